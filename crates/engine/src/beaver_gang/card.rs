@@ -1,0 +1,160 @@
+//! The thirteen kinds of card, and counts of them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{InputError, excerpt};
+
+/// A kind of card: a number from 0 to 9, or a special.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(pub(super) u8);
+
+const NAMES: [&str; Card::KINDS] =
+    ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "exchange", "peek", "draw-twice"];
+
+impl Card {
+    /// The number of kinds.
+    pub const KINDS: usize = 13;
+    /// Swaps a card with another seat's.
+    pub const EXCHANGE: Self = Self(10);
+    /// Looks at an own card.
+    pub const PEEK: Self = Self(11);
+    /// Gives up to two more draws.
+    pub const DRAW_TWICE: Self = Self(12);
+
+    /// The kind with this [`index`](Self::index).
+    ///
+    /// # Panics
+    /// If `index` is not below [`KINDS`](Self::KINDS).
+    #[inline]
+    pub const fn from_index(index: usize) -> Self {
+        assert!(index < Self::KINDS, "no such card");
+        Self(index as u8)
+    }
+
+    /// Every kind, in order.
+    #[inline]
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..Self::KINDS).map(Self::from_index)
+    }
+
+    /// A number's value, or 10, 11 and 12 for `exchange`, `peek` and `draw-twice`.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The value, unless this is a special.
+    #[inline]
+    pub const fn number(self) -> Option<u8> {
+        if self.0 < 10 { Some(self.0) } else { None }
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[self.index()])
+    }
+}
+
+impl fmt::Debug for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Card {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let card =
+            NAMES.iter().position(|name| name.eq_ignore_ascii_case(text)).map(Self::from_index);
+        card.ok_or_else(|| {
+            InputError::new(format!("`{}` is not a card of Beaver Gang", excerpt(text)))
+        })
+    }
+}
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(NAMES[self.index()])
+    }
+}
+
+impl<'de> Deserialize<'de> for Card {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// How many cards of each kind a heap holds, at most 15 of one kind.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts(u64);
+
+impl Counts {
+    /// How many of `card` there are.
+    #[inline]
+    pub const fn of(self, card: Card) -> usize {
+        (self.0 >> (4 * card.0) & 15) as usize
+    }
+
+    /// The number of cards.
+    #[inline]
+    pub const fn len(self) -> usize {
+        const LOW: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        (((self.0 & LOW) + (self.0 >> 4 & LOW)).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
+    }
+
+    /// Whether there are no cards.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Adds one `card`, of which there must be fewer than 15.
+    #[inline]
+    pub const fn add(&mut self, card: Card) {
+        debug_assert!(self.of(card) < 15);
+        self.0 += 1 << (4 * card.0);
+    }
+
+    /// Removes one `card`, and says whether there was one.
+    #[inline]
+    pub const fn remove(&mut self, card: Card) -> bool {
+        let present = self.of(card) > 0;
+        self.0 -= (present as u64) << (4 * card.0);
+        present
+    }
+
+    /// Every card, in order.
+    pub fn iter(self) -> impl Iterator<Item = Card> {
+        Card::all().flat_map(move |card| std::iter::repeat_n(card, self.of(card)))
+    }
+}
+
+impl FromIterator<Card> for Counts {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
+        let mut counts = Self::default();
+        cards.into_iter().for_each(|card| counts.add(card));
+        counts
+    }
+}
+
+impl fmt::Debug for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for card in Card::all().filter(|&card| self.of(card) > 0) {
+            map.serialize_entry(&card, &self.of(card))?;
+        }
+        map.end()
+    }
+}

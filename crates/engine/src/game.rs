@@ -1,0 +1,172 @@
+//! The interface that every game implements.
+
+use std::fmt::{Debug, Display};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Actions, GameInfo, InputError, PerSeat, Rng, Seat, Settings};
+
+/// The rules of a game for one player count and one set of options.
+///
+/// A game is a fixed number of rounds whose scores add up. Each round has a *first seat*, the
+/// dealer or starter, which passes left. Rounds are numbered from 0 here, and from 1 wherever
+/// people read them. [`conformance::check`](crate::conformance::check) tests the contracts below.
+pub trait Game: Clone + Debug + Send + Sync + 'static {
+    /// Names, player counts and options.
+    const INFO: GameInfo;
+
+    /// The truth about one round, with any chance still to come.
+    type State: Copy + Debug + PartialEq + Send + Sync;
+    /// What one seat knows of a state. It must hold nothing that is hidden from that seat.
+    type View: Copy + Debug + PartialEq + Send + Sync + Serialize;
+    /// A move. It displays as its notation, which has no spaces.
+    type Action: Copy + Debug + Display + Eq + Send + Sync;
+    /// The legal moves of one decision.
+    type Actions: Actions<Self::Action>;
+    /// Something that happened. It displays as a sentence.
+    type Event: Copy + Debug + Display + PartialEq + Send + Sync + Serialize;
+    /// All chance of a finished round, as a struct whose fields go into its record.
+    type Deal: Clone + Debug + PartialEq + Serialize + DeserializeOwned;
+
+    /// Sets the game up. The player count and each option are already within their ranges.
+    fn new(players: usize, options: &Settings) -> Result<Self, InputError>;
+
+    /// The number of seats.
+    fn players(&self) -> usize;
+
+    /// The number of rounds, at least 1.
+    fn rounds(&self) -> usize;
+
+    /// Every action, in the order that [`legal`](Self::legal) keeps.
+    fn all_actions(&self) -> Vec<Self::Action>;
+
+    /// Deals a round. All of its chance must come from `chance`.
+    fn deal(
+        &self,
+        round: usize,
+        first: Seat,
+        chance: Rng,
+        events: impl FnMut(Self::Event),
+    ) -> Self::State;
+
+    /// The seat that must decide, or `None` when the round is over.
+    fn to_act(&self, state: &Self::State) -> Option<Seat>;
+
+    /// What that seat may do. It follows from the seat's view, and is empty when the round is over.
+    fn legal(&self, state: &Self::State) -> Self::Actions;
+
+    /// Plays an action that the caller knows to be legal; any other may panic or spoil the state.
+    fn play_unchecked(
+        &self,
+        state: &mut Self::State,
+        action: Self::Action,
+        events: impl FnMut(Self::Event),
+    );
+
+    /// Each seat's points for a round that is over.
+    fn scores(&self, state: &Self::State) -> PerSeat<i32>;
+
+    /// What `seat` knows.
+    fn view(&self, state: &Self::State, seat: Seat) -> Self::View;
+
+    /// Whether `seat` sees `event`.
+    fn sees(seat: Seat, event: &Self::Event) -> bool;
+
+    /// The chance of a finished round, from its state as dealt and all of its events.
+    fn record_deal(&self, dealt: &Self::State, events: &[Self::Event]) -> Self::Deal;
+
+    /// Deals a round from a record, and refuses cards that the pack does not hold. It may remove
+    /// from `deal` what it has used.
+    fn restore(
+        &self,
+        round: usize,
+        first: Seat,
+        deal: &mut Self::Deal,
+        events: impl FnMut(Self::Event),
+    ) -> Result<Self::State, InputError>;
+
+    /// Plays a legal action with chance from a record. A game needs its own only if it uses
+    /// chance after the deal.
+    fn play_recorded(
+        &self,
+        state: &mut Self::State,
+        action: Self::Action,
+        _deal: &mut Self::Deal,
+        events: impl FnMut(Self::Event),
+    ) -> Result<(), InputError> {
+        self.play_unchecked(state, action, events);
+        Ok(())
+    }
+
+    /// Sets the game up from a spec, such as `beaver-gang:rounds=4`.
+    fn from_spec(spec: &str, players: usize) -> Result<Self, InputError> {
+        Self::new(players, &Self::INFO.settings(&spec.parse()?, players)?)
+    }
+
+    /// The first round's first seat, if it is not left to chance.
+    fn opening_seat(&self) -> Option<Seat> {
+        None
+    }
+
+    /// Which of [`GameInfo::phases`] a round belongs to.
+    fn phase(&self, _round: usize) -> usize {
+        0
+    }
+
+    /// How long a finished round was. By default each action counts as a turn.
+    fn length(&self, _state: &Self::State) -> Option<RoundLength> {
+        None
+    }
+
+    /// Checks what must hold in every state, such as that no card is lost or doubled.
+    fn audit(&self, _state: &Self::State) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The cards that `seat` holds, with spaces between.
+    fn cards_of(&self, _state: &Self::State, _seat: Seat) -> String {
+        String::new()
+    }
+
+    /// A view for people to read. Without `memory_aid` it leaves out what a player at a real table
+    /// would have to remember.
+    fn picture(&self, view: &Self::View, _memory_aid: bool) -> String {
+        format!("{view:?}")
+    }
+
+    /// The colour in which a terminal shows `word`, such as a card's name.
+    fn colour(_word: &str) -> Option<Colour> {
+        None
+    }
+}
+
+/// How long a round was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoundLength {
+    /// The turns of all seats together.
+    pub turns: u32,
+    /// Whether a limit on turns ended it.
+    pub hit_limit: bool,
+}
+
+impl RoundLength {
+    /// A round of so many turns.
+    pub const fn new(turns: u32, hit_limit: bool) -> Self {
+        Self { turns, hit_limit }
+    }
+}
+
+/// A terminal colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Colour {
+    Red,
+    Green,
+    Yellow,
+    Blue,
+    Magenta,
+    Cyan,
+}
