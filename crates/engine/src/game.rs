@@ -1,6 +1,7 @@
 //! The interface that every game implements.
 
 use std::fmt::{Debug, Display};
+use std::hash::Hash;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,7 +26,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The legal moves of one decision.
     type Actions: Actions<Self::Action>;
     /// Something that happened. It displays as a sentence.
-    type Event: Copy + Debug + Display + PartialEq + Send + Sync + Serialize;
+    type Event: Copy + Debug + Display + Eq + Hash + Send + Sync + Serialize;
     /// All chance of a finished round, as a struct whose fields go into its record.
     type Deal: Clone + Debug + PartialEq + Serialize + DeserializeOwned;
 

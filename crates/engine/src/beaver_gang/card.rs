@@ -129,6 +129,14 @@ impl Counts {
         present
     }
 
+    /// These cards without `part`, all of which must be among them.
+    #[inline]
+    #[must_use]
+    pub fn without(self, part: Self) -> Self {
+        debug_assert!(Card::all().all(|card| part.of(card) <= self.of(card)));
+        Self(self.0.wrapping_sub(part.0))
+    }
+
     /// Every card, in order.
     pub fn iter(self) -> impl Iterator<Item = Card> {
         Card::all().flat_map(move |card| std::iter::repeat_n(card, self.of(card)))

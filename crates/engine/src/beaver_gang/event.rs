@@ -8,7 +8,7 @@ use super::{Card, Slot};
 use crate::Seat;
 
 /// Something that happened. Only the seat itself sees `Looked` and `Held`; all see the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 #[non_exhaustive]
 #[allow(missing_docs)]

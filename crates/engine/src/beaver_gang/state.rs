@@ -183,13 +183,23 @@ impl State {
 
     /// The pack without the displays, the discards, the card in hand and those set aside.
     pub(super) fn rest_of_pack(&self, game: &BeaverGang) -> Result<Counts, InputError> {
-        let mut rest = game.pack();
-        let displayed = Seat::all(game.players).flat_map(|seat| self.display(seat));
-        let loose = self.held().into_iter().chain([self.board.top]).chain(self.aside.iter());
-        displayed.chain(loose).chain(self.board.buried.iter()).try_for_each(|card| {
+        // Only a view of another game could hold discards that this pack lacks.
+        let (pack, buried) = (game.pack(), self.board.buried);
+        if Card::all().any(|card| buried.of(card) > pack.of(card)) {
+            return Err(InputError::new("the discards are not of this pack"));
+        }
+        let mut rest = pack.without(buried);
+        let mut remove = |card: Card| {
             let too_many = || InputError::new(format!("more `{card}` cards than the pack holds"));
             rest.remove(card).then_some(()).ok_or_else(too_many)
-        })?;
+        };
+        for seat in Seat::all(game.players) {
+            self.display(seat).into_iter().try_for_each(&mut remove)?;
+        }
+        self.held().into_iter().chain([self.board.top]).try_for_each(&mut remove)?;
+        if !self.aside.is_empty() {
+            self.aside.iter().try_for_each(remove)?;
+        }
         Ok(rest)
     }
 

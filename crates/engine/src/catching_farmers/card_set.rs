@@ -92,6 +92,12 @@ impl CardSet {
         self.patterns(size).iter().map(move |&pattern| self.deposit(pattern))
     }
 
+    /// The one of [`subsets`](Self::subsets) at `index`, if there are that many.
+    #[inline]
+    pub fn subset(self, size: usize, index: usize) -> Option<Self> {
+        self.patterns(size).get(index).map(|&pattern| self.deposit(pattern))
+    }
+
     /// A uniformly random subset of `size` cards.
     ///
     /// # Panics

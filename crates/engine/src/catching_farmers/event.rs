@@ -8,7 +8,7 @@ use super::{Card, CardSet};
 use crate::Seat;
 
 /// Something that happened. Every seat sees every event, except another seat's `Dealt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 #[non_exhaustive]
 #[allow(missing_docs)]

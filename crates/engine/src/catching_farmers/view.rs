@@ -76,6 +76,12 @@ impl View {
         self.tricks.best.lowest().map(|card| (self.tricks.best_seat, card))
     }
 
+    /// The cards of the pack that would beat the best card; empty before the lead.
+    #[inline]
+    pub fn winners(&self) -> CardSet {
+        self.tricks.led & CardSet::from_bits((self.tricks.best.bits() << 1).wrapping_neg())
+    }
+
     /// The signed points that `seat` has taken in this round.
     #[inline]
     pub fn points(&self, seat: Seat) -> i32 {

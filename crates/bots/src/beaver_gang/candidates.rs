@@ -1,0 +1,151 @@
+//! The actions that are worth a search: no dominated ones, and one of each group that is alike.
+
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Slot, Stage};
+use cardlab_engine::{Actions, Seat};
+
+use super::Worlds;
+use super::memory::POINT;
+use super::tracker::{Hidden, place};
+use crate::Turn;
+use crate::tune::t;
+
+/// The expected score of every slot.
+pub(super) struct Outlook([f32; 24]);
+
+impl Outlook {
+    /// `replacement` is what a special scores, in quarter points.
+    pub fn new(
+        turn: &Turn<'_, BeaverGang>,
+        worlds: &Worlds,
+        hidden: &[Hidden],
+        replacement: u8,
+    ) -> Self {
+        let score =
+            |card: Card| card.number().map_or(f32::from(replacement) / f32::from(POINT), f32::from);
+        let mut means = [0.0; 24];
+        for owner in Seat::all(turn.view.players()) {
+            for slot in Slot::ALL {
+                means[place(owner, slot)] = turn.view.card(owner, slot).map_or(0.0, score);
+            }
+        }
+        for hidden in hidden {
+            let (mut sum, mut total) = (0.0, 0.0);
+            for (card, weight) in Card::all().zip(hidden.weights) {
+                let share = (worlds.pools[hidden.pool].of(card) * usize::from(weight)) as f32;
+                (sum, total) = (sum + share * score(card), total + share);
+            }
+            means[place(hidden.owner, hidden.slot)] = sum / total;
+        }
+        Self(means)
+    }
+
+    fn mean(&self, owner: Seat, slot: Slot) -> f32 {
+        self.0[place(owner, slot)]
+    }
+
+    fn sum(&self, owner: Seat) -> f32 {
+        Slot::ALL.into_iter().map(|slot| self.mean(owner, slot)).sum()
+    }
+
+    /// The first of `slots` with the highest mean times `sign`.
+    fn extreme(
+        &self,
+        owner: Seat,
+        slots: impl DoubleEndedIterator<Item = Slot>,
+        sign: f32,
+    ) -> Option<Slot> {
+        slots
+            .rev()
+            .max_by(|&a, &b| (sign * self.mean(owner, a)).total_cmp(&(sign * self.mean(owner, b))))
+    }
+
+    /// Lists the candidates, never none. `slack`, in points, lets more doubtful ones in.
+    pub fn candidates(&self, turn: &Turn<'_, BeaverGang>, slack: f32, actions: &mut Vec<Action>) {
+        let Turn { view, seat, legal, .. } = *turn;
+        let others = (1..view.players()).map(|step| seat.ahead(step, view.players()));
+        let worst = |seen: bool| {
+            let slots =
+                Slot::ALL.into_iter().filter(|&slot| view.card(seat, slot).is_some() == seen);
+            self.extreme(seat, slots, 1.0)
+        };
+        // To be rid of an unseen card is also to know the display better.
+        let burden = |slot| {
+            self.mean(seat, slot) + if view.card(seat, slot).is_none() { t(40, 0.5) } else { 0.0 }
+        };
+        let heaviest =
+            [worst(true), worst(false)].into_iter().flatten().map(burden).fold(0.0, f32::max);
+        let slots = [worst(true), worst(false)]
+            .into_iter()
+            .flatten()
+            .filter(|&slot| burden(slot) + t(41, 2.0) + slack >= heaviest);
+        let gain = |card: Card, slot| burden(slot) - card.index() as f32;
+        let forced = !legal.contains(Action::Discard);
+
+        actions.clear();
+        match view.held() {
+            None if view.stage() == Stage::End => {
+                let field = others.clone().map(|other| self.sum(other)).sum::<f32>()
+                    / others.count() as f32;
+                actions.push(Action::Pass);
+                actions.extend(
+                    (self.sum(seat) <= field + t(42, 0.0) + 2.0 * slack).then_some(Action::Knock),
+                );
+            }
+            None => {
+                let top = view.top();
+                if top.number().is_some() {
+                    actions.extend(
+                        slots
+                            .filter(|&slot| gain(top, slot) > t(43, 0.5) - slack)
+                            .map(Action::Take),
+                    );
+                }
+                let is_plain =
+                    top.index() <= 2 && heaviest - top.index() as f32 >= t(44, 4.0) + 2.0 * slack;
+                actions.extend((!is_plain).then_some(Action::Draw));
+            }
+            Some(Card::DRAW_TWICE) => {
+                actions.push(Action::Draw);
+                let is_risky = view.stage() != Stage::First
+                    && !turn.game.may_discard_second()
+                    && heaviest < t(45, 6.0) + slack;
+                actions.extend((!forced && is_risky).then_some(Action::Discard));
+            }
+            Some(Card::PEEK) => {
+                let (unseen, is_first) = (worst(false), view.stage() == Stage::First);
+                if unseen.is_some() || forced || is_first {
+                    actions.push(Action::Peek(unseen.unwrap_or_default()));
+                }
+                actions.extend((actions.is_empty() || is_first).then_some(Action::Discard));
+            }
+            Some(Card::EXCHANGE) => {
+                let offers = others.filter_map(|other| {
+                    Some((other, self.extreme(other, Slot::ALL.into_iter(), -1.0)?))
+                });
+                let lowest =
+                    offers.clone().map(|(other, slot)| self.mean(other, slot)).fold(9.0, f32::min);
+                for slot in slots {
+                    let is_close = |&(other, theirs): &(Seat, Slot)| {
+                        self.mean(other, theirs) <= lowest + t(46, 1.5) + slack
+                    };
+                    actions.extend(
+                        offers
+                            .clone()
+                            .filter(is_close)
+                            .map(|(other, theirs)| Action::Exchange(slot, other, theirs)),
+                    );
+                }
+                actions.extend(
+                    (!forced && heaviest - lowest < t(47, 3.0) + slack).then_some(Action::Discard),
+                );
+            }
+            Some(card) => {
+                let doubt = if view.stage() == Stage::First { 2.0 } else { 0.0 };
+                let keeps = slots.filter(|&slot| forced || gain(card, slot) > -doubt - slack);
+                actions.extend(keeps.map(Action::Keep));
+                let is_plain = heaviest - card.index() as f32 >= t(48, 2.0) + doubt + slack;
+                actions.extend((!forced && !is_plain).then_some(Action::Discard));
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! What the others' choices say about their cards.
+//!
+//! The model is a seat that plays much like `heuristic`: it improves its worst slot when it can,
+//! and knocks with a low sum. Evidence only lowers a card's weight and never rules it out, so a
+//! seat that plays otherwise leaves the worlds sound.
+
+use cardlab_engine::Seat;
+use cardlab_engine::beaver_gang::{BeaverGang, Card, Counts, Event, Slot, Stage};
+
+use super::heuristic::{TAKES, UNKNOWN};
+use super::tracker::place;
+use crate::tune::t;
+
+/// A relative likelihood for each kind of card, from 1 to 255.
+pub(super) type Weights = [u8; Card::KINDS];
+type Likelihoods = [f32; Card::KINDS];
+
+/// The sum at which a seat is taken to knock.
+const KNOCK: usize = 10;
+
+/// What is believed of the card in one slot. It moves with the card.
+#[derive(Clone, Copy, Debug)]
+struct Belief {
+    /// The card, if the tracking seat has seen it.
+    card: Option<Card>,
+    /// Whether its owner knows it.
+    known: bool,
+    likelihoods: Likelihoods,
+    /// From its owner's latest choice to knock or pass. Passing twice on one display is one piece
+    /// of evidence, so this is replaced and not multiplied.
+    from_sum: Likelihoods,
+}
+
+impl Belief {
+    const BLANK: Self =
+        Self { card: None, known: false, likelihoods: [1.0; 13], from_sum: [1.0; 13] };
+
+    /// Multiplies the likelihood of each kind whose worth does not `fit` by `slip`.
+    fn expect(&mut self, slip: f32, fits: impl Fn(u8) -> bool) {
+        for (card, likelihood) in Card::all().zip(&mut self.likelihoods) {
+            // The floor keeps repeated evidence from turning into certainty.
+            *likelihood =
+                if fits(worth(card)) { *likelihood } else { (*likelihood * slip).max(t(31, 0.01)) };
+        }
+    }
+
+    /// The chance of each worth, as the owner sees it.
+    fn worths(&self, unseen: Counts) -> [f32; 10] {
+        let mut chances = [0.0; 10];
+        match self.card {
+            _ if !self.known => chances[usize::from(UNKNOWN)] = 1.0,
+            Some(card) => chances[usize::from(worth(card))] = 1.0,
+            None => {
+                for (card, likelihood) in Card::all().zip(self.likelihoods) {
+                    chances[usize::from(worth(card))] +=
+                        likelihood * (unseen.of(card) as f32 + 0.01);
+                }
+                let total: f32 = chances.iter().sum();
+                chances.iter_mut().for_each(|chance| *chance /= total);
+            }
+        }
+        chances
+    }
+}
+
+fn worth(card: Card) -> u8 {
+    card.number().unwrap_or(UNKNOWN)
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Inference {
+    may_discard_second: bool,
+    beliefs: [Belief; 24],
+    stage: Stage,
+    held: Option<Card>,
+    /// For each seat, how likely a choice against the model is, beside one that fits it.
+    pub slips: [f32; 6],
+}
+
+impl Inference {
+    pub fn new(game: &BeaverGang) -> Self {
+        let may_discard_second = game.may_discard_second();
+        Self {
+            may_discard_second,
+            beliefs: [Belief::BLANK; 24],
+            stage: Stage::Start,
+            held: None,
+            slips: [t(30, 0.15); 6],
+        }
+    }
+
+    pub fn weights(&self, place: usize) -> Weights {
+        let belief = &self.beliefs[place];
+        let product: Likelihoods =
+            std::array::from_fn(|kind| belief.likelihoods[kind] * belief.from_sum[kind]);
+        let scale = 255.0 / product.into_iter().fold(f32::MIN_POSITIVE, f32::max);
+        product.map(|likelihood| ((likelihood * scale) as u8).max(1))
+    }
+
+    /// `top` and `unseen` are as they were before the event.
+    pub fn observe(&mut self, event: &Event, top: Card, unseen: Counts) {
+        let forced = self.stage == Stage::Second && !self.may_discard_second;
+        let mut next = Stage::Start;
+        match *event {
+            Event::RoundStarted { .. } => {
+                self.beliefs = std::array::from_fn(|place| Belief {
+                    known: matches!(place % 4, 0 | 3),
+                    ..Belief::BLANK
+                });
+            }
+            Event::Looked { seat, slot, card } => self.beliefs[place(seat, slot)].card = Some(card),
+            Event::Peeked { seat, slot } => self.beliefs[place(seat, slot)].known = true,
+            Event::Took { seat, slot, card, replaced } => {
+                self.replace(seat, slot, replaced, Some(card));
+            }
+            Event::Drew { seat } if self.stage == Stage::Start => {
+                if let Some(number @ ..=TAKES) = top.number() {
+                    self.nothing_above(seat, number, t(32, 2.0));
+                }
+                (next, self.held) = (Stage::Drawn, None);
+            }
+            Event::Drew { .. } => (next, self.held) = (self.stage, None),
+            Event::Reshuffled => next = self.stage,
+            Event::Held { card, .. } => (next, self.held) = (self.stage, Some(card)),
+            Event::DrewTwice { .. } => next = Stage::First,
+            Event::Kept { seat, slot, replaced } => {
+                let old = self.replace(seat, slot, replaced, self.held);
+                if !forced {
+                    let slip = self.slips[seat.index()] * t(33, 0.3);
+                    self.beliefs[place(seat, slot)].expect(slip, |worth| worth < old);
+                }
+            }
+            Event::Discarded { seat, card } => {
+                match card {
+                    Card::PEEK | Card::DRAW_TWICE => {}
+                    _ => self.nothing_above(seat, worth(card), 1.0),
+                }
+                next = if self.stage == Stage::First { Stage::Second } else { Stage::Start };
+            }
+            Event::Exchanged { seat, slot, other, other_slot } => {
+                let (given, taken) = (place(seat, slot), place(other, other_slot));
+                if self.beliefs[given].known && !forced {
+                    self.beliefs[given].expect(self.slips[seat.index()], |worth| worth > UNKNOWN);
+                }
+                self.beliefs.swap(given, taken);
+                (self.beliefs[given].known, self.beliefs[taken].known) = (false, false);
+            }
+            Event::Knocked { seat } => self.judge_sum(seat, true, unseen),
+            Event::Passed { seat } => self.judge_sum(seat, false, unseen),
+            _ => {}
+        }
+        self.stage = next;
+    }
+
+    fn display(&mut self, seat: Seat) -> &mut [Belief] {
+        &mut self.beliefs[4 * seat.index()..][..4]
+    }
+
+    /// The seat saw no gain in a card of this `worth`. `doubt` weakens the evidence.
+    fn nothing_above(&mut self, seat: Seat, limit: u8, doubt: f32) {
+        let slip = (self.slips[seat.index()] * doubt).min(1.0);
+        let display = self.display(seat);
+        // A seat that would not even replace an unknown card is not following the model.
+        if limit >= UNKNOWN || display.iter().all(|belief| belief.known) {
+            display
+                .iter_mut()
+                .filter(|belief| belief.known)
+                .for_each(|belief| belief.expect(slip, |worth| worth <= limit));
+        }
+    }
+
+    /// The seat gave up what it took for its worst card, whose worth to it is returned.
+    fn replace(&mut self, seat: Seat, slot: Slot, replaced: Card, card: Option<Card>) -> u8 {
+        let old = if self.beliefs[place(seat, slot)].known { worth(replaced) } else { UNKNOWN };
+        self.nothing_above(seat, old, 1.0);
+        self.beliefs[place(seat, slot)] = Belief { card, known: true, ..Belief::BLANK };
+        old
+    }
+
+    /// Weighs each of the seat's cards by the chance that the other three complete a sum at which
+    /// it would have chosen as it did.
+    fn judge_sum(&mut self, seat: Seat, knocked: bool, unseen: Counts) {
+        let slip = self.slips[seat.index()];
+        let display = self.display(seat);
+        let worths: [[f32; 10]; 4] = std::array::from_fn(|slot| display[slot].worths(unseen));
+        for (slot, belief) in display
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, belief)| belief.known && belief.card.is_none())
+        {
+            // `at_most[n]` becomes the chance that the other three sum to at most n.
+            let mut at_most = [1.0; KNOCK + 1];
+            for other in (0..4).filter(|&other| other != slot).map(|other| &worths[other]) {
+                at_most = std::array::from_fn(|sum| {
+                    (0..=sum.min(9)).map(|worth| other[worth] * at_most[sum - worth]).sum()
+                });
+            }
+            for (card, from_sum) in Card::all().zip(&mut belief.from_sum) {
+                let low = at_most[KNOCK - usize::from(worth(card))];
+                // A knock with a high sum is a rare slip, but there it is the less rare the lower the card.
+                let bold = slip * t(34, 0.2) * (1.0 - t(35, 0.08) * f32::from(worth(card)));
+                *from_sum = if knocked { low + bold } else { 1.0 - low + slip * low };
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Determinized Monte Carlo, with playouts in lanes where the rollout has them.
+
+use std::hint::black_box;
+
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
+use cardlab_engine::{Actions, Game, Match, Rng, Seed};
+
+use super::habits::Habit;
+use super::search::{Aim, Search};
+use super::{Heuristic, Worlds};
+use crate::monte_carlo::{self, inference_param, rollout_param, samples_param};
+use crate::tune::t;
+use crate::{Bot, BotError, BotKind, Rollout, Tracker, Turn};
+
+pub(super) fn kind() -> BotKind<BeaverGang> {
+    BotKind::new("mc", 1, |setup| {
+        let rollout = setup.bot("rollout");
+        let playouts = match rollout.name() {
+            "heuristic" => {
+                Playouts::Heuristic(Heuristic::knocking_at(rollout.integer("knock") as u8))
+            }
+            "memory" if rollout.number("recall") == 1.0 => Playouts::Memory,
+            _ => Playouts::Plain(setup.rollout("rollout")?),
+        };
+        let tracker = if setup.word("inference") == "choices" {
+            Worlds::reading_choices
+        } else {
+            Worlds::uniform
+        };
+        Ok(MonteCarlo::new(setup.integer("samples") as usize, playouts, tracker(setup.game())))
+    })
+    .about(monte_carlo::ABOUT)
+    .param(samples_param(256))
+    .param(rollout_param("heuristic"))
+    .param(inference_param(&["choices", "none"]))
+}
+
+#[derive(Clone)]
+enum Playouts {
+    Heuristic(Heuristic),
+    Memory,
+    Plain(Rollout<BeaverGang>),
+}
+
+#[derive(Clone)]
+struct MonteCarlo {
+    samples: usize,
+    playouts: Playouts,
+    search: Search,
+}
+
+impl MonteCarlo {
+    fn new(samples: usize, playouts: Playouts, worlds: Worlds) -> Self {
+        Self { samples, playouts, search: Search::new(worlds) }
+    }
+
+    /// Values the search's actions. With `race`, it drops those that fall clearly behind.
+    fn evaluate(
+        &mut self,
+        turn: &Turn<'_, BeaverGang>,
+        race: bool,
+        rng: &mut Rng,
+    ) -> &[(Action, f64)] {
+        let habit = match &self.playouts {
+            Playouts::Heuristic(heuristic) => Habit::Heuristic(*heuristic),
+            Playouts::Memory => Habit::Thumb(self.search.thumb),
+            Playouts::Plain(rollout) => {
+                return self.search.run_plain(turn, rollout, self.samples, rng);
+            }
+        };
+        let mut habits = [habit; 6];
+        if t(50, 0.0) > 0.0 {
+            habits[turn.seat.index()] = Habit::Thumb(self.search.thumb);
+        }
+        self.search.run(turn, habits, &Aim::Lead, (self.samples, race.then_some(t(51, 2.0))), rng)
+    }
+}
+
+impl Bot<BeaverGang> for MonteCarlo {
+    fn choose(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Result<Action, BotError> {
+        self.search.prepare(turn, t(52, 0.0));
+        Ok(match self.search.actions[..] {
+            [only] => only,
+            _ => monte_carlo::best(self.evaluate(turn, true, rng)),
+        })
+    }
+
+    fn observe(&mut self, event: &Event) {
+        self.search.worlds.observe(event);
+    }
+
+    fn values(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Vec<(Action, f64)> {
+        self.search.prepare(turn, 0.0);
+        self.search.actions = turn.legal.iter().collect();
+        self.evaluate(turn, false, rng).to_vec()
+    }
+}
+
+/// Plays each first action of a fresh round out in 256 sampled worlds.
+pub(super) fn heuristic_playouts(game: &BeaverGang, rng: &mut Rng) -> u64 {
+    const SAMPLES: usize = 256;
+    let mut events = Vec::new();
+    let play = Match::new(*game, Seed::new(rng.bits()), |event| events.push(event));
+    let turn = Turn::of(&play).expect("the round has just begun");
+    let mut bot =
+        MonteCarlo::new(SAMPLES, Playouts::Heuristic(Heuristic::default()), Worlds::uniform(game));
+    events
+        .iter()
+        .filter(|event| BeaverGang::sees(turn.seat, event))
+        .for_each(|event| bot.observe(event));
+    (black_box(bot.values(&turn, rng)).len() * SAMPLES) as u64
+}

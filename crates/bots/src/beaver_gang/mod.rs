@@ -1,0 +1,40 @@
+//! The bots of Beaver Gang.
+
+mod candidates;
+mod habits;
+mod heuristic;
+mod inference;
+mod lanes;
+mod mc;
+mod memory;
+mod sampler;
+mod search;
+mod tracker;
+
+use cardlab_engine::Param;
+use cardlab_engine::beaver_gang::BeaverGang;
+
+pub use heuristic::Heuristic;
+pub use tracker::Worlds;
+
+use crate::{BotKind, PlayoutBench, Roster, ismcts, kind};
+
+/// The built-in bots.
+pub fn roster() -> Roster<BeaverGang> {
+    let heuristic = BotKind::rule("heuristic", 1, |setup| {
+        Ok(Heuristic::knocking_at(setup.integer("knock") as u8))
+    })
+    .about("Fixed rules on its own display.")
+    .param(
+        Param::integer("knock", 10, 0..=36)
+            .about("Knocks when its four worths sum to at most this."),
+    )
+    .deterministic();
+    let mut roster = Roster::new()
+        .with(heuristic)
+        .with(kind::memory(1, memory::Memory::new, memory::Forgetful::new))
+        .with(mc::kind())
+        .with(ismcts::kind(Worlds::reading_choices, "heuristic"));
+    roster.playouts.push(PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts });
+    roster
+}

@@ -1,0 +1,163 @@
+//! Card tracking: which cards each unseen slot can hold, across reshuffles.
+
+use cardlab_engine::beaver_gang::{BeaverGang, Card, Counts, Event, Slot, State, View};
+use cardlab_engine::{Game, PerSeat, Rng, Seat};
+
+use super::inference::{Inference, Weights};
+use crate::Tracker;
+
+/// Enough for every slot to come from a pile of its own, and for the draw pile.
+const POOLS: usize = 6 * 4 + 1;
+
+/// The [`Tracker`] of Beaver Gang.
+///
+/// A reshuffle makes the new draw pile's contents public, so cards hidden before it and after it
+/// never mix: each draw pile has its own *pool* of the cards in it that the seat has not seen.
+#[derive(Clone, Debug)]
+pub struct Worlds {
+    pack: Counts,
+    players: usize,
+    pub(super) pools: [Counts; POOLS],
+    /// The pool of the present draw pile.
+    pub(super) current: usize,
+    /// For each slot, the pool of its card, unless the seat has seen it.
+    slots: [Option<u8>; 24],
+    /// The card in some seat's hand, if this seat has seen it.
+    held: Option<Card>,
+    top: Card,
+    buried: Counts,
+    pub(super) inference: Option<Inference>,
+}
+
+/// A slot whose card the seat has not seen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hidden {
+    pub owner: Seat,
+    pub slot: Slot,
+    pub pool: usize,
+    /// How likely each kind is, beside its count in the pool.
+    pub weights: Weights,
+}
+
+pub(super) fn place(seat: Seat, slot: Slot) -> usize {
+    4 * seat.index() + slot.index()
+}
+
+impl Worlds {
+    /// Samples uniformly among the worlds that the rules allow.
+    pub fn uniform(game: &BeaverGang) -> Self {
+        let (pools, slots, top, buried) = Default::default();
+        let (pack, players) = (game.pack(), game.players());
+        Self { pack, players, pools, current: 0, slots, held: None, top, buried, inference: None }
+    }
+
+    /// Favours worlds that explain the others' choices: a card that a seat kept is likely low.
+    pub fn reading_choices(game: &BeaverGang) -> Self {
+        Self { inference: Some(Inference::new(game)), ..Self::uniform(game) }
+    }
+
+    /// The unseen slots. Those filled by `keep` come first, as only a number can be there, and the
+    /// others might use the numbers up.
+    pub(super) fn hidden<'a>(&'a self, view: &'a View) -> impl Iterator<Item = Hidden> + 'a {
+        let places =
+            move || Seat::all(self.players).flat_map(|owner| Slot::ALL.map(|slot| (owner, slot)));
+        let with =
+            move |kept| places().filter(move |&(owner, slot)| view.was_kept(owner, slot) == kept);
+        with(true).chain(with(false)).filter_map(move |(owner, slot)| {
+            let pool = self.slots[place(owner, slot)]?.into();
+            let inferred =
+                self.inference.as_ref().map(|inference| inference.weights(place(owner, slot)));
+            let mut weights = inferred.unwrap_or([1; Card::KINDS]);
+            if view.was_kept(owner, slot) {
+                weights[10..].fill(0);
+            }
+            Some(Hidden { owner, slot, pool, weights })
+        })
+    }
+
+    /// The card of a slot comes into sight.
+    fn reveal(&mut self, place: usize, card: Card) {
+        if let Some(pool) = self.slots[place].take() {
+            self.pools[usize::from(pool)].remove(card);
+        }
+    }
+
+    /// The card in hand goes face up on the discard pile.
+    fn show_held(&mut self, card: Card) {
+        if self.held.take().is_none() {
+            self.pools[self.current].remove(card);
+        }
+        self.discard(card);
+    }
+
+    fn discard(&mut self, card: Card) {
+        self.buried.add(std::mem::replace(&mut self.top, card));
+    }
+}
+
+impl Tracker<BeaverGang> for Worlds {
+    fn observe(&mut self, event: &Event) {
+        if let Some(inference) = &mut self.inference {
+            inference.observe(event, self.top, self.pools[self.current]);
+        }
+        match *event {
+            Event::RoundStarted { .. } => {
+                (self.pools[0], self.current, self.buried) = (self.pack, 0, Counts::default());
+                self.slots[..4 * self.players].fill(Some(0));
+            }
+            Event::Looked { seat, slot, card } => self.reveal(place(seat, slot), card),
+            Event::TurnedUp { card } => {
+                self.pools[0].remove(card);
+                self.top = card;
+            }
+            Event::Took { seat, slot, replaced, .. } => {
+                self.reveal(place(seat, slot), replaced);
+                self.top = replaced;
+            }
+            Event::Held { card, .. } => {
+                self.pools[self.current].remove(card);
+                self.held = Some(card);
+            }
+            Event::Kept { seat, slot, replaced } => {
+                self.reveal(place(seat, slot), replaced);
+                self.slots[place(seat, slot)] =
+                    self.held.take().is_none().then_some(self.current as u8);
+                self.discard(replaced);
+            }
+            Event::Discarded { card, .. } => self.show_held(card),
+            Event::Peeked { .. } => self.show_held(Card::PEEK),
+            Event::DrewTwice { .. } => self.show_held(Card::DRAW_TWICE),
+            Event::Exchanged { seat, slot, other, other_slot } => {
+                self.show_held(Card::EXCHANGE);
+                self.slots.swap(place(seat, slot), place(other, other_slot));
+            }
+            Event::Reshuffled => {
+                let free = (0..POOLS).find(|&pool| !self.slots.contains(&Some(pool as u8)));
+                self.current = free.expect("there are more pools than slots");
+                self.pools[self.current] = std::mem::take(&mut self.buried);
+            }
+            _ => {}
+        }
+    }
+
+    /// # Panics
+    /// If the tracker has not heard the events that led to `view`, or another seat holds a card.
+    fn sample(&self, game: &BeaverGang, view: &View, rng: &mut Rng) -> State {
+        let mut pools = self.pools;
+        let seen = |owner| Slot::ALL.map(|slot| view.card(owner, slot).unwrap_or_default());
+        let mut displays = PerSeat::from_fn(self.players, seen);
+        self.hidden(view).for_each(|Hidden { owner, slot, pool, weights }| {
+            let (mut total, pool) = (0, &mut pools[pool]);
+            let bounds: [usize; Card::KINDS] = std::array::from_fn(|kind| {
+                total += pool.of(Card::from_index(kind)) * usize::from(weights[kind]);
+                total
+            });
+            let mark = rng.below(total);
+            let card = Card::from_index(bounds.iter().filter(|&&bound| bound <= mark).count());
+            pool.remove(card);
+            displays[owner][slot.index()] = card;
+        });
+        State::from_view(game, view, &displays, view.held(), Rng::new(rng.bits()))
+            .expect("the tracker has heard the seat's events")
+    }
+}

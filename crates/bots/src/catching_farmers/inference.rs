@@ -1,0 +1,170 @@
+//! The worlds of one decision: uniform, or weighed by how well they explain the others' play.
+
+use cardlab_engine::catching_farmers::{Card, CardSet, View};
+use cardlab_engine::{PerSeat, Rng, Seat};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+
+use super::Sampler;
+use super::lanes::{self, Batch, Cards, HeuristicLanes, LANES, LanePolicy, Trick};
+use crate::vectors;
+
+/// Weighted worlds, packed for the lanes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sample {
+    pub batches: Vec<Batch>,
+    len: usize,
+}
+
+impl Sample {
+    fn clear(&mut self) {
+        self.batches.clear();
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    fn push(&mut self, hand: impl Fn(usize) -> u32, weight: u32) {
+        if self.len.is_multiple_of(LANES) {
+            self.batches.push(Batch::default());
+        }
+        let (batch, lane) = (&mut self.batches[self.len / LANES], self.len % LANES);
+        for (seat, hands) in batch.hands.iter_mut().enumerate() {
+            hands[lane] = hand(seat);
+        }
+        batch.weights[lane] = weight;
+        self.len += 1;
+    }
+
+    /// Becomes `count` uniform worlds, or all worlds if there are no more than that.
+    pub fn fill(&mut self, view: &View, count: usize, rng: &mut Rng) {
+        self.clear();
+        let sampler = Sampler::new(view);
+        let mut push =
+            |hands: &PerSeat<CardSet>| self.push(|seat| hands[Seat::new(seat)].bits(), 1);
+        if sampler.most_worlds() <= count {
+            sampler.for_each(push);
+        } else {
+            (0..count).for_each(|_| push(&sampler.hands(rng)));
+        }
+    }
+
+    /// Each world's hands and weight.
+    pub fn iter(&self, players: usize) -> impl Iterator<Item = (PerSeat<CardSet>, u32)> {
+        (0..self.len).map(move |index| {
+            let (batch, lane) = (&self.batches[index / LANES], index % LANES);
+            let hand = |seat: Seat| CardSet::from_bits(batch.hands[seat.index()][lane]);
+            (PerSeat::from_fn(players, hand), batch.weights[lane])
+        })
+    }
+}
+
+/// One card that a seat chose, with what it faced.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Choice {
+    pub seat: Seat,
+    pub card: Card,
+    /// This card and those that the seat played after it.
+    pub since: CardSet,
+    pub led: CardSet,
+    pub best: CardSet,
+    pub is_last: bool,
+}
+
+impl Choice {
+    /// Lists the choices behind `plays`, which are those of one round, in order.
+    pub fn list(
+        plays: impl Iterator<Item = (Seat, Card)>,
+        players: usize,
+        choices: &mut Vec<Self>,
+    ) {
+        choices.clear();
+        let (mut led, mut best) = (CardSet::EMPTY, CardSet::EMPTY);
+        for (index, (seat, card)) in plays.enumerate() {
+            let is_last = index % players == players - 1;
+            choices.push(Self { seat, card, since: CardSet::EMPTY, led, best, is_last });
+            led = if is_last { CardSet::EMPTY } else { led.or(card.suit().cards()) };
+            best = (best & led).max(CardSet::from(card) & led);
+        }
+        let mut since = PerSeat::<CardSet>::new(players);
+        for choice in choices.iter_mut().rev() {
+            since[choice.seat] |= choice.card.into();
+            choice.since = since[choice.seat];
+        }
+    }
+
+    /// For each lane's remaining hand: what `heuristic` would have played, and the legal cards.
+    #[inline(always)]
+    pub fn reconsider<S: Simd>(&self, remaining: Cards<S>, minus: bool) -> (Cards<S>, Cards<S>) {
+        let (led, best) = (
+            Cards::splat(remaining.simd, self.led.bits()),
+            Cards::splat(remaining.simd, self.best.bits()),
+        );
+        let trick = Trick { led, best, is_lead: self.led.is_empty(), is_last: self.is_last };
+        let hand = remaining | self.since.bits();
+        (HeuristicLanes { minus }.choose(hand, 0, trick), lanes::legal(hand, trick))
+    }
+}
+
+/// Importance resampling under a noisy model: a seat plays as `heuristic` would, except that with
+/// some chance, its *noise*, it plays any legal card.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Inference {
+    pool: Sample,
+    choices: Vec<Choice>,
+    likelihoods: Vec<f32>,
+}
+
+impl Inference {
+    /// Makes `sample` up to `count` worlds, drawn by likelihood from `pool` uniform ones.
+    pub fn fill(
+        &mut self,
+        sample: &mut Sample,
+        view: &View,
+        noise: &PerSeat<f32>,
+        (count, pool): (usize, usize),
+        rng: &mut Rng,
+    ) {
+        Choice::list(view.plays(), view.players(), &mut self.choices);
+        self.choices.retain(|choice| choice.seat != view.seat());
+        if self.choices.is_empty() {
+            return sample.fill(view, count, rng);
+        }
+        self.pool.fill(view, pool, rng);
+        dispatch!(vectors::level(), simd => self.weigh(simd, view.is_minus(), noise));
+
+        // Systematic resampling: evenly spaced marks on the running sum of the likelihoods.
+        sample.clear();
+        let scale = count as f64 / self.likelihoods.iter().map(|&x| f64::from(x)).sum::<f64>();
+        let (mut sum, mut marks) = (rng.fraction(), 0);
+        for (index, &likelihood) in self.likelihoods.iter().enumerate() {
+            sum += f64::from(likelihood) * scale;
+            if sum as u32 > marks {
+                let batch = &self.pool.batches[index / LANES];
+                sample.push(|seat| batch.hands[seat][index % LANES], sum as u32 - marks);
+                marks = sum as u32;
+            }
+        }
+        if marks == 0 {
+            // Rounding can lose the only mark.
+            sample.fill(view, count, rng);
+        }
+    }
+
+    #[inline(always)]
+    fn weigh<S: Simd>(&mut self, simd: S, minus: bool, noise: &PerSeat<f32>) {
+        self.likelihoods.clear();
+        for batch in &self.pool.batches {
+            let (mut above, mut below) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 1.0));
+            for choice in &self.choices {
+                let hand = Cards::from_slice(simd, &batch.hands[choice.seat.index()]);
+                let (card, legal) = choice.reconsider(hand, minus);
+                let options: f32x16<S> = legal.count_ones().bitcast::<i32x16<S>>().to_float();
+                let slip = f32x16::splat(simd, noise[choice.seat]);
+                let agrees = card.simd_eq(CardSet::from(choice.card).bits());
+                above *= agrees.select(options * (1.0 - noise[choice.seat]) + slip, slip);
+                below *= options;
+            }
+            self.likelihoods.extend_from_slice((above / below).as_slice());
+        }
+        self.likelihoods.truncate(self.pool.len);
+    }
+}

@@ -1,0 +1,30 @@
+//! The bots of Catching Farmers.
+
+mod heuristic;
+mod inference;
+mod lanes;
+mod mc;
+mod memory;
+mod sampler;
+
+use cardlab_engine::catching_farmers::CatchingFarmers;
+
+pub use heuristic::Heuristic;
+pub use sampler::{Sampler, Worlds};
+
+use crate::{BotKind, PlayoutBench, Roster, ismcts, kind};
+
+/// The built-in bots.
+pub fn roster() -> Roster<CatchingFarmers> {
+    let heuristic = BotKind::rule("heuristic", 1, |_| Ok(Heuristic));
+    let mut roster = Roster::new()
+        .with(heuristic.about("Fixed rules on its hand and the current trick.").deterministic())
+        .with(kind::memory(1, memory::Memory::new, memory::Forgetful::new))
+        .with(mc::kind())
+        .with(ismcts::kind(|_| Worlds, "heuristic"));
+    roster.playouts = vec![
+        PlayoutBench { rollout: "random", run: mc::random_playouts },
+        PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts },
+    ];
+    roster
+}

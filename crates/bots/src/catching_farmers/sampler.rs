@@ -1,0 +1,138 @@
+//! Uniform worlds: the unseen cards, dealt so that no seat holds a suit that it failed to follow.
+
+use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, State, View};
+use cardlab_engine::{PerSeat, Rng, Seat};
+
+use crate::Tracker;
+
+/// The [`Tracker`] of Catching Farmers. A view holds the whole round, so it keeps nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Worlds;
+
+impl Tracker<CatchingFarmers> for Worlds {
+    #[inline]
+    fn sample(&self, _game: &CatchingFarmers, view: &View, rng: &mut Rng) -> State {
+        State::from_view_unchecked(view, &Sampler::new(view).hands(rng))
+    }
+}
+
+/// One other seat's part in a deal.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share {
+    seat: Seat,
+    allowed: CardSet,
+    size: usize,
+    /// The most hands that can be open to the seat once the earlier ones are dealt.
+    most_hands: usize,
+}
+
+/// Deals many worlds for one view. Each world that agrees with the view is equally likely.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampler {
+    own: PerSeat<CardSet>,
+    unseen: CardSet,
+    /// The most constrained seat first.
+    shares: [Share; 4],
+    has_voids: bool,
+}
+
+impl Sampler {
+    /// Prepares to sample for `view`.
+    #[inline]
+    pub fn new(view: &View) -> Self {
+        let (players, unseen, voids) = (view.players(), view.unseen(), view.voids());
+        let mut own = PerSeat::new(players);
+        own[view.seat()] = view.hand();
+        let mut all_shares = [Share::default(); 4];
+        let shares = &mut all_shares[..players - 1];
+        for (step, share) in shares.iter_mut().enumerate() {
+            let seat = view.seat().ahead(step + 1, players);
+            *share = Share {
+                seat,
+                allowed: unseen - voids[seat],
+                size: view.hand_size(seat),
+                most_hands: 0,
+            };
+        }
+        let has_voids = shares.iter().any(|share| share.allowed != unseen);
+        if has_voids {
+            shares.sort_unstable_by_key(|share| (share.allowed.len(), share.seat));
+            for index in 0..shares.len() {
+                let Share { allowed, size, .. } = shares[index];
+                let earlier = &shares[..index];
+                let taken = earlier
+                    .iter()
+                    .map(|other| other.size.saturating_sub((other.allowed - allowed).len()));
+                let left = unseen.len() - earlier.iter().map(|other| other.size).sum::<usize>();
+                let open = left.min(allowed.len() - taken.sum::<usize>());
+                shares[index].most_hands = CardSet::from_bits((1 << open) - 1).subsets(size).len();
+            }
+        }
+        Self { own, unseen, shares: all_shares, has_voids }
+    }
+
+    /// What each seat holds in one world.
+    #[inline(always)]
+    pub fn hands(&self, rng: &mut Rng) -> PerSeat<CardSet> {
+        let mut hands = self.own;
+        let (shares, last) = (&self.shares[..hands.len() - 2], self.shares[hands.len() - 2]);
+        'deal: loop {
+            let mut rest = self.unseen;
+            for share in shares {
+                let open = rest & share.allowed;
+                hands[share.seat] = if self.has_voids {
+                    // Dealing in turn would favour worlds that leave later seats few hands to
+                    // choose from. Drawing among the most there could be, and starting again on a
+                    // miss, gives every world the same chance.
+                    match open.subset(share.size, rng.below(share.most_hands)) {
+                        Some(hand) => hand,
+                        None => continue 'deal,
+                    }
+                } else {
+                    open.sample(share.size, rng)
+                };
+                rest -= hands[share.seat];
+            }
+            if (rest - last.allowed).is_empty() {
+                hands[last.seat] = rest;
+                return hands;
+            }
+        }
+    }
+
+    /// Calls `visit` with every world.
+    pub fn for_each(&self, mut visit: impl FnMut(&PerSeat<CardSet>)) {
+        fn deal(
+            shares: &[Share],
+            rest: CardSet,
+            hands: &mut PerSeat<CardSet>,
+            visit: &mut impl FnMut(&PerSeat<CardSet>),
+        ) {
+            match shares {
+                [last] if (rest - last.allowed).is_empty() => {
+                    hands[last.seat] = rest;
+                    visit(hands);
+                }
+                [] | [_] => {}
+                [share, later @ ..] => {
+                    for hand in (rest & share.allowed).subsets(share.size) {
+                        hands[share.seat] = hand;
+                        deal(later, rest - hand, hands, visit);
+                    }
+                }
+            }
+        }
+        deal(&self.shares[..self.own.len() - 1], self.unseen, &mut { self.own }, &mut visit);
+    }
+
+    /// A number that the count of worlds does not exceed.
+    pub(super) fn most_worlds(&self) -> usize {
+        let mut rest = self.unseen;
+        let hands = self.shares[..self.own.len() - 1].iter().map(|share| {
+            let free = rest.subsets(share.size).len();
+            rest -= rest.subset(share.size, 0).unwrap_or_default();
+            if self.has_voids { share.most_hands } else { free }
+        });
+        hands.product()
+    }
+}

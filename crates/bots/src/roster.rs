@@ -1,0 +1,124 @@
+//! The bots of one game, by name.
+
+use std::sync::Arc;
+
+use cardlab_engine::{Game, InputError, Match, Rng, Seed, Settings, Spec};
+
+use crate::{BotKind, Policy, Random, Recipe, Setup, Tracker, ismcts, monte_carlo};
+
+/// A batch of playouts from a fresh deal, by the code that `mc` runs.
+#[derive(Clone)]
+pub struct PlayoutBench<G> {
+    /// The bot that plays them.
+    pub rollout: &'static str,
+    /// Plays a batch, and returns its size.
+    pub run: fn(&G, &mut Rng) -> u64,
+}
+
+/// The bots that can play the game `G`.
+#[derive(Clone)]
+pub struct Roster<G: Game> {
+    kinds: Vec<BotKind<G>>,
+    pub(crate) playouts: Vec<PlayoutBench<G>>,
+}
+
+impl<G: Game> Default for Roster<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> Roster<G> {
+    /// A roster with `random` alone.
+    pub fn new() -> Self {
+        let random =
+            BotKind::rule("random", 1, |_| Ok(Random)).about("Any legal action, uniformly.");
+        Self {
+            kinds: vec![random],
+            playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
+        }
+    }
+
+    /// Adds a bot.
+    ///
+    /// # Panics
+    /// If its name is taken, or is not of lower-case letters, digits and hyphens.
+    #[must_use]
+    pub fn with(mut self, kind: BotKind<G>) -> Self {
+        let name = kind.name;
+        let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        assert!(is_plain && !name.is_empty(), "`{name}` must be of a-z, 0-9 and hyphens");
+        assert!(self.kind(name).is_none(), "there is already a bot called `{name}`");
+        self.kinds.push(kind);
+        self
+    }
+
+    /// Adds `mc` and `ismcts`, for any game whose worlds a [`Tracker`] can sample.
+    #[must_use]
+    pub fn with_search<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
+        self.with(monte_carlo::kind(tracker)).with(ismcts::kind(tracker, "random"))
+    }
+
+    /// The bots, in the order added.
+    pub fn kinds(&self) -> &[BotKind<G>] {
+        &self.kinds
+    }
+
+    #[doc(hidden)]
+    pub fn playout_benches(&self) -> &[PlayoutBench<G>] {
+        &self.playouts
+    }
+
+    /// Checks a bot's spec, and prepares the bot.
+    #[doc(hidden)]
+    pub fn recipe(&self, game: &G, spec: &Spec) -> Result<Recipe<G>, InputError> {
+        self.build(game, self.settings(spec)?)
+    }
+
+    fn kind(&self, name: &str) -> Option<&BotKind<G>> {
+        self.kinds.iter().find(|kind| kind.name == name)
+    }
+
+    fn known(&self, name: &str) -> Result<&BotKind<G>, InputError> {
+        self.kind(name)
+            .ok_or_else(|| InputError::unknown("bot", name, self.kinds.iter().map(BotKind::name)))
+    }
+
+    fn settings(&self, spec: &Spec) -> Result<Settings, InputError> {
+        let kind = self.known(spec.name())?;
+        Settings::resolve(kind.name, "parameter", &kind.params, spec, &|nested| {
+            let rules: Vec<_> =
+                self.kinds.iter().filter(|kind| kind.is_rule_based).map(BotKind::name).collect();
+            match self.kind(nested.name()) {
+                Some(kind) if kind.is_rule_based => self.settings(nested),
+                Some(kind) => Err(InputError::new(format!(
+                    "`{}` is not rule-based. Choose from: {}",
+                    kind.name,
+                    rules.join(", ")
+                ))),
+                None => Err(InputError::unknown("bot", nested.name(), rules)),
+            }
+        })
+    }
+
+    pub(crate) fn build(&self, game: &G, settings: Settings) -> Result<Recipe<G>, InputError> {
+        let kind = self.known(settings.name())?;
+        let setup = Setup { game, settings: &settings, roster: self };
+        let maker = (kind.build)(&setup).map_err(|error| error.within(kind.name))?;
+        let mut version = kind.version.to_string();
+        for nested in settings.bots() {
+            version += &format!("+{}", self.known(nested.name())?.version);
+        }
+        let is_deterministic = (kind.is_deterministic)(&settings);
+        Ok(Recipe { settings, version, is_deterministic, maker: Arc::from(maker) })
+    }
+}
+
+fn plain_playouts<G: Game>(game: &G, rng: &mut Rng) -> u64 {
+    const BATCH: u64 = 64;
+    let dealt = *Match::new(game.clone(), Seed::new(rng.bits()), |_| {}).state();
+    for _ in 0..BATCH {
+        std::hint::black_box(Random.play_out(game, &mut { dealt }, rng));
+    }
+    BATCH
+}

@@ -1,0 +1,216 @@
+//! The game loop: players round a table, with every move checked.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cardlab_engine::{Game, Match, PerSeat, RoundLength, RoundRecord, Seat, Seed};
+
+use crate::{BotError, Player};
+
+/// Everything that decides one game.
+#[derive(Clone, Copy, Debug)]
+pub struct Ticket {
+    /// Decides the deals.
+    pub chance: Seed,
+    /// Its child for a seat seeds the bot there.
+    pub bots: Seed,
+    /// Which of the table's players sits in each seat.
+    pub order: PerSeat<u8>,
+}
+
+/// How one round went.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct RoundOutcome {
+    pub first: Seat,
+    pub phase: usize,
+    pub scores: PerSeat<i32>,
+    pub length: RoundLength,
+    pub moves: u32,
+}
+
+/// How one game went. Set `record` and `cards` to `Some` to have them filled; all is reused.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The rounds in order.
+    pub rounds: Vec<RoundOutcome>,
+    /// The rounds as JSON objects, with commas between.
+    pub record: Option<Vec<u8>>,
+    /// The dealt cards, by round and then by seat.
+    pub cards: Option<Vec<String>>,
+}
+
+impl Outcome {
+    /// Each seat's total.
+    #[inline]
+    pub fn totals(&self) -> PerSeat<i32> {
+        let players = self.rounds.first().map_or(0, |round| round.scores.len());
+        PerSeat::from_fn(players, |seat| self.rounds.iter().map(|round| round.scores[seat]).sum())
+    }
+}
+
+/// Why a game was not finished.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// The stop flag was raised.
+    Stopped,
+    /// The bot in this seat failed, moved illegally or panicked.
+    Bot(Seat, BotError),
+    /// The game's own code failed.
+    Rules(String),
+}
+
+/// Players who are ready for any number of games, with the game's type hidden.
+pub trait Table: Send {
+    /// Plays one game into `outcome`.
+    fn play(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault>;
+}
+
+/// `P` is a boxed player, or one concrete type if all seats hold the same rule-based bot.
+pub(crate) struct Seated<G: Game, P> {
+    game: G,
+    players: Vec<P>,
+    log: Vec<G::Event>,
+    actions: Vec<G::Action>,
+    /// Whose code is running, to blame the right one for a panic.
+    deciding: Option<Seat>,
+}
+
+impl<G: Game, P: Player<G>> Seated<G, P> {
+    pub fn new(game: G, players: Vec<P>) -> Self {
+        Self { game, players, log: Vec::new(), actions: Vec::new(), deciding: None }
+    }
+
+    #[inline(always)]
+    fn call<T>(
+        &mut self,
+        ticket: &Ticket,
+        seat: Seat,
+        call: impl FnOnce(&mut P, &[G::Event]) -> Result<T, BotError>,
+    ) -> Result<T, Fault> {
+        self.deciding = Some(seat);
+        let answer = call(&mut self.players[usize::from(ticket.order[seat])], &self.log);
+        self.deciding = None;
+        answer.map_err(|error| Fault::Bot(seat, error))
+    }
+
+    /// Without `LOG`, nobody needs events, and the compiler removes them.
+    fn play_game<const LOG: bool>(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let seats = Seat::all(self.game.players());
+        for seat in seats.clone() {
+            self.call(ticket, seat, |player, _| {
+                player.start(seat, ticket.bots.child(seat.index() as u64))
+            })?;
+        }
+        self.log.clear();
+        let mut play = Match::new(self.game.clone(), ticket.chance, |event| {
+            note::<LOG, _>(&mut self.log, event)
+        });
+        loop {
+            let dealt = LOG.then(|| *play.state());
+            self.actions.clear();
+            let mut moves = 0;
+            while let Some(seat) = play.to_act() {
+                if LOG && stop.load(Ordering::Relaxed) {
+                    return Err(Fault::Stopped);
+                }
+                let action = self.call(
+                    ticket,
+                    seat,
+                    #[inline(always)]
+                    |player, log| player.act(&play, log),
+                )?;
+                play.try_play(action, |event| note::<LOG, _>(&mut self.log, event))
+                    .map_err(|illegal| Fault::Bot(seat, BotError::new(illegal.to_string())))?;
+                note::<LOG, _>(&mut self.actions, action);
+                moves += 1;
+            }
+            outcome.rounds.push(RoundOutcome {
+                first: play.first_seat(),
+                phase: self.game.phase(play.round()),
+                scores: self.game.scores(play.state()),
+                length: self.game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
+                moves,
+            });
+            if let Some(dealt) = dealt {
+                for seat in seats.clone() {
+                    self.call(ticket, seat, |player, log| player.end_round(&play, log))?;
+                }
+                self.write_round(&play, &dealt, outcome)?;
+                self.log.clear();
+            }
+            if stop.load(Ordering::Relaxed) {
+                return Err(Fault::Stopped);
+            }
+            if !play.next_round(|event| note::<LOG, _>(&mut self.log, event)) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn write_round(
+        &self,
+        play: &Match<G>,
+        dealt: &G::State,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let game = &self.game;
+        if let Some(cards) = &mut outcome.cards {
+            cards.extend(Seat::all(game.players()).map(|seat| game.cards_of(dealt, seat)));
+        }
+        if let Some(json) = &mut outcome.record {
+            json.extend((play.round() > 0).then_some(b','));
+            let (deal, scores) = (game.record_deal(dealt, &self.log), game.scores(play.state()));
+            let record = RoundRecord::<G>::new(play.first_seat(), deal, &self.actions, scores);
+            serde_json::to_writer(json, &record)
+                .map_err(|error| Fault::Rules(format!("a round cannot be recorded: {error}")))?;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn note<const LOG: bool, T>(log: &mut Vec<T>, item: T) {
+    if LOG {
+        log.push(item);
+    }
+}
+
+impl<G: Game, P: Player<G>> Table for Seated<G, P> {
+    fn play(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        outcome.rounds.clear();
+        outcome.record.iter_mut().for_each(Vec::clear);
+        outcome.cards.iter_mut().for_each(Vec::clear);
+        let log = outcome.record.is_some()
+            || outcome.cards.is_some()
+            || self.players.iter().any(P::listens);
+        let play = AssertUnwindSafe(|| match log {
+            true => self.play_game::<true>(ticket, stop, outcome),
+            false => self.play_game::<false>(ticket, stop, outcome),
+        });
+        catch_unwind(play).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            let message = format!("it panicked: {text}");
+            Err(match self.deciding.take() {
+                Some(seat) => Fault::Bot(seat, BotError::new(message)),
+                None => Fault::Rules(message),
+            })
+        })
+    }
+}
