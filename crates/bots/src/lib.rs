@@ -8,6 +8,7 @@ pub mod catching_farmers;
 mod ismcts;
 mod kind;
 mod monte_carlo;
+mod outside;
 mod player;
 mod policy;
 mod roster;
@@ -18,8 +19,9 @@ mod win_chance;
 
 pub use bot::{Bot, BotError, Tracker, Turn};
 pub use kind::{BotKind, Recipe, Setup};
+pub use outside::{Channel, Guest, Person, Prompt, seat_person};
 pub use player::Player;
 pub use policy::{Policy, Random, Rollout, lead};
-pub use roster::{PlayoutBench, Roster};
+pub use roster::{BestReply, Gain, PlayoutBench, Roster};
 pub use table::{Fault, Outcome, RoundOutcome, Table, Ticket};
 pub use vectors::{VECTOR_VARIABLE, vector_level, vector_levels};

@@ -1,6 +1,7 @@
 //! The bots of one game, by name.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{Game, InputError, Match, Rng, Seed, Settings, Spec};
 
@@ -15,11 +16,25 @@ pub struct PlayoutBench<G> {
     pub run: fn(&G, &mut Rng) -> u64,
 }
 
+/// What a best reply gains over a bot's own play with one hand, summed over the others' deals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gain {
+    /// The points gained in all deals together.
+    pub points: i64,
+    /// The number of deals, which is the same for every hand.
+    pub deals: i64,
+}
+
+/// Finds the [`Gain`] at a table of a bot, for a round, a position and a hand drawn from the
+/// generator. It gives up if the flag is raised.
+pub type BestReply<G> = fn(&G, &Recipe<G>, (usize, usize), Rng, &AtomicBool) -> Option<Gain>;
+
 /// The bots that can play the game `G`.
 #[derive(Clone)]
 pub struct Roster<G: Game> {
     kinds: Vec<BotKind<G>>,
     pub(crate) playouts: Vec<PlayoutBench<G>>,
+    pub(crate) best_reply: Option<BestReply<G>>,
 }
 
 impl<G: Game> Default for Roster<G> {
@@ -36,19 +51,24 @@ impl<G: Game> Roster<G> {
         Self {
             kinds: vec![random],
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
+            best_reply: None,
         }
     }
 
-    /// Adds a bot.
+    /// Adds a bot. It takes the place of any bot of that name, so that a bot which a later release
+    /// adds cannot break your program.
     ///
     /// # Panics
-    /// If its name is taken, or is not of lower-case letters, digits and hyphens.
+    /// If its name is `random`, or `heuristic` where there is one, or is not of
+    /// lower-case letters, digits and hyphens.
     #[must_use]
     pub fn with(mut self, kind: BotKind<G>) -> Self {
         let name = kind.name;
         let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
         assert!(is_plain && !name.is_empty(), "`{name}` must be of a-z, 0-9 and hyphens");
-        assert!(self.kind(name).is_none(), "there is already a bot called `{name}`");
+        let is_fixed = ["random", "heuristic"].contains(&name) && self.kind(name).is_some();
+        assert!(!is_fixed, "`{name}` is a fixed baseline, and cannot be replaced");
+        self.kinds.retain(|other| other.name != name);
         self.kinds.push(kind);
         self
     }
@@ -67,6 +87,11 @@ impl<G: Game> Roster<G> {
     #[doc(hidden)]
     pub fn playout_benches(&self) -> &[PlayoutBench<G>] {
         &self.playouts
+    }
+
+    #[doc(hidden)]
+    pub fn best_reply(&self) -> Option<BestReply<G>> {
+        self.best_reply
     }
 
     /// Checks a bot's spec, and prepares the bot.

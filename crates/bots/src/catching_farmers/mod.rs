@@ -1,5 +1,6 @@
 //! The bots of Catching Farmers.
 
+mod best_reply;
 mod heuristic;
 mod inference;
 mod lanes;
@@ -26,5 +27,6 @@ pub fn roster() -> Roster<CatchingFarmers> {
         PlayoutBench { rollout: "random", run: mc::random_playouts },
         PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts },
     ];
+    roster.best_reply = Some(best_reply::gain);
     roster
 }

@@ -34,6 +34,13 @@ impl View {
         self.hand
     }
 
+    /// What `seat` would see if it held `hand`, for reasoning about its play. Nothing is checked.
+    #[inline]
+    #[must_use]
+    pub fn supposing(&self, seat: Seat, hand: CardSet) -> Self {
+        Self { seat, hand, tricks: self.tricks }
+    }
+
     /// The round's dealer.
     #[inline]
     pub fn dealer(&self) -> Seat {

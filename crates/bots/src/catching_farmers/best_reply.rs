@@ -1,0 +1,309 @@
+//! The exact best reply to a table of one deterministic bot, for one hand.
+//!
+//! The search walks the tree of what the replying seat sees. At each node it keeps, for each other
+//! seat, the hands with which the bot would have played as it did. A bot's choice depends on its
+//! own hand alone, so it is asked once for each hand, not once for each deal.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, View};
+use cardlab_engine::{Game, PerSeat, Rng, Seat};
+
+use super::Heuristic;
+use crate::{Gain, Policy, Recipe};
+
+pub(super) fn gain(
+    game: &CatchingFarmers,
+    bot: &Recipe<CatchingFarmers>,
+    (round, position): (usize, usize),
+    mut rng: Rng,
+    stop: &AtomicBool,
+) -> Option<Gain> {
+    let state = game.deal(round, Seat::new(0), Rng::new(rng.bits()), |_| {});
+    let view = game.view(&state, Seat::new(position));
+    let sums = match bot.settings.name() {
+        "heuristic" => solve(game, &Heuristic, &view, stop),
+        _ => solve(game, &bot.rollout()?, &view, stop),
+    };
+    (!stop.load(Ordering::Relaxed))
+        .then_some(Gain { points: sums.best - sums.own, deals: sums.deals })
+}
+
+/// Over the deals that reach a node: their number, and the points still to come with the best
+/// reply and with the bot's own play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Sums {
+    pub deals: i64,
+    pub best: i64,
+    pub own: i64,
+}
+
+/// Solves the rest of the round, over all worlds that `view` allows.
+pub(super) fn solve(
+    game: &CatchingFarmers,
+    policy: &impl Policy<CatchingFarmers>,
+    view: &View,
+    stop: &AtomicBool,
+) -> Sums {
+    let (mut hands, voids) = (Vec::new(), view.voids());
+    let lists = PerSeat::from_fn(view.players(), |seat| {
+        let start = hands.len() as u32;
+        match seat == view.seat() {
+            true => hands.push(view.hand()),
+            false => hands.extend((view.unseen() - voids[seat]).subsets(view.hand_size(seat))),
+        }
+        (start, hands.len() as u32)
+    });
+    let mut solver =
+        Solver { game, policy, stop, seat: view.seat(), hands, lists, chosen: Vec::new() };
+    solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
+}
+
+struct Solver<'a, P> {
+    game: &'a CatchingFarmers,
+    policy: &'a P,
+    stop: &'a AtomicBool,
+    seat: Seat,
+    /// A stack of lists of hands. A list may still hold hands with a card that has since been
+    /// played by another seat; those are skipped.
+    hands: Vec<CardSet>,
+    lists: PerSeat<(u32, u32)>,
+    /// Scratch space: the hands of one list, each with the bot's card above it.
+    chosen: Vec<u32>,
+}
+
+impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
+    fn list(&self, seat: Seat) -> &[CardSet] {
+        &self.hands[self.lists[seat].0 as usize..self.lists[seat].1 as usize]
+    }
+
+    #[inline(always)]
+    fn choice(&self, view: &View) -> Card {
+        let legal = (view.hand() & view.suit_led()).or(view.hand());
+        self.policy.act(self.game, view, legal, &mut Rng::new(0))
+    }
+
+    /// `table` has only the public part of a state. `unseen` are the other seats' cards.
+    fn node(&mut self, table: &State, hand: CardSet, unseen: CardSet) -> Sums {
+        let view = self.game.view(table, self.seat).supposing(self.seat, hand);
+        let Some(seat) = self.game.to_act(table) else { return Sums { deals: 1, best: 0, own: 0 } };
+        if view.trick_len() == 0 {
+            if self.game.worth(hand | unseen) == 0 || self.stop.load(Ordering::Relaxed) {
+                return Sums {
+                    deals: self.count(self.seat.left(view.players()), unseen),
+                    best: 0,
+                    own: 0,
+                };
+            } else if hand.len() == 1 {
+                return self.last_trick(&view, unseen);
+            }
+        }
+        if seat == self.seat {
+            self.reply(table, &view, unseen)
+        } else {
+            self.others_play(table, &view, seat, unseen)
+        }
+    }
+
+    #[inline(always)]
+    fn after(&mut self, table: &State, view: &View, card: Card, unseen: CardSet) -> Sums {
+        let mut next = *table;
+        self.game.play_unchecked(&mut next, card, |_| {});
+        let gained =
+            i64::from(self.game.view(&next, self.seat).points(self.seat) - view.points(self.seat));
+        let sums = self.node(&next, view.hand() - card.into(), unseen - card.into());
+        Sums {
+            deals: sums.deals,
+            best: sums.best + gained * sums.deals,
+            own: sums.own + gained * sums.deals,
+        }
+    }
+
+    fn reply(&mut self, table: &State, view: &View, unseen: CardSet) -> Sums {
+        let usual = self.choice(view);
+        let mut sums = self.after(table, view, usual, unseen);
+        if sums.deals > 0 {
+            for card in ((view.hand() & view.suit_led()).or(view.hand()) - usual.into()).iter() {
+                sums.best = sums.best.max(self.after(table, view, card, unseen).best);
+            }
+        }
+        sums
+    }
+
+    fn others_play(&mut self, table: &State, view: &View, seat: Seat, unseen: CardSet) -> Sums {
+        let (list, base) = (self.lists[seat], self.hands.len());
+        // A counting sort of the seat's hands by the card that the bot plays from them.
+        let (mut ends, mut cards) = ([0u32; 32], CardSet::EMPTY);
+        self.chosen.clear();
+        for index in list.0..list.1 {
+            let hand = self.hands[index as usize];
+            if (hand - unseen).is_empty() {
+                let card = self.choice(&view.supposing(seat, hand));
+                self.chosen.push((card.index() as u32) << 27 | (hand - card.into()).bits());
+                ends[card.index() % 32] += 1;
+                cards |= card.into();
+            }
+        }
+        let mut start = base as u32;
+        for card in cards.iter() {
+            start += std::mem::replace(&mut ends[card.index()], start);
+        }
+        self.hands.resize(start as usize, CardSet::EMPTY);
+        for &entry in &self.chosen {
+            let end = &mut ends[entry as usize >> 27];
+            self.hands[*end as usize] = CardSet::from_bits(entry);
+            *end += 1;
+        }
+
+        let (mut sums, mut start) = (Sums::default(), base as u32);
+        for card in cards.iter() {
+            self.lists[seat] = (start, ends[card.index()]);
+            start = ends[card.index()];
+            let part = self.after(table, view, card, unseen);
+            sums = Sums {
+                deals: sums.deals + part.deals,
+                best: sums.best + part.best,
+                own: sums.own + part.own,
+            };
+        }
+        self.lists[seat] = list;
+        self.hands.truncate(base);
+        sums
+    }
+
+    /// Calls `visit` for each way in which `seat`, and those between it and the replying seat, can
+    /// hold `unseen`. It gets `hands` with theirs filled in.
+    fn deals(
+        &self,
+        seat: Seat,
+        unseen: CardSet,
+        hands: &mut PerSeat<CardSet>,
+        visit: &mut impl FnMut(&PerSeat<CardSet>),
+    ) {
+        let next = seat.left(hands.len());
+        let last = next.left(hands.len()) == self.seat;
+        for &hand in self.list(seat).iter().filter(|&&hand| (hand - unseen).is_empty()) {
+            hands[seat] = hand;
+            if !last {
+                self.deals(next, unseen - hand, hands, visit);
+            } else if self.list(next).contains(&(unseen - hand)) {
+                hands[next] = unseen - hand;
+                visit(hands);
+            }
+        }
+    }
+
+    fn count(&self, first: Seat, unseen: CardSet) -> i64 {
+        let mut count = 0;
+        if !self.stop.load(Ordering::Relaxed) {
+            self.deals(first, unseen, &mut PerSeat::new(self.lists.len()), &mut |_| count += 1);
+        }
+        count
+    }
+
+    fn last_trick(&self, view: &View, unseen: CardSet) -> Sums {
+        let (mut deals, mut wins, leader) = (0, 0, view.leader());
+        let mut hands = PerSeat::new(view.players());
+        hands[self.seat] = view.hand();
+        let own = view.hand().lowest().unwrap_or_default();
+        let is_highest = (own.above() & unseen).is_empty();
+        self.deals(self.seat.left(view.players()), unseen, &mut hands, &mut |hands| {
+            deals += 1;
+            wins += i64::from(is_highest && !(hands[leader] & own.suit().cards()).is_empty());
+        });
+        let points = wins
+            * i64::from(self.game.worth(view.hand() | unseen))
+            * if view.is_minus() { -1 } else { 1 };
+        Sums { deals, best: points, own: points }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::super::Sampler;
+    use super::super::memory::Memory;
+    use super::*;
+    use crate::Random;
+
+    /// The most points that `seat` can have at the end, summed over `worlds`, with whole states.
+    fn brute_force(
+        game: &CatchingFarmers,
+        policy: &impl Policy<CatchingFarmers>,
+        seat: Seat,
+        worlds: &[State],
+    ) -> i64 {
+        let played = |mut world: State, card| {
+            game.play_unchecked(&mut world, card, |_| {});
+            world
+        };
+        match game.to_act(&worlds[0]) {
+            None => worlds.iter().map(|world| i64::from(game.scores(world)[seat])).sum(),
+            Some(mover) if mover == seat => {
+                let value = |card| {
+                    brute_force(
+                        game,
+                        policy,
+                        seat,
+                        &worlds.iter().map(|&world| played(world, card)).collect::<Vec<_>>(),
+                    )
+                };
+                game.legal(&worlds[0]).iter().map(value).max().unwrap()
+            }
+            Some(mover) => {
+                let mut groups = BTreeMap::<Card, Vec<State>>::new();
+                for world in worlds {
+                    let card = policy.act(
+                        game,
+                        &game.view(world, mover),
+                        game.legal(world),
+                        &mut Rng::new(0),
+                    );
+                    groups.entry(card).or_default().push(played(*world, card));
+                }
+                groups.values().map(|group| brute_force(game, policy, seat, group)).sum()
+            }
+        }
+    }
+
+    fn check(policy: &impl Policy<CatchingFarmers>, players: usize) {
+        let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
+        let (mut rng, mut gains) = (Rng::new(5), 0);
+        for case in 0..40 {
+            let mut state = game.deal(case % 8, Seat::new(0), Rng::new(rng.bits()), |_| {});
+            for _ in 0..7 + case % 6 {
+                let card = Random.act(
+                    &game,
+                    &game.view(&state, Seat::new(0)),
+                    game.legal(&state),
+                    &mut rng,
+                );
+                game.play_unchecked(&mut state, card, |_| {});
+            }
+            let seat = Seat::new(rng.below(players));
+            let (view, mut worlds) = (game.view(&state, seat), Vec::new());
+            Sampler::new(&view)
+                .for_each(|hands| worlds.push(State::from_view(&view, hands).unwrap()));
+            let so_far = i64::from(view.points(seat)) * worlds.len() as i64;
+            let own: i64 = worlds
+                .iter()
+                .map(|world| i64::from(policy.play_out(&game, &mut { *world }, &mut rng)[seat]))
+                .sum();
+            let best = brute_force(&game, policy, seat, &worlds);
+            let expected =
+                Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
+            assert_eq!(solve(&game, policy, &view, &AtomicBool::new(false)), expected, "{view:?}");
+            gains += best - own;
+        }
+        assert!(gains > 0);
+    }
+
+    #[test]
+    fn small_endings_agree_with_brute_force() {
+        for players in [4, 5] {
+            check(&Heuristic, players);
+            check(&Memory::new(1.0), players);
+        }
+    }
+}

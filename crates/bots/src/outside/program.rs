@@ -1,0 +1,284 @@
+//! A child process as a [`Channel`]. One `poll` watches its three pipes, so that it can block nothing.
+
+use std::io::{ErrorKind, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use cardlab_engine::excerpt;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+use super::Channel;
+use crate::BotError;
+
+/// The longest answer, in bytes.
+const MAX_LINE: usize = 4096;
+/// The most that a program may write to standard error in one game, in MiB.
+const MAX_ERROR_MIB: usize = 4;
+/// How much of its standard error, and of the question, a message shows.
+const SHOWN: usize = 1500;
+/// How often a wait looks at the stop flag.
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+/// How long a program has to leave by itself once its input ends.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub(super) struct Program {
+    child: Child,
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    errors: Option<ChildStderr>,
+    timeout: Duration,
+    stop: Arc<AtomicBool>,
+    unsent: Vec<u8>,
+    received: Vec<u8>,
+    question: Vec<u8>,
+    error_tail: Vec<u8>,
+    error_bytes: usize,
+    has_answered: bool,
+}
+
+impl Program {
+    pub fn start(
+        words: &[String],
+        timeout: Duration,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, BotError> {
+        let fault = |error: std::io::Error| {
+            BotError::new(format!("`{}` cannot be started: {error}", excerpt(&words[0])))
+        };
+        // In a process group of its own it misses the terminal's Ctrl-C, and whatever it starts
+        // can be ended with it.
+        let mut command = Command::new(&words[0]);
+        command
+            .args(&words[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.process_group(0).spawn().map_err(fault)?;
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped")
+        };
+        let unblocked = ioctl_fionbio(&input, true)
+            .and(ioctl_fionbio(&output, true))
+            .and(ioctl_fionbio(&errors, true));
+        let (unsent, received, question, error_tail, error_bytes, has_answered) =
+            Default::default();
+        let (input, errors) = (Some(input), Some(errors));
+        let program = Self {
+            child,
+            input,
+            output,
+            errors,
+            timeout,
+            stop,
+            unsent,
+            received,
+            question,
+            error_tail,
+            error_bytes,
+            has_answered,
+        };
+        unblocked.map(|()| program).map_err(|error| fault(error.into()))
+    }
+
+    /// Sends all that is unsent and, if `wants_answer`, waits for a line.
+    fn exchange(&mut self, wants_answer: bool) -> Result<(), String> {
+        let deadline = Instant::now() + self.timeout;
+        loop {
+            self.send()?;
+            if self.unsent.is_empty() && (!wants_answer || self.received.contains(&b'\n')) {
+                return Ok(());
+            } else if self.stop.load(Ordering::Relaxed) {
+                return Err("the run was stopped".to_owned());
+            } else if Instant::now() >= deadline {
+                return Err(self.why_late());
+            }
+            let (has_output, has_errors) = self.wait();
+            if has_errors {
+                self.read_errors();
+            }
+            if self.error_bytes > MAX_ERROR_MIB << 20 {
+                return Err(format!(
+                    "it floods its standard error: over {MAX_ERROR_MIB} MiB in one game"
+                ));
+            } else if has_output {
+                self.read_output()?;
+            } else if !has_errors && self.has_exited() {
+                return Err(self.why_gone("ended"));
+            }
+        }
+    }
+
+    fn send(&mut self) -> Result<(), String> {
+        let Some(input) = self.input.as_mut().filter(|_| !self.unsent.is_empty()) else {
+            return Ok(());
+        };
+        match input.write(&self.unsent) {
+            Ok(count) => drop(self.unsent.drain(..count)),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Err(_) => return Err(self.why_gone("stopped reading its input")),
+        }
+        Ok(())
+    }
+
+    /// Whether the output, and the standard error, have something to read.
+    fn wait(&self) -> (bool, bool) {
+        let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
+        pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
+        let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
+        pipes.extend(input.map(|input| PollFd::new(input, PollFlags::OUT)));
+        let polled = poll(&mut pipes, Some(&GLANCE)).is_ok();
+        let is_ready = |index: usize| polled && !pipes[index].revents().is_empty();
+        (is_ready(0), self.errors.is_some() && is_ready(1))
+    }
+
+    fn read_output(&mut self) -> Result<(), String> {
+        let mut bytes = [0; 1024];
+        match self.output.read(&mut bytes) {
+            Ok(0) => return Err(self.why_gone("closed its output")),
+            Ok(count) => self.received.extend_from_slice(&bytes[..count]),
+            Err(_) => {}
+        }
+        if self.received.len() > MAX_LINE {
+            return Err(format!(
+                "its answer `{}` goes past the limit of {MAX_LINE} bytes",
+                shown(&self.received)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Reads what there is, and says whether there was anything.
+    fn read_errors(&mut self) -> bool {
+        let mut bytes = [0; 1 << 16];
+        let Some(Ok(count)) = self.errors.as_mut().map(|errors| errors.read(&mut bytes)) else {
+            return false;
+        };
+        self.errors.take_if(|_| count == 0);
+        self.error_bytes += count;
+        self.error_tail.extend_from_slice(&bytes[..count]);
+        self.error_tail.drain(..self.error_tail.len().saturating_sub(SHOWN));
+        count > 0
+    }
+
+    fn why_late(&self) -> String {
+        let seconds = self.timeout.as_secs_f64();
+        if !self.unsent.is_empty() {
+            return format!("it stopped reading its input for {seconds} s");
+        }
+        let mut cause = format!("it gave no answer within {seconds} s (--move-timeout)");
+        if !self.received.is_empty() {
+            cause += &format!(", only `{}` without a newline", shown(&self.received));
+        }
+        if !self.has_answered {
+            cause += ". This was its first move: does it flush its output after each line?";
+        }
+        cause
+    }
+
+    fn why_gone(&mut self, symptom: &str) -> String {
+        self.await_exit();
+        match self.exit_status() {
+            Some(status) => match (status.exit_status(), status.terminating_signal()) {
+                (Some(code), _) => format!("it exited with status {code}"),
+                (_, signal) => format!("it was ended by signal {}", signal.unwrap_or(0)),
+            },
+            None => format!("it {symptom}"),
+        }
+    }
+
+    /// Leaves the child unreaped, so that its group's number cannot pass to another process.
+    fn exit_status(&self) -> Option<rustix::process::WaitIdStatus> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok().flatten()
+    }
+
+    fn has_exited(&self) -> bool {
+        self.exit_status().is_some()
+    }
+
+    fn await_exit(&mut self) {
+        let deadline = Instant::now() + GRACE;
+        while !self.has_exited() && Instant::now() < deadline {
+            if !self.read_errors() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+    }
+}
+
+fn shown(bytes: &[u8]) -> String {
+    excerpt(String::from_utf8_lossy(bytes).trim())
+}
+
+impl Channel for Program {
+    fn tell(&mut self, message: &[u8], ends_game: bool) -> Result<(), BotError> {
+        self.unsent.extend_from_slice(message);
+        if ends_game {
+            self.exchange(false).map_err(|cause| self.blame(cause))?;
+            self.error_bytes = 0;
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, message: &[u8]) -> Result<String, BotError> {
+        message.clone_into(&mut self.question);
+        self.unsent.extend_from_slice(message);
+        self.exchange(true).map_err(|cause| self.blame(cause))?;
+        self.has_answered = true;
+        match String::from_utf8(std::mem::take(&mut self.received)) {
+            Err(error) => {
+                Err(self
+                    .blame(format!("its answer `{}` is not UTF-8 text", shown(error.as_bytes()))))
+            }
+            Ok(lines) if lines.trim().contains('\n') => {
+                Err(self
+                    .blame(format!("its answer `{}` is more than one line", excerpt(lines.trim()))))
+            }
+            Ok(line) => Ok(line),
+        }
+    }
+
+    fn blame(&mut self, mut cause: String) -> BotError {
+        self.read_errors();
+        if !self.question.is_empty() {
+            // The legal actions come last, so it is the end of a long question that matters.
+            let cut = self.question.len().saturating_sub(SHOWN);
+            let question = String::from_utf8_lossy(&self.question[cut..]);
+            cause += &format!(
+                "\n  it was last asked: {}{}",
+                if cut > 0 { "…" } else { "" },
+                question.trim()
+            );
+        }
+        let errors = String::from_utf8_lossy(&self.error_tail)
+            .replace(|c: char| c.is_control() && c != '\n', " ");
+        let lines: Vec<&str> = errors.trim_end().lines().collect();
+        cause += &match lines.len() {
+            0 => "\n  its standard error is empty".to_owned(),
+            count => format!(
+                "\n  its standard error ends:\n    {}",
+                lines[count.saturating_sub(12)..].join("\n    ")
+            ),
+        };
+        BotError::new(cause)
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.input = None;
+        self.await_exit();
+        // Errors here mean that nothing is left to end.
+        kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}

@@ -1,0 +1,53 @@
+//! A toolkit for research on card games with hidden information.
+//!
+//! This adds a bot of one's own, and plays it against three `heuristic` bots:
+//!
+//! ```
+//! use cardlab::catching_farmers::{Card, CardSet, CatchingFarmers, View};
+//! use cardlab::{BotKind, Policy, Registry, Rng, Run};
+//!
+//! #[derive(Clone)]
+//! struct Timid;
+//!
+//! impl Policy<CatchingFarmers> for Timid {
+//!     fn act(&self, _: &CatchingFarmers, _: &View, legal: CardSet, _: &mut Rng) -> Card {
+//!         legal.lowest().expect("some card is legal")
+//!     }
+//! }
+//!
+//! let registry = Registry::new().with_bot(BotKind::rule("timid", 1, |_| Ok(Timid)));
+//! let run = Run::new("catching-farmers", ["timid", "heuristic"]).players(4).games(10_000);
+//! for row in run.play(&registry)?.rows() {
+//!     println!("{}: {:.3}", row.bot, row.win_rate.estimate);
+//! }
+//! # Ok::<(), cardlab::Error>(())
+//! ```
+//!
+//! [`main`] gives such a registry every command of the `cardlab` program. What this crate shows in
+//! its documentation stays supported; the `cardlab-*` crates behind it are not an interface.
+
+pub use cardlab_bots::{
+    Bot, BotError, BotKind, Policy, Random, Rollout, Roster, Setup, Tracker, Turn, lead,
+};
+pub use cardlab_cli::main;
+pub use cardlab_engine::{
+    ActionList, Actions, Colour, Game, GameInfo, Goal, IllegalAction, InputError, MAX_PLAYERS,
+    Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, conformance,
+};
+pub use cardlab_tournament::{By, Deals, Error, Interval, Registry, Results, Row, Run, Seating};
+
+/// Catching Farmers (Bauernfangen): its cards and states, its baseline bot and its worlds.
+pub mod catching_farmers {
+    pub use cardlab_bots::catching_farmers::{Heuristic, Sampler, Worlds};
+    pub use cardlab_engine::catching_farmers::{
+        Card, CardSet, CatchingFarmers, Deal, Event, Rank, State, Suit, View,
+    };
+}
+
+/// Beaver Gang (Biberbande): its cards and states, its baseline bot and its worlds.
+pub mod beaver_gang {
+    pub use cardlab_bots::beaver_gang::{Heuristic, Worlds};
+    pub use cardlab_engine::beaver_gang::{
+        Action, BeaverGang, Card, Counts, Deal, Event, Legal, Slot, Stage, State, View,
+    };
+}

@@ -1,0 +1,61 @@
+//! `cardlab list`.
+
+use cardlab_engine::{Goal, Param};
+use cardlab_tournament::{AnyGame, Error, Registry};
+
+use crate::console;
+
+pub fn list(registry: &Registry, only: Option<&str>) -> Result<(), Error> {
+    let games = match only {
+        Some(name) => vec![registry.game(&name.trim().to_lowercase())?],
+        None => registry.games().collect(),
+    };
+    let texts: Vec<String> = games.into_iter().map(describe).collect();
+    console::print(&format!(
+        "{}\nOptions and parameters follow a name: beaver-gang:rounds=4, mc:rollout=[heuristic:knock=8]\n",
+        texts.join("\n")
+    ))
+}
+
+fn describe(game: &dyn AnyGame) -> String {
+    let info = game.info();
+    let goal = if info.goal == Goal::Most { "most" } else { "fewest" };
+    let mut text = format!(
+        "{}: {} players, {goal} points wins\n  {}\n",
+        info.name,
+        info.players_text(),
+        info.summary
+    );
+    for (alias, spec) in info.aliases {
+        text += &format!("  {alias} is a name for {spec}\n");
+    }
+    let options = (info.options)(*info.players.start());
+    if !options.is_empty() {
+        text += &format!("\n  Options, with their defaults\n{}", params(&options, 4));
+    }
+    text += "\n  Bots, with their parameters' defaults\n";
+    for bot in game.bots() {
+        text += &format!(
+            "    {} (version {}): {}\n{}",
+            bot.name,
+            bot.version,
+            bot.about,
+            params(bot.params, 6)
+        );
+    }
+    text
+}
+
+fn params(params: &[Param], indent: usize) -> String {
+    let lines = params.iter().map(|param| {
+        let (setting, width) = (format!("{}={}", param.name(), param.default_text()), 28 - indent);
+        format!(
+            "{:indent$}{setting:width$} {}\n{:29}Takes {}.\n",
+            "",
+            param.description(),
+            "",
+            param.allowed()
+        )
+    });
+    lines.collect()
+}
