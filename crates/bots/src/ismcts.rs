@@ -17,6 +17,7 @@ pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T, rollout: &str) 
             tracker: tracker(setup.game()),
             iterations,
             exploration: setup.number("exploration"),
+            patience: setup.integer("patience") as usize,
             rollout: setup.rollout("rollout")?,
             root_logs: (0..=iterations)
                 .map(|count| libm::log(count.max(1) as f64).sqrt() as f32)
@@ -32,6 +33,7 @@ pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T, rollout: &str) 
         Param::number("exploration", 1.5, 0.0..=100.0)
             .about("UCB's constant, in standard deviations of a playout."),
     )
+    .param(Param::integer("patience", 20, 0..=1_000_000).about("Playouts from a node, for each legal action, before it is expanded."))
     .param(rollout_param(rollout))
 }
 
@@ -43,6 +45,7 @@ const END: u32 = 0;
 struct Node {
     /// A hash of the events that the seat saw on the way from the parent.
     seen: u64,
+    visits: u32,
     next: u32,
     first_edge: u32,
 }
@@ -139,7 +142,12 @@ impl<A: Copy + Eq> Tree<A> {
             index = self.nodes[index as usize].next;
         }
         index = self.nodes.len() as u32;
-        self.nodes.push(Node { seen, next: std::mem::replace(first, index), first_edge: END });
+        self.nodes.push(Node {
+            seen,
+            visits: 0,
+            next: std::mem::replace(first, index),
+            first_edge: END,
+        });
         (index, true)
     }
 }
@@ -149,6 +157,8 @@ struct Ismcts<G: Game, T> {
     tracker: T,
     iterations: usize,
     exploration: f64,
+    /// Trying every action in a node that is seldom reached makes the way to it look bad.
+    patience: usize,
     rollout: Rollout<G>,
     /// The root of the logarithm of each count.
     root_logs: std::sync::Arc<[f32]>,
@@ -183,6 +193,11 @@ impl<G: Game, T: Tracker<G>> Ismcts<G, T> {
         let (game, mut node) = (turn.game, 0);
         while let Some(seat) = game.to_act(world) {
             let legal = game.legal(world);
+            let visits = &mut self.tree.nodes[node as usize].visits;
+            *visits += 1;
+            if node != 0 && *visits as usize <= self.patience * legal.len() {
+                return;
+            }
             let (mut edge, tried) = self.tree.select(node, legal, scale, &self.root_logs);
             let expands = tried < legal.len();
             if expands {

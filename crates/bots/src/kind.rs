@@ -143,11 +143,6 @@ impl<G: Game> Recipe<G> {
         self.maker.player()
     }
 
-    /// A table with this bot in every seat.
-    pub fn full_table(&self, game: &G) -> Box<dyn Table> {
-        self.maker.full_table(game)
-    }
-
     /// A table of any `players`.
     pub fn mixed_table(game: &G, players: Vec<Box<dyn Player<G>>>) -> Box<dyn Table> {
         Box::new(Seated::new(game.clone(), players))

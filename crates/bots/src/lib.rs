@@ -5,6 +5,7 @@
 pub mod beaver_gang;
 mod bot;
 pub mod catching_farmers;
+mod expert;
 mod ismcts;
 mod kind;
 mod monte_carlo;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{Game, InputError, Match, Rng, Seed, Settings, Spec};
 
-use crate::{BotKind, Policy, Random, Recipe, Setup, Tracker, ismcts, monte_carlo};
+use crate::{BotKind, Policy, Random, Recipe, Setup, Table, Tracker, ismcts, monte_carlo};
 
 /// A batch of playouts from a fresh deal, by the code that `mc` runs.
 #[derive(Clone)]
@@ -29,12 +29,16 @@ pub struct Gain {
 /// generator. It gives up if the flag is raised.
 pub type BestReply<G> = fn(&G, &Recipe<G>, (usize, usize), Rng, &AtomicBool) -> Option<Gain>;
 
+/// Gives a table of the bots with these names a faster way to play the same games, if there is one.
+type SpeedUp<G> = fn(&G, &[&str], Box<dyn Table>) -> Box<dyn Table>;
+
 /// The bots that can play the game `G`.
 #[derive(Clone)]
 pub struct Roster<G: Game> {
     kinds: Vec<BotKind<G>>,
     pub(crate) playouts: Vec<PlayoutBench<G>>,
     pub(crate) best_reply: Option<BestReply<G>>,
+    pub(crate) speed_up: SpeedUp<G>,
 }
 
 impl<G: Game> Default for Roster<G> {
@@ -52,6 +56,7 @@ impl<G: Game> Roster<G> {
             kinds: vec![random],
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
             best_reply: None,
+ speed_up: |_, _, plain| plain,
         }
     }
 
@@ -92,6 +97,16 @@ impl<G: Game> Roster<G> {
     #[doc(hidden)]
     pub fn best_reply(&self) -> Option<BestReply<G>> {
         self.best_reply
+    }
+
+    /// Seats a player of each of `bots`.
+    #[doc(hidden)]
+    pub fn table(&self, game: &G, bots: &[&Recipe<G>]) -> Box<dyn Table> {
+        let plain = match bots.iter().all(|bot| bot.settings == bots[0].settings) {
+            true => bots[0].maker.full_table(game),
+            false => Recipe::mixed_table(game, bots.iter().map(|bot| bot.player()).collect()),
+        };
+        (self.speed_up)(game, &bots.iter().map(|bot| bot.settings.name()).collect::<Vec<_>>(), plain)
     }
 
     /// Checks a bot's spec, and prepares the bot.

@@ -44,8 +44,9 @@ impl Outcome {
     /// Each seat's total.
     #[inline]
     pub fn totals(&self) -> PerSeat<i32> {
-        let players = self.rounds.first().map_or(0, |round| round.scores.len());
-        PerSeat::from_fn(players, |seat| self.rounds.iter().map(|round| round.scores[seat]).sum())
+        let mut totals = PerSeat::new(self.rounds.first().map_or(0, |round| round.scores.len()));
+        self.rounds.iter().for_each(|round| totals += round.scores);
+        totals
     }
 }
 
@@ -74,7 +75,8 @@ pub trait Table: Send {
 /// `P` is a boxed player, or one concrete type if all seats hold the same rule-based bot.
 pub(crate) struct Seated<G: Game, P> {
     game: G,
-    players: Vec<P>,
+    /// In seat order, each with its number in a [`Ticket`].
+    players: Vec<(u8, P)>,
     log: Vec<G::Event>,
     actions: Vec<G::Action>,
     /// Whose code is running, to blame the right one for a panic.
@@ -83,18 +85,18 @@ pub(crate) struct Seated<G: Game, P> {
 
 impl<G: Game, P: Player<G>> Seated<G, P> {
     pub fn new(game: G, players: Vec<P>) -> Self {
+        let players = (0..).zip(players).collect();
         Self { game, players, log: Vec::new(), actions: Vec::new(), deciding: None }
     }
 
     #[inline(always)]
     fn call<T>(
         &mut self,
-        ticket: &Ticket,
         seat: Seat,
         call: impl FnOnce(&mut P, &[G::Event]) -> Result<T, BotError>,
     ) -> Result<T, Fault> {
         self.deciding = Some(seat);
-        let answer = call(&mut self.players[usize::from(ticket.order[seat])], &self.log);
+        let answer = call(&mut self.players[seat.index()].1, &self.log);
         self.deciding = None;
         answer.map_err(|error| Fault::Bot(seat, error))
     }
@@ -108,7 +110,9 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
     ) -> Result<(), Fault> {
         let seats = Seat::all(self.game.players());
         for seat in seats.clone() {
-            self.call(ticket, seat, |player, _| {
+            let place = self.players.iter().position(|player| player.0 == ticket.order[seat]);
+            self.players.swap(seat.index(), place.expect("the ticket names each player"));
+            self.call(seat, |player, _| {
                 player.start(seat, ticket.bots.child(seat.index() as u64))
             })?;
         }
@@ -125,7 +129,6 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
                     return Err(Fault::Stopped);
                 }
                 let action = self.call(
-                    ticket,
                     seat,
                     #[inline(always)]
                     |player, log| player.act(&play, log),
@@ -144,7 +147,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             });
             if let Some(dealt) = dealt {
                 for seat in seats.clone() {
-                    self.call(ticket, seat, |player, log| player.end_round(&play, log))?;
+                    self.call(seat, |player, log| player.end_round(&play, log))?;
                 }
                 self.write_round(&play, &dealt, outcome)?;
                 self.log.clear();
@@ -198,7 +201,7 @@ impl<G: Game, P: Player<G>> Table for Seated<G, P> {
         outcome.cards.iter_mut().for_each(Vec::clear);
         let log = outcome.record.is_some()
             || outcome.cards.is_some()
-            || self.players.iter().any(P::listens);
+            || self.players.iter().any(|player| player.1.listens());
         let play = AssertUnwindSafe(|| match log {
             true => self.play_game::<true>(ticket, stop, outcome),
             false => self.play_game::<false>(ticket, stop, outcome),

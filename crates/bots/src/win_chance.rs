@@ -1,14 +1,38 @@
 //! From standings to a chance of winning, for bots that play for the win.
+//!
+//! The model is Luce's: a seat wins with a chance in proportion to `exp(total / spread)`, which is
+//! exact if the rounds to come add Gumbel noise of that scale.
 
-/// The chance of finishing first, when each rival is `behind` by so many points (negative if it
-/// is ahead) and the rounds still to come add noise of scale `spread`.
-///
-/// It is the Luce model, which is exact for Gumbel noise. `libm` gives the same bits on every CPU.
-pub(crate) fn win_chance(behind: impl Iterator<Item = f64>, spread: f64) -> f64 {
-    1.0 / (1.0 + behind.map(|points| odds(points, spread)).sum::<f64>())
+use cardlab_engine::{Game, Seat};
+
+use crate::Turn;
+
+/// What the standings mean to the deciding seat.
+pub(crate) struct Race {
+    /// The scale of the noise to come, in points.
+    spread: f64,
+    /// How much the seat expects to gain on each rival in the rounds to come.
+    edge: f64,
 }
 
-/// The odds that one rival, `behind` by so many points, finishes ahead.
-pub(crate) fn odds(behind: f64, spread: f64) -> f64 {
-    libm::exp((-behind / spread).clamp(-30.0, 30.0))
+impl Race {
+    /// `noise` and `edge` are those of one round. `least` keeps the last round's spread above zero.
+    pub fn new<G: Game>(turn: &Turn<'_, G>, noise: f64, edge: f64, least: f64) -> Self {
+        let rounds_left = (turn.game.rounds() - 1 - turn.round) as f64;
+        Self {
+            spread: (noise * noise * rounds_left + least * least).sqrt(),
+            edge: edge * rounds_left,
+        }
+    }
+
+    /// By what factor `points` in a seat's favour raise its odds. `libm` gives the same bits on every CPU.
+    pub fn factor(&self, points: f64) -> f32 {
+        libm::exp((points / self.spread).clamp(-40.0, 40.0)) as f32
+    }
+
+    /// The odds of `rival` against the deciding seat, if it does better in this round by `points`.
+    pub fn odds<G: Game>(&self, turn: &Turn<'_, G>, rival: Seat, points: f64) -> f32 {
+        let ahead = G::INFO.goal.sign() * (turn.standings[rival] - turn.standings[turn.seat]);
+        self.factor(f64::from(ahead) + points - self.edge)
+    }
 }

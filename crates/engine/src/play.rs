@@ -1,6 +1,6 @@
 //! One whole game, stepped from outside.
 
-use crate::{Actions, Game, IllegalAction, PerSeat, Seat, Seed};
+use crate::{Actions, Game, IllegalAction, PerSeat, Rng, Seat, Seed};
 
 /// One game in progress: its rounds, their deals and the totals.
 ///
@@ -20,11 +20,21 @@ impl<G: Game> Match<G> {
     /// Cuts for the first seat and deals the first round. `chance` decides every deal.
     #[inline]
     pub fn new(game: G, chance: Seed, events: impl FnMut(G::Event)) -> Self {
-        let players = game.players();
-        let first =
-            game.opening_seat().unwrap_or_else(|| Seat::new(chance.child(0).rng().below(players)));
-        let state = game.deal(0, first, chance.child(1).rng(), events);
+        let (players, first) = (game.players(), Self::cut(&game, chance));
+        let state = game.deal(0, first, Self::chance_of(chance, 0), events);
         Self { game, chance, round: 0, first, state, standings: PerSeat::new(players) }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn cut(game: &G, chance: Seed) -> Seat {
+        game.opening_seat().unwrap_or_else(|| Seat::new(chance.child(0).rng().below(game.players())))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn chance_of(chance: Seed, round: usize) -> Rng {
+        chance.child(round as u64 + 1).rng()
     }
 
     /// The rules.
@@ -63,7 +73,7 @@ impl<G: Game> Match<G> {
         let mut totals = self.standings;
         if self.to_act().is_none() {
             let scores = self.game.scores(&self.state);
-            totals.iter_mut().zip(scores.iter()).for_each(|(total, score)| *total += score);
+            totals += scores;
         }
         totals
     }
@@ -93,16 +103,17 @@ impl<G: Game> Match<G> {
         action: G::Action,
         events: impl FnMut(G::Event),
     ) -> Result<(), IllegalAction> {
-        if !self.legal().contains(action) {
-            return Err(self.refuse(action));
+        let legal = self.legal();
+        if !legal.contains(action) {
+            return Err(Self::refuse(action, legal));
         }
         self.game.play_unchecked(&mut self.state, action, events);
         Ok(())
     }
 
     #[cold]
-    fn refuse(&self, action: G::Action) -> IllegalAction {
-        IllegalAction::new(&action.to_string(), self.legal().iter())
+    fn refuse(action: G::Action, legal: G::Actions) -> IllegalAction {
+        IllegalAction::new(&action.to_string(), legal.iter())
     }
 
     /// Plays `action`.
@@ -129,7 +140,7 @@ impl<G: Game> Match<G> {
         self.standings = self.totals();
         self.round += 1;
         self.first = self.first.left(self.game.players());
-        let chance = self.chance.child(self.round as u64 + 1).rng();
+        let chance = Self::chance_of(self.chance, self.round);
         self.state = self.game.deal(self.round, self.first, chance, events);
         true
     }

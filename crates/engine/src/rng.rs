@@ -68,14 +68,23 @@ impl Rng {
     /// A uniform number in `0..bound`, without bias (Lemire, 2019). It is 0 if `bound` is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        let bound = bound as u64;
-        loop {
-            let product = u128::from(self.bits()) * u128::from(bound);
-            let low = product as u64;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return (product >> 64) as usize;
-            }
+        let product = u128::from(self.bits()) * bound as u128;
+        if (product as u64) < bound as u64 {
+            let number;
+            (number, *self) = self.redraw(product, bound as u64);
+            return number;
         }
+        (product >> 64) as usize
+    }
+
+    /// Rejects the few products that would favour some numbers. It takes the generator by value,
+    /// so that callers can keep theirs in registers.
+    #[cold]
+    fn redraw(mut self, mut product: u128, bound: u64) -> (usize, Self) {
+        while (product as u64) < bound.wrapping_neg() % bound {
+            product = u128::from(self.bits()) * u128::from(bound);
+        }
+        ((product >> 64) as usize, self)
     }
 
     /// A uniform number in `[0, 1)`.

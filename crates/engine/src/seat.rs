@@ -1,7 +1,7 @@
 //! Seats, and one value for each of them.
 
 use std::fmt;
-use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::ops::{AddAssign, Deref, DerefMut, Index, IndexMut};
 
 use serde::{Serialize, Serializer};
 
@@ -83,6 +83,12 @@ impl<T: Copy + Default> PerSeat<T> {
         Self { values: [T::default(); MAX_PLAYERS], players: players as u8 }
     }
 
+    /// The first `players` of `values`, whose others are the default.
+    #[inline]
+    pub(crate) fn from_array(players: usize, values: [T; MAX_PLAYERS]) -> Self {
+        Self { values, players: players as u8 }
+    }
+
     /// `value(seat)` for each of `players` seats.
     #[inline]
     pub fn from_fn(players: usize, mut value: impl FnMut(Seat) -> T) -> Self {
@@ -91,6 +97,13 @@ impl<T: Copy + Default> PerSeat<T> {
             all[seat] = value(seat);
         }
         all
+    }
+}
+
+impl AddAssign for PerSeat<i32> {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.values = std::array::from_fn(|seat| self.values[seat] + other.values[seat]);
     }
 }
 

@@ -97,11 +97,11 @@ impl Compare {
             "max-games" => {
                 self.max_games = Some(parse_games(text).map_err(|error| error.within(key))?)
             }
-            "field" => drop(self.settings.set("bots", &[Text::new(text, None)])?),
+            "field" => _ = self.settings.set("bots", &[Text::new(text, None)])?,
             "game" | "players" | "games" | "seed" | "deals" => {
-                drop(self.settings.set(key, &[Text::new(text, None)])?)
+                _ = self.settings.set(key, &[Text::new(text, None)])?
             }
-            "threads" | "out" | "exec" | "move-timeout" => drop(self.options.set(key, text)?),
+            "threads" | "out" | "exec" | "move-timeout" => _ = self.options.set(key, text)?,
             _ => return Err(InputError::new(format!("a comparison has no setting `{key}`"))),
         }
         Ok(())

@@ -175,13 +175,7 @@ impl<G: Game> Rules for GameRules<G> {
     }
 
     fn table(&self, lineup: &[Contestant]) -> Box<dyn Table> {
-        if lineup.iter().all(|contestant| contestant.settings == lineup[0].settings) {
-            return recipe(&lineup[0]).full_table(&self.game);
-        }
-        Recipe::mixed_table(
-            &self.game,
-            lineup.iter().map(|contestant| recipe(contestant).player()).collect(),
-        )
+        self.roster.table(&self.game, &lineup.iter().map(recipe).collect::<Vec<_>>())
     }
 
     fn table_with(

@@ -31,7 +31,7 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
     })
     .about(monte_carlo::ABOUT)
     .param(samples_param(256))
-    .param(rollout_param("heuristic"))
+    .param(rollout_param("memory"))
     .param(inference_param(&["choices", "none"]))
 }
 
@@ -68,11 +68,13 @@ impl MonteCarlo {
                 return self.search.run_plain(turn, rollout, self.samples, rng);
             }
         };
-        let mut habits = [habit; 6];
-        if t(50, 0.0) > 0.0 {
-            habits[turn.seat.index()] = Habit::Thumb(self.search.thumb);
-        }
-        self.search.run(turn, habits, &Aim::Lead, (self.samples, race.then_some(t(51, 2.0))), rng)
+        self.search.run(
+            turn,
+            [habit; 6],
+            &Aim::Lead,
+            (self.samples, race.then_some(t(51, 2.0))),
+            rng,
+        )
     }
 }
 

@@ -1,6 +1,7 @@
 //! The bots of Beaver Gang.
 
 mod candidates;
+mod expert;
 mod habits;
 mod heuristic;
 mod inference;
@@ -10,6 +11,7 @@ mod memory;
 mod sampler;
 mod search;
 mod tracker;
+mod watch;
 
 use cardlab_engine::Param;
 use cardlab_engine::beaver_gang::BeaverGang;
@@ -34,7 +36,8 @@ pub fn roster() -> Roster<BeaverGang> {
         .with(heuristic)
         .with(kind::memory(1, memory::Memory::new, memory::Forgetful::new))
         .with(mc::kind())
-        .with(ismcts::kind(Worlds::reading_choices, "heuristic"));
+        .with(ismcts::kind(Worlds::reading_choices, "heuristic"))
+        .with(expert::kind());
     roster.playouts.push(PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts });
     roster
 }

@@ -10,6 +10,7 @@ use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, Vi
 use cardlab_engine::{Game, PerSeat, Rng, Seat};
 
 use super::Heuristic;
+use super::endings::Endings;
 use crate::{Gain, Policy, Recipe};
 
 pub(super) fn gain(
@@ -22,8 +23,8 @@ pub(super) fn gain(
     let state = game.deal(round, Seat::new(0), Rng::new(rng.bits()), |_| {});
     let view = game.view(&state, Seat::new(position));
     let sums = match bot.settings.name() {
-        "heuristic" => solve(game, &Heuristic, &view, stop),
-        _ => solve(game, &bot.rollout()?, &view, stop),
+        "heuristic" => solve(game, &Heuristic, Some(Endings::default()), &view, stop),
+        _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed))
         .then_some(Gain { points: sums.best - sums.own, deals: sums.deals })
@@ -38,10 +39,11 @@ pub(super) struct Sums {
     pub own: i64,
 }
 
-/// Solves the rest of the round, over all worlds that `view` allows.
+/// Solves the rest of the round, over all worlds that `view` allows. `endings` is only for `heuristic`.
 pub(super) fn solve(
     game: &CatchingFarmers,
     policy: &impl Policy<CatchingFarmers>,
+    endings: Option<Endings>,
     view: &View,
     stop: &AtomicBool,
 ) -> Sums {
@@ -55,13 +57,14 @@ pub(super) fn solve(
         (start, hands.len() as u32)
     });
     let mut solver =
-        Solver { game, policy, stop, seat: view.seat(), hands, lists, chosen: Vec::new() };
+        Solver { game, policy, endings, stop, seat: view.seat(), hands, lists, chosen: Vec::new() };
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
 struct Solver<'a, P> {
     game: &'a CatchingFarmers,
     policy: &'a P,
+    endings: Option<Endings>,
     stop: &'a AtomicBool,
     seat: Seat,
     /// A stack of lists of hands. A list may still hold hands with a card that has since been
@@ -96,6 +99,14 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
                 };
             } else if hand.len() == 1 {
                 return self.last_trick(&view, unseen);
+            } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
+                let mut hands = PerSeat::new(view.players());
+                hands[self.seat] = hand;
+                endings.deals.clear();
+                self.deals(self.seat.left(view.players()), unseen, &mut hands, &mut |hands| {
+                    endings.deals.add(hands)
+                });
+                return self.endings.insert(endings).solve(self.game, &view);
             }
         }
         if seat == self.seat {
@@ -267,12 +278,12 @@ mod tests {
         }
     }
 
-    fn check(policy: &impl Policy<CatchingFarmers>, players: usize) {
+    fn check(policy: &impl Policy<CatchingFarmers>, endings: Option<Endings>, players: usize) {
         let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
         let (mut rng, mut gains) = (Rng::new(5), 0);
         for case in 0..40 {
             let mut state = game.deal(case % 8, Seat::new(0), Rng::new(rng.bits()), |_| {});
-            for _ in 0..7 + case % 6 {
+            for _ in 0..2 * players - 2 + case % 5 {
                 let card = Random.act(
                     &game,
                     &game.view(&state, Seat::new(0)),
@@ -293,7 +304,11 @@ mod tests {
             let best = brute_force(&game, policy, seat, &worlds);
             let expected =
                 Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
-            assert_eq!(solve(&game, policy, &view, &AtomicBool::new(false)), expected, "{view:?}");
+            assert_eq!(
+                solve(&game, policy, endings.clone(), &view, &AtomicBool::new(false)),
+                expected,
+                "{view:?}"
+            );
             gains += best - own;
         }
         assert!(gains > 0);
@@ -302,8 +317,9 @@ mod tests {
     #[test]
     fn small_endings_agree_with_brute_force() {
         for players in [4, 5] {
-            check(&Heuristic, players);
-            check(&Memory::new(1.0), players);
+            check(&Heuristic, None, players);
+            check(&Heuristic, Some(Endings::default()), players);
+            check(&Memory::new(1.0), None, players);
         }
     }
 }

@@ -12,11 +12,11 @@ use crate::vectors;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sample {
     pub batches: Vec<Batch>,
-    len: usize,
+    pub len: usize,
 }
 
 impl Sample {
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.batches.clear();
         self.len = 0;
     }
@@ -34,16 +34,20 @@ impl Sample {
         self.len += 1;
     }
 
+    /// Adds a world of weight 1.
+    #[inline(always)]
+    pub fn add(&mut self, hands: &PerSeat<CardSet>) {
+        self.push(|seat| hands[Seat::new(seat)].bits(), 1);
+    }
+
     /// Becomes `count` uniform worlds, or all worlds if there are no more than that.
     pub fn fill(&mut self, view: &View, count: usize, rng: &mut Rng) {
         self.clear();
         let sampler = Sampler::new(view);
-        let mut push =
-            |hands: &PerSeat<CardSet>| self.push(|seat| hands[Seat::new(seat)].bits(), 1);
         if sampler.most_worlds() <= count {
-            sampler.for_each(push);
+            sampler.for_each(|hands| self.add(hands));
         } else {
-            (0..count).for_each(|_| push(&sampler.hands(rng)));
+            (0..count).for_each(|_| self.add(&sampler.hands(rng)));
         }
     }
 

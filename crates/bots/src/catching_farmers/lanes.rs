@@ -68,6 +68,15 @@ pub(super) fn legal<S: Simd>(hand: Cards<S>, trick: Trick<S>) -> Cards<S> {
     if trick.is_lead { hand } else { or(hand & trick.led, hand) }
 }
 
+/// The card at `index` from the lowest, of at most `size` cards.
+#[inline(always)]
+pub(super) fn nth<S: Simd>(mut cards: Cards<S>, index: u32x16<S>, size: usize) -> Cards<S> {
+    for step in 1..size as i32 {
+        cards = index.bitcast::<i32x16<S>>().simd_ge(step).select(cards & (cards - 1), cards);
+    }
+    lowest(cards)
+}
+
 /// [`Heuristic`](super::Heuristic) in lanes.
 #[derive(Clone, Copy)]
 pub(super) struct HeuristicLanes {
@@ -128,12 +137,8 @@ impl<S: Simd> RandomLanes<S> {
 impl<S: Simd> LanePolicy<S> for RandomLanes<S> {
     #[inline(always)]
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
-        let mut cards = legal(hand, trick);
-        let skipped = (self.roll() * cards.count_ones()) >> 24;
-        for step in 1..size as i32 {
-            cards = skipped.bitcast::<i32x16<S>>().simd_ge(step).select(cards & (cards - 1), cards);
-        }
-        lowest(cards)
+        let legal = legal(hand, trick);
+        nth(legal, (self.roll() * legal.count_ones()) >> 24, size)
     }
 }
 

@@ -193,9 +193,9 @@ impl Game for BeaverGang {
 
     #[inline]
     fn scores(&self, state: &State) -> PerSeat<i32> {
-        PerSeat::from_fn(self.players, |seat| {
-            state.display(seat).iter().map(|card| i32::from(card.0)).sum()
-        })
+        // The product adds a display's four bytes up in its top one.
+        let sums = state.displays.map(|row| (row.0.wrapping_mul(0x0101_0101) >> 24) as i32);
+        PerSeat::from_array(self.players, sums)
     }
 
     #[inline(always)]

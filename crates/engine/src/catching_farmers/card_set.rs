@@ -102,7 +102,7 @@ impl CardSet {
     ///
     /// # Panics
     /// If `size` is more than the set's, or more than a hand of five.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn sample(self, size: usize, rng: &mut Rng) -> Self {
         let patterns = self.patterns(size);
@@ -142,14 +142,18 @@ static COUNTS: [u8; 1024] = {
     counts
 };
 
-/// The places of the set bits of each 10-bit number, four bits to a place.
-static PLACES: [u64; 1024] = {
-    let (mut places, mut bits) = ([0; 1024], 1usize);
-    while bits < 1024 {
-        places[bits] = places[bits & (bits - 1)] << 4 | bits.trailing_zeros() as u64;
-        bits += 1;
+/// For each half of a set's bits, its cards from the lowest up, one to a byte, as far as they fit.
+static LISTS: [[u64; 1024]; 2] = {
+    let (mut lists, mut entry) = ([[0; 1024]; 2], 0usize);
+    while entry < 2048 {
+        let (half, bits) = (entry / 1024, entry % 1024);
+        if bits != 0 {
+            let lowest = 10 * half as u64 + bits.trailing_zeros() as u64;
+            lists[half][bits] = lists[half][bits & (bits - 1)] << 8 | lowest;
+        }
+        entry += 1;
     }
-    places
+    lists
 };
 
 /// [`CardSet::deposit`] for five bits.
@@ -209,14 +213,12 @@ impl Actions<Card> for CardSet {
 
     #[inline]
     fn get(&self, index: usize) -> Card {
+        if index >= 8 {
+            return Self::iter(*self).nth(index).unwrap_or_default();
+        }
         let (low, high) = self.halves();
-        let in_low = usize::from(COUNTS[low]);
-        let (places, index, base) = select_unpredictable(
-            index < in_low,
-            (PLACES[low], index, 0),
-            (PLACES[high], index.wrapping_sub(in_low), 10),
-        );
-        Card(base + (places >> (4 * index % 64) & 15) as u8)
+        let list = LISTS[0][low] | LISTS[1][high].unbounded_shl(8 * u32::from(COUNTS[low]));
+        Card((list >> (8 * index)) as u8)
     }
 
     #[inline]

@@ -43,6 +43,16 @@ impl CatchingFarmers {
     }
 }
 
+#[inline(always)]
+fn share_out<const PLAYERS: usize>(hands: &mut [CardSet], chance: &mut Rng) {
+    let mut pack = CardSet::PACK;
+    for hand in &mut hands[..PLAYERS - 1] {
+        *hand = pack.sample(20 / PLAYERS, chance);
+        pack -= *hand;
+    }
+    hands[PLAYERS - 1] = pack;
+}
+
 fn options(players: usize) -> Vec<Param> {
     vec![
         Param::integer("rounds", 8, 2..=100).about("Even; the first half are the minus rounds."),
@@ -93,7 +103,7 @@ impl Game for CatchingFarmers {
         CardSet::PACK.iter().collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn deal(
         &self,
         round: usize,
@@ -102,12 +112,11 @@ impl Game for CatchingFarmers {
         events: impl FnMut(Event),
     ) -> State {
         let mut state = State::undealt(self, round, dealer);
-        let (mut pack, size) = (CardSet::PACK, if self.players == 4 { 5 } else { 4 });
-        for hand in &mut state.hands[..self.players - 1] {
-            *hand = pack.sample(size, &mut chance);
-            pack -= *hand;
+        if self.players == 4 {
+            share_out::<4>(&mut state.hands, &mut chance);
+        } else {
+            share_out::<5>(&mut state.hands, &mut chance);
         }
-        state.hands[self.players - 1] = pack;
         self.announce(&state, events);
         state
     }
@@ -130,7 +139,7 @@ impl Game for CatchingFarmers {
 
     #[inline]
     fn scores(&self, state: &State) -> PerSeat<i32> {
-        PerSeat::from_fn(self.players, |seat| state.tricks.points[seat.index()].into())
+        PerSeat::from_array(self.players, state.tricks.points.map(i32::from))
     }
 
     #[inline]

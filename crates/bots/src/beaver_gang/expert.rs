@@ -1,0 +1,83 @@
+//! `expert`: learns how each seat plays, searches wider and longer than `mc`, and plays for the win.
+
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
+use cardlab_engine::{Game, Rng, Seat};
+
+use super::Worlds;
+use super::habits::Habit;
+use super::memory::POINT;
+use super::search::{Aim, Search, WIDEST_GAP};
+use super::watch::Watch;
+use crate::expert::{self, Parts};
+use crate::tune::t;
+use crate::win_chance::Race;
+use crate::{Bot, BotError, BotKind, Tracker, Turn, monte_carlo};
+
+pub(super) fn kind() -> BotKind<BeaverGang> {
+    expert::kind(2048, |setup, parts| {
+        let tracker = if parts.reads_choices { Worlds::reading_choices } else { Worlds::uniform };
+        Expert {
+            parts,
+            watch: Watch::new(setup.game()),
+            search: Search::new(tracker(setup.game())),
+            odds: Vec::new(),
+        }
+    })
+}
+
+#[derive(Clone)]
+struct Expert {
+    parts: Parts,
+    watch: Watch,
+    search: Search,
+    /// The table of [`Aim::Win`], made at each round's first search.
+    odds: Vec<[f32; 2 * WIDEST_GAP + 1]>,
+}
+
+fn odds(turn: &Turn<'_, BeaverGang>) -> Vec<[f32; 2 * WIDEST_GAP + 1]> {
+    let race = Race::new(turn, t(10, 4.5).into(), t(11, 1.5).into(), t(12, 1.0).into());
+    let odds = |rival: Seat, gap: usize| {
+        race.odds(turn, rival, (WIDEST_GAP as f64 - gap as f64) / f64::from(POINT))
+    };
+    let table =
+        |rival| std::array::from_fn(|gap| if rival == turn.seat { 0.0 } else { odds(rival, gap) });
+    Seat::all(turn.game.players()).map(table).collect()
+}
+
+impl Bot<BeaverGang> for Expert {
+    fn choose(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Result<Action, BotError> {
+        self.search.prepare(turn, t(13, 1.5));
+        if let [only] = self.search.actions[..] {
+            return Ok(only);
+        }
+        if self.odds.is_empty() {
+            self.odds = odds(turn);
+        }
+        let thumb = self.search.thumb;
+        let mut habits = std::array::from_fn(|seat| self.watch.habit(seat, thumb));
+        habits[turn.seat.index()] = Habit::Thumb(thumb);
+        let aim = if self.parts.plays_for_win { Aim::Win(&self.odds) } else { Aim::Lead };
+        Ok(monte_carlo::best(self.search.run(
+            turn,
+            habits,
+            &aim,
+            (self.parts.samples, Some(t(14, 2.8))),
+            rng,
+        )))
+    }
+
+    fn observe(&mut self, event: &Event) {
+        if let Event::RoundStarted { .. } = event {
+            self.odds.clear();
+        }
+        if self.parts.learns {
+            self.watch.observe(event);
+            self.search
+                .worlds
+                .inference
+                .iter_mut()
+                .for_each(|inference| inference.slips = self.watch.slips());
+        }
+        self.search.worlds.observe(event);
+    }
+}

@@ -1,0 +1,175 @@
+//! `expert`: learns how each seat plays, weighs worlds by that, and plays for the win.
+
+use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit};
+use cardlab_engine::{Game, PerSeat, Rng, Seat};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
+
+use super::inference::{Inference, Sample};
+use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty};
+use super::mc::candidates;
+use super::watch::Watch;
+use crate::expert::{self, Parts};
+use crate::tune::t;
+use crate::win_chance::Race;
+use crate::{Bot, BotError, BotKind, Turn, monte_carlo, vectors};
+
+pub(super) fn kind() -> BotKind<CatchingFarmers> {
+    expert::kind(768, |setup, parts| {
+        let (inference, sample, values) = Default::default();
+        Expert { parts, watch: Watch::new(setup.game().players()), inference, sample, values }
+    })
+}
+
+#[derive(Clone)]
+struct Expert {
+    parts: Parts,
+    watch: Watch,
+    inference: Inference,
+    sample: Sample,
+    values: Vec<(Card, f64)>,
+}
+
+impl Bot<CatchingFarmers> for Expert {
+    fn choose(
+        &mut self,
+        turn: &Turn<'_, CatchingFarmers>,
+        rng: &mut Rng,
+    ) -> Result<Card, BotError> {
+        candidates(turn, rng, &mut self.values);
+        if self.values.len() > 1 {
+            let Parts { samples, reads_choices, .. } = self.parts;
+            let noise = self.watch.noise();
+            match reads_choices {
+                true => self.inference.fill(
+                    &mut self.sample,
+                    &turn.view,
+                    &noise,
+                    (samples, t(1, 3.0) as usize * samples),
+                    rng,
+                ),
+                false => self.sample.fill(&turn.view, samples, rng),
+            }
+            let (stakes, draws) =
+                (Stakes::new(turn, self.parts.plays_for_win), Rng::new(rng.bits()));
+            let stray = (noise.iter().sum::<f32>() - noise[turn.seat]) / (noise.len() - 1) as f32
+                * t(2, 1.0);
+            dispatch!(vectors::level(), simd => {
+                let policy = Straying::new(simd, turn, stray, draws);
+                if turn.game.players() == 4 { self.sum_up::<_, 4>(simd, turn, &stakes, policy) } else { self.sum_up::<_, 5>(simd, turn, &stakes, policy) }
+            });
+        }
+        Ok(monte_carlo::best(&self.values))
+    }
+
+    fn observe(&mut self, event: &Event) {
+        if self.parts.learns {
+            self.watch.observe(event);
+        }
+    }
+}
+
+/// What the Jacks mean for the game: a seat's chance is in proportion to its odds so far, times
+/// the factor of each Jack that it goes on to take.
+struct Stakes {
+    odds: PerSeat<f32>,
+    jacks: [(u32, f32); 4],
+}
+
+impl Stakes {
+    fn new(turn: &Turn<'_, CatchingFarmers>, plays_for_win: bool) -> Self {
+        let Turn { game, view, seat, .. } = *turn;
+        let pot = f64::from(game.worth(CardSet::JACKS));
+        // With a vast spread the chance is linear in the seat's own points.
+        let race = Race::new(
+            turn,
+            pot * f64::from(t(3, 0.27)),
+            pot * f64::from(t(4, 0.05)),
+            pot * if plays_for_win { 0.04 } else { 30.0 },
+        );
+        let odds = |rival| {
+            if rival == seat {
+                1.0
+            } else {
+                race.odds(turn, rival, (view.points(rival) - view.points(seat)).into())
+            }
+        };
+        let sign = if view.is_minus() { -1 } else { 1 };
+        let jacks = Suit::ALL.map(|suit| suit.cards() & CardSet::JACKS);
+        Self {
+            odds: PerSeat::from_fn(game.players(), odds),
+            jacks: jacks.map(|jack| (jack.bits(), race.factor((sign * game.worth(jack)).into()))),
+        }
+    }
+}
+
+impl Expert {
+    /// Sets each card's value to its summed chance of winning the game.
+    #[inline(always)]
+    fn sum_up<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        turn: &Turn<'_, CatchingFarmers>,
+        stakes: &Stakes,
+        policy: Straying<S>,
+    ) {
+        let (root, zero) = (Root::new(&turn.view), f32x16::splat(simd, 0.0));
+        for (card, value) in &mut self.values {
+            let (mut policy, mut total) = (policy, zero);
+            for batch in &self.sample.batches {
+                let hands = root.hands::<S, N>(simd, batch);
+                let taken = root.play_out(hands, Some((*card).into()), hands, &mut policy);
+                let (mut own, mut all) = (zero, zero);
+                for (place, taken) in taken.into_iter().enumerate() {
+                    let mut odds =
+                        f32x16::splat(simd, stakes.odds[Seat::new((root.leader + place) % N)]);
+                    for (jack, factor) in stakes.jacks {
+                        odds = is_empty(taken & jack).select(odds, odds * factor);
+                    }
+                    all += odds;
+                    own = if place == root.place { odds } else { own };
+                }
+                let weights: f32x16<S> =
+                    u32x16::from_slice(simd, &batch.weights).bitcast::<i32x16<S>>().to_float();
+                total += weights * own / all;
+            }
+            *value = total.as_slice().iter().map(|&lane| f64::from(lane)).sum();
+        }
+    }
+}
+
+/// `heuristic`, except that the other seats now and then play any card.
+#[derive(Clone, Copy)]
+struct Straying<S: Simd> {
+    heuristic: HeuristicLanes,
+    random: RandomLanes<S>,
+    own: u32,
+    /// The chance of straying, on the scale of a roll; zero if it is too small to matter.
+    threshold: i32,
+}
+
+impl<S: Simd> Straying<S> {
+    #[inline(always)]
+    fn new(simd: S, turn: &Turn<'_, CatchingFarmers>, chance: f32, draws: Rng) -> Self {
+        let threshold = if chance < 0.08 { 0 } else { (chance * (1 << 24) as f32) as i32 };
+        let heuristic = HeuristicLanes { minus: turn.view.is_minus() };
+        Self {
+            heuristic,
+            random: RandomLanes::new(simd, draws),
+            own: turn.view.hand().bits(),
+            threshold,
+        }
+    }
+}
+
+impl<S: Simd> LanePolicy<S> for Straying<S> {
+    #[inline(always)]
+    fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
+        let usual = self.heuristic.choose(hand, size, trick);
+        if self.threshold == 0 {
+            return usual;
+        }
+        let strays = self.random.roll().bitcast::<i32x16<S>>().simd_lt(self.threshold)
+            & is_empty(hand & self.own);
+        strays.select(self.random.choose(hand, size, trick), usual)
+    }
+}
