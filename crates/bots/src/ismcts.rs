@@ -33,7 +33,10 @@ pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T, rollout: &str) 
         Param::number("exploration", 1.5, 0.0..=100.0)
             .about("UCB's constant, in standard deviations of a playout."),
     )
-    .param(Param::integer("patience", 20, 0..=1_000_000).about("Playouts from a node, for each legal action, before it is expanded."))
+    .param(
+        Param::integer("patience", 20, 0..=1_000_000)
+            .about("Playouts from a node, for each legal action, before it is expanded."),
+    )
     .param(rollout_param(rollout))
 }
 

@@ -56,7 +56,7 @@ impl<G: Game> Roster<G> {
             kinds: vec![random],
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
             best_reply: None,
- speed_up: |_, _, plain| plain,
+            speed_up: |_, _, plain| plain,
         }
     }
 
@@ -106,7 +106,11 @@ impl<G: Game> Roster<G> {
             true => bots[0].maker.full_table(game),
             false => Recipe::mixed_table(game, bots.iter().map(|bot| bot.player()).collect()),
         };
-        (self.speed_up)(game, &bots.iter().map(|bot| bot.settings.name()).collect::<Vec<_>>(), plain)
+        (self.speed_up)(
+            game,
+            &bots.iter().map(|bot| bot.settings.name()).collect::<Vec<_>>(),
+            plain,
+        )
     }
 
     /// Checks a bot's spec, and prepares the bot.

@@ -28,13 +28,20 @@ impl<G: Game> Match<G> {
     #[doc(hidden)]
     #[inline]
     pub fn cut(game: &G, chance: Seed) -> Seat {
-        game.opening_seat().unwrap_or_else(|| Seat::new(chance.child(0).rng().below(game.players())))
+        game.opening_seat()
+            .unwrap_or_else(|| Seat::new(chance.child(0).rng().below(game.players())))
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn chance_of(chance: Seed, round: usize) -> Rng {
         chance.child(round as u64 + 1).rng()
+    }
+
+    /// The same game with another state for the current round, such as a sampled world.
+    #[must_use]
+    pub fn with_state(self, state: G::State) -> Self {
+        Self { state, ..self }
     }
 
     /// The rules.

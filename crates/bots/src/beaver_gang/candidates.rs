@@ -88,7 +88,7 @@ impl Outlook {
                     / others.count() as f32;
                 actions.push(Action::Pass);
                 actions.extend(
-                    (self.sum(seat) <= field + t(42, 0.0) + 2.0 * slack).then_some(Action::Knock),
+                    (self.sum(seat) <= field + t(42, -2.0) + 3.0 * slack).then_some(Action::Knock),
                 );
             }
             None => {

@@ -4,7 +4,6 @@ use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
 use cardlab_engine::{Game, Rng, Seat};
 
 use super::Worlds;
-use super::habits::Habit;
 use super::memory::POINT;
 use super::search::{Aim, Search, WIDEST_GAP};
 use super::watch::Watch;
@@ -55,7 +54,7 @@ impl Bot<BeaverGang> for Expert {
         }
         let thumb = self.search.thumb;
         let mut habits = std::array::from_fn(|seat| self.watch.habit(seat, thumb));
-        habits[turn.seat.index()] = Habit::Thumb(thumb);
+        habits[turn.seat.index()] = self.watch.own_habit(turn.seat, thumb);
         let aim = if self.parts.plays_for_win { Aim::Win(&self.odds) } else { Aim::Lead };
         Ok(monte_carlo::best(self.search.run(
             turn,
@@ -76,7 +75,7 @@ impl Bot<BeaverGang> for Expert {
                 .worlds
                 .inference
                 .iter_mut()
-                .for_each(|inference| inference.slips = self.watch.slips());
+                .for_each(|inference| inference.models = self.watch.models());
         }
         self.search.worlds.observe(event);
     }

@@ -15,8 +15,20 @@ use crate::tune::t;
 pub(super) type Weights = [u8; Card::KINDS];
 type Likelihoods = [f32; Card::KINDS];
 
-/// The sum at which a seat is taken to knock.
-const KNOCK: usize = 10;
+/// How a seat is taken to play.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Model {
+    /// How likely a choice against the model is, beside one that fits it.
+    pub slip: f32,
+    /// It surely knocks with the first sum, and never with the second. Between them the chance falls evenly.
+    pub knocks: (f32, f32),
+}
+
+impl Model {
+    fn knock_chance(&self, sum: usize) -> f32 {
+        ((self.knocks.1 - sum as f32) / (self.knocks.1 - self.knocks.0)).clamp(0.0, 1.0)
+    }
+}
 
 /// What is believed of the card in one slot. It moves with the card.
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +85,7 @@ pub(super) struct Inference {
     beliefs: [Belief; 24],
     stage: Stage,
     held: Option<Card>,
-    /// For each seat, how likely a choice against the model is, beside one that fits it.
-    pub slips: [f32; 6],
+    pub models: [Model; 6],
 }
 
 impl Inference {
@@ -85,7 +96,7 @@ impl Inference {
             beliefs: [Belief::BLANK; 24],
             stage: Stage::Start,
             held: None,
-            slips: [t(30, 0.15); 6],
+            models: [Model { slip: t(30, 0.15), knocks: (t(36, 10.0), t(37, 11.0)) }; 6],
         }
     }
 
@@ -126,7 +137,7 @@ impl Inference {
             Event::Kept { seat, slot, replaced } => {
                 let old = self.replace(seat, slot, replaced, self.held);
                 if !forced {
-                    let slip = self.slips[seat.index()] * t(33, 0.3);
+                    let slip = self.models[seat.index()].slip * t(33, 0.3);
                     self.beliefs[place(seat, slot)].expect(slip, |worth| worth < old);
                 }
             }
@@ -140,7 +151,8 @@ impl Inference {
             Event::Exchanged { seat, slot, other, other_slot } => {
                 let (given, taken) = (place(seat, slot), place(other, other_slot));
                 if self.beliefs[given].known && !forced {
-                    self.beliefs[given].expect(self.slips[seat.index()], |worth| worth > UNKNOWN);
+                    self.beliefs[given]
+                        .expect(self.models[seat.index()].slip, |worth| worth > UNKNOWN);
                 }
                 self.beliefs.swap(given, taken);
                 (self.beliefs[given].known, self.beliefs[taken].known) = (false, false);
@@ -158,7 +170,7 @@ impl Inference {
 
     /// The seat saw no gain in a card of this `worth`. `doubt` weakens the evidence.
     fn nothing_above(&mut self, seat: Seat, limit: u8, doubt: f32) {
-        let slip = (self.slips[seat.index()] * doubt).min(1.0);
+        let slip = (self.models[seat.index()].slip * doubt).min(1.0);
         let display = self.display(seat);
         // A seat that would not even replace an unknown card is not following the model.
         if limit >= UNKNOWN || display.iter().all(|belief| belief.known) {
@@ -180,23 +192,24 @@ impl Inference {
     /// Weighs each of the seat's cards by the chance that the other three complete a sum at which
     /// it would have chosen as it did.
     fn judge_sum(&mut self, seat: Seat, knocked: bool, unseen: Counts) {
-        let slip = self.slips[seat.index()];
-        let display = self.display(seat);
+        let model = self.models[seat.index()];
+        let (slip, display) = (model.slip, self.display(seat));
         let worths: [[f32; 10]; 4] = std::array::from_fn(|slot| display[slot].worths(unseen));
         for (slot, belief) in display
             .iter_mut()
             .enumerate()
             .filter(|(_, belief)| belief.known && belief.card.is_none())
         {
-            // `at_most[n]` becomes the chance that the other three sum to at most n.
-            let mut at_most = [1.0; KNOCK + 1];
+            // `chances[n]` becomes the chance of a knock if this card is worth n.
+            let mut chances: [f32; 40] = std::array::from_fn(|sum| model.knock_chance(sum));
             for other in (0..4).filter(|&other| other != slot).map(|other| &worths[other]) {
-                at_most = std::array::from_fn(|sum| {
-                    (0..=sum.min(9)).map(|worth| other[worth] * at_most[sum - worth]).sum()
-                });
+                let before = std::mem::replace(&mut chances, [0.0; 40]);
+                for (worth, chance) in other.iter().enumerate() {
+                    (0..30).for_each(|sum| chances[sum] += chance * before[sum + worth]);
+                }
             }
             for (card, from_sum) in Card::all().zip(&mut belief.from_sum) {
-                let low = at_most[KNOCK - usize::from(worth(card))];
+                let low = chances[usize::from(worth(card))];
                 // A knock with a high sum is a rare slip, but there it is the less rare the lower the card.
                 let bold = slip * t(34, 0.2) * (1.0 - t(35, 0.08) * f32::from(worth(card)));
                 *from_sum = if knocked { low + bold } else { 1.0 - low + slip * low };

@@ -30,7 +30,7 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
         Ok(MonteCarlo::new(setup.integer("samples") as usize, playouts, tracker(setup.game())))
     })
     .about(monte_carlo::ABOUT)
-    .param(samples_param(256))
+    .param(samples_param(512))
     .param(rollout_param("memory"))
     .param(inference_param(&["choices", "none"]))
 }

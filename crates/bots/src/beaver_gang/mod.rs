@@ -11,6 +11,8 @@ mod memory;
 mod sampler;
 mod search;
 mod tracker;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use cardlab_engine::Param;

@@ -1,68 +1,156 @@
-//! Learning which of the playouts' habits each seat is most like.
+//! Learning what kind of player each seat is, from what all seats see.
 
-use cardlab_engine::Game;
-use cardlab_engine::beaver_gang::{BeaverGang, Card, Event};
+use cardlab_engine::beaver_gang::{BeaverGang, Card, Event, Slot};
+use cardlab_engine::{Game, Seat};
 
 use super::Heuristic;
 use super::habits::Habit;
-use super::heuristic::TAKES;
+use super::heuristic::{TAKES, UNKNOWN};
+use super::inference::Model;
 use super::memory::Thumb;
+use super::tracker::place;
 use crate::tune::t;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Conduct {
-    /// Choices that `heuristic` never makes, whatever its cards.
-    departures: u32,
-    /// Choices that no careful player makes.
-    blunders: u32,
+/// The kinds of player. A seat only ever moves down this list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    #[default]
+    Unknown,
+    /// It minds its own display, and waits for a low sum, as `heuristic` does.
+    Patient,
+    /// It goes for the others' good cards, and knocks as soon as it seems ahead.
+    Bold,
+    /// Its choices say nothing about its cards.
+    Careless,
 }
+
+/// A seat that passes so often in one round is patient.
+const PATIENT_PASSES: u8 = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Watch {
     players: usize,
-    seats: [Conduct; 6],
+    kinds: [Kind; 6],
+    /// The watching seat, whose own play is no evidence.
+    own: Option<Seat>,
+    passes: [u8; 6],
+    /// For each slot, whether `heuristic` would know its card.
+    known: [bool; 24],
+    /// The knocker, and the part of its sum that has come to light.
+    knock: Option<(Seat, u8)>,
+    /// Where the cards that it knew at its knock are now.
+    knocked_on: [bool; 24],
 }
 
 impl Watch {
     pub fn new(game: &BeaverGang) -> Self {
-        Self { players: game.players(), seats: Default::default() }
+        let (kinds, own, passes, known, knock, knocked_on) = Default::default();
+        Self { players: game.players(), kinds, own, passes, known, knock, knocked_on }
     }
 
     pub fn observe(&mut self, event: &Event) {
         match *event {
-            Event::Exchanged { seat, other, other_slot, .. }
-                if other != seat.left(self.players) || other_slot.index() != 0 =>
-            {
-                self.seats[seat.index()].departures += 1;
+            Event::RoundStarted { .. } => {
+                if let Some((seat, sum)) = self.knock.take() {
+                    self.learn(
+                        seat,
+                        if sum <= Heuristic::default().knock { Kind::Patient } else { Kind::Bold },
+                    );
+                }
+                (self.known, self.passes) =
+                    (std::array::from_fn(|place| matches!(place % 4, 0 | 3)), [0; 6]);
             }
-            Event::Discarded { seat, card: Card::DRAW_TWICE } => {
-                self.seats[seat.index()].departures += 1
+            Event::Looked { seat, .. } => self.own = Some(seat),
+            Event::Peeked { seat, slot } => self.known[place(seat, slot)] = true,
+            Event::Kept { seat, slot, replaced } => self.replace(seat, slot, replaced),
+            Event::Took { seat, slot, card, replaced } => {
+                self.replace(seat, slot, replaced);
+                if card.index() > TAKES.into() {
+                    self.learn(seat, if card.index() > 7 { Kind::Careless } else { Kind::Bold });
+                }
             }
-            Event::Took { seat, card, .. } if card.index() > TAKES.into() => {
-                self.seats[seat.index()].departures += 1;
-                self.seats[seat.index()].blunders += u32::from(card.index() > 6);
+            Event::Discarded { seat, card: Card::DRAW_TWICE } => self.learn(seat, Kind::Bold),
+            Event::Exchanged { seat, slot, other, other_slot } => {
+                let (given, taken) = (place(seat, slot), place(other, other_slot));
+                (self.known[given], self.known[taken]) = (false, false);
+                self.knocked_on.swap(given, taken);
+                if other != seat.left(self.players) || other_slot.index() != 0 {
+                    self.learn(seat, Kind::Bold);
+                }
             }
+            Event::Passed { seat } => {
+                self.passes[seat.index()] = self.passes[seat.index()].saturating_add(1);
+                if self.passes[seat.index()] == PATIENT_PASSES {
+                    self.learn(seat, Kind::Patient);
+                }
+            }
+            Event::Knocked { seat } => {
+                self.knocked_on =
+                    std::array::from_fn(|place| place / 4 == seat.index() && self.known[place]);
+                let known = self.knocked_on.iter().filter(|&&known| known).count() as u8;
+                self.knock = Some((seat, (4 - known) * UNKNOWN));
+            }
+            Event::Shown { seat, display } => Slot::ALL
+                .into_iter()
+                .for_each(|slot| self.reveal(seat, slot, display[slot.index()])),
             _ => {}
         }
     }
 
+    fn learn(&mut self, seat: Seat, kind: Kind) {
+        if self.own != Some(seat) {
+            self.kinds[seat.index()] = self.kinds[seat.index()].max(kind);
+        }
+    }
+
+    fn replace(&mut self, seat: Seat, slot: Slot, replaced: Card) {
+        self.known[place(seat, slot)] = true;
+        self.reveal(seat, slot, replaced);
+    }
+
+    fn reveal(&mut self, seat: Seat, slot: Slot, card: Card) {
+        if let (true, Some((_, sum))) =
+            (std::mem::take(&mut self.knocked_on[place(seat, slot)]), &mut self.knock)
+        {
+            *sum += card.number().unwrap_or(UNKNOWN);
+        }
+    }
+
+    /// A seat that has shown no more than patience is taken to be like the boldest at the table,
+    /// and before anything is known, bold: that is the cheaper mistake.
+    fn table_kind(&self) -> Kind {
+        if self.kinds.into_iter().max() == Some(Kind::Patient) { Kind::Patient } else { Kind::Bold }
+    }
+
+    fn kind(&self, seat: usize) -> Kind {
+        self.kinds[seat].max(self.table_kind())
+    }
+
+    /// How `seat` plays in playouts.
     pub fn habit(&self, seat: usize, thumb: Thumb) -> Habit {
-        match self.seats[seat].departures + t(15, 0.0) as u32 {
-            0 => Habit::Heuristic(Heuristic::default()),
+        match self.kind(seat) {
+            Kind::Patient => Habit::Heuristic(Heuristic::default()),
             _ => Habit::Thumb(Thumb {
-                knock: t(16, thumb.knock.into()) as u8,
-                knock_lead: t(17, thumb.knock_lead.into()) as u8,
+                knock: t(16, 36.0) as u8,
+                knock_lead: t(17, 6.0) as u8,
                 ..thumb
             }),
         }
     }
 
-    /// For each seat, how likely a choice against the model of the inference is.
-    pub fn slips(&self) -> [f32; 6] {
-        self.seats.map(|conduct| match conduct {
-            Conduct { blunders: 1.., .. } => 0.9,
-            Conduct { departures: 1.., .. } => t(18, 0.15),
-            _ => t(19, 0.05),
+    /// How the watching seat does: among patient players it can afford to wait for a long lead.
+    pub fn own_habit(&self, _seat: Seat, thumb: Thumb) -> Habit {
+        let knock_lead =
+            if self.table_kind() == Kind::Patient { t(53, 32.0) } else { t(54, 16.0) } as u8;
+        Habit::Thumb(Thumb { knock_lead, knock: t(55, 36.0) as u8, ..thumb })
+    }
+
+    /// How each seat's choices are read.
+    pub fn models(&self) -> [Model; 6] {
+        std::array::from_fn(|seat| match self.kind(seat) {
+            Kind::Patient => Model { slip: t(19, 0.05), knocks: (10.0, 11.0) },
+            Kind::Careless => Model { slip: 0.9, knocks: (0.0, 80.0) },
+            _ => Model { slip: t(18, 0.1), knocks: (t(56, 12.0), t(57, 19.0)) },
         })
     }
 }

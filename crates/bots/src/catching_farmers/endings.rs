@@ -4,11 +4,13 @@
 //! orders of the replying seat's cards, and then grouped by what that seat would have seen.
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::best_reply::Sums;
 use super::inference::Sample;
-use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal};
+use super::lanes::{
+    Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal, number,
+};
 use crate::vectors;
 
 /// Far below any sum of points, and safe to add up.
@@ -135,11 +137,8 @@ impl<S: Simd> LanePolicy<S> for Script<S> {
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
         let (at, is_other) = (size % 2, is_empty(hand & self.own));
         let card = self.heuristic.choose(hand, size, trick);
-        // A float's exponent numbers the cards from 1.
-        let float: f32x16<S> = card.bitcast::<i32x16<S>>().to_float();
-        let number = (float.bitcast::<Cards<S>>() >> 23) - 126;
         self.before[at] = is_other.select(self.before[at], self.seen[at]);
-        self.seen[at] = is_other.select((self.seen[at] << 5) | number, self.seen[at]);
+        self.seen[at] = is_other.select((self.seen[at] << 5) | number(card), self.seen[at]);
         self.played[at] = is_other.select(self.played[at], legal(hand, trick) & self.cards[at]);
         is_other.select(card, hand & self.cards[at])
     }

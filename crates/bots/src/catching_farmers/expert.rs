@@ -1,11 +1,13 @@
 //! `expert`: learns how each seat plays, weighs worlds by that, and plays for the win.
 
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit};
-use cardlab_engine::{Game, PerSeat, Rng, Seat};
+use cardlab_engine::{Game, Param, PerSeat, Rng, Seat};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 
 use super::inference::{Inference, Sample};
-use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty};
+use super::lanes::{
+    Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty, legal, number,
+};
 use super::mc::candidates;
 use super::watch::Watch;
 use crate::expert::{self, Parts};
@@ -14,15 +16,27 @@ use crate::win_chance::Race;
 use crate::{Bot, BotError, BotKind, Turn, monte_carlo, vectors};
 
 pub(super) fn kind() -> BotKind<CatchingFarmers> {
-    expert::kind(768, |setup, parts| {
+    expert::kind::<CatchingFarmers, _>(320, |setup, parts| {
         let (inference, sample, values) = Default::default();
-        Expert { parts, watch: Watch::new(setup.game().players()), inference, sample, values }
+        Expert {
+            parts,
+            looks_ahead: setup.word("lookahead") == "on",
+            watch: Watch::new(setup.game().players()),
+            inference,
+            sample,
+            values,
+        }
     })
+    .param(
+        Param::choice("lookahead", &["on", "off"])
+            .about("Whether it also searches its own next card."),
+    )
 }
 
 #[derive(Clone)]
 struct Expert {
     parts: Parts,
+    looks_ahead: bool,
     watch: Watch,
     inference: Inference,
     sample: Sample,
@@ -100,6 +114,23 @@ impl Stakes {
             jacks: jacks.map(|jack| (jack.bits(), race.factor((sign * game.worth(jack)).into()))),
         }
     }
+
+    /// The deciding seat's chance, if the seats take these cards. They are in the order of the trick.
+    #[inline(always)]
+    fn chance<S: Simd, const N: usize>(&self, root: &Root, taken: [Cards<S>; N]) -> f32x16<S> {
+        let zero = f32x16::splat(taken[0].simd, 0.0);
+        let (mut own, mut all) = (zero, zero);
+        for (place, taken) in taken.into_iter().enumerate() {
+            let mut odds =
+                f32x16::splat(taken.simd, self.odds[Seat::new((root.leader + place) % N)]);
+            for (jack, factor) in self.jacks {
+                odds = is_empty(taken & jack).select(odds, odds * factor);
+            }
+            all += odds;
+            own = if place == root.place { odds } else { own };
+        }
+        own / all
+    }
 }
 
 impl Expert {
@@ -112,28 +143,65 @@ impl Expert {
         stakes: &Stakes,
         policy: Straying<S>,
     ) {
-        let (root, zero) = (Root::new(&turn.view), f32x16::splat(simd, 0.0));
+        let (root, hand) = (Root::new(&turn.view), turn.view.hand());
         for (card, value) in &mut self.values {
-            let (mut policy, mut total) = (policy, zero);
-            for batch in &self.sample.batches {
-                let hands = root.hands::<S, N>(simd, batch);
-                let taken = root.play_out(hands, Some((*card).into()), hands, &mut policy);
-                let (mut own, mut all) = (zero, zero);
-                for (place, taken) in taken.into_iter().enumerate() {
-                    let mut odds =
-                        f32x16::splat(simd, stakes.odds[Seat::new((root.leader + place) % N)]);
-                    for (jack, factor) in stakes.jacks {
-                        odds = is_empty(taken & jack).select(odds, odds * factor);
+            // The seat's next card is chosen anew for each situation that it could tell apart, as
+            // the best of `heuristic`'s choice and each card that it will hold.
+            let rest = hand - (*card).into();
+            let plans = [CardSet::EMPTY].into_iter().chain(
+                rest.iter().map(CardSet::from).filter(|_| self.looks_ahead && rest.len() > 1),
+            );
+            let mut best = [0.0f32; SITUATIONS];
+            for plan in plans {
+                let mut policy = Planned {
+                    usual: policy,
+                    size: rest.len(),
+                    card: plan.bits(),
+                    situation: Cards::splat(simd, 0),
+                };
+                let mut totals = [0.0f32; SITUATIONS];
+                for batch in &self.sample.batches {
+                    let hands = root.hands::<S, N>(simd, batch);
+                    let taken = root.play_out(hands, Some((*card).into()), hands, &mut policy);
+                    let weights: f32x16<S> =
+                        u32x16::from_slice(simd, &batch.weights).bitcast::<i32x16<S>>().to_float();
+                    let chances = weights * stakes.chance(&root, taken);
+                    for (&situation, chance) in
+                        policy.situation.as_slice().iter().zip(chances.as_slice())
+                    {
+                        totals[situation as usize % SITUATIONS] += chance;
                     }
-                    all += odds;
-                    own = if place == root.place { odds } else { own };
                 }
-                let weights: f32x16<S> =
-                    u32x16::from_slice(simd, &batch.weights).bitcast::<i32x16<S>>().to_float();
-                total += weights * own / all;
+                best = std::array::from_fn(|situation| best[situation].max(totals[situation]));
             }
-            *value = total.as_slice().iter().map(|&lane| f64::from(lane)).sum();
+            *value = best.into_iter().map(f64::from).sum();
         }
+    }
+}
+
+/// A situation is the lead, or the bit of the suit led. Finer ones gain nothing.
+const SITUATIONS: usize = 16;
+
+/// Plays `card` for the deciding seat when it holds `size` cards, wherever that is legal.
+struct Planned<S: Simd> {
+    usual: Straying<S>,
+    size: usize,
+    card: u32,
+    /// What the seat then faced.
+    situation: Cards<S>,
+}
+
+impl<S: Simd> LanePolicy<S> for Planned<S> {
+    #[inline(always)]
+    fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
+        let usual = self.usual.choose(hand, size, trick);
+        if size != self.size {
+            return usual;
+        }
+        let situation = if trick.is_lead { Cards::splat(hand.simd, 0) } else { trick.led & 15 };
+        self.situation = is_empty(hand & self.usual.own).select(self.situation, situation);
+        let planned = legal(hand, trick) & self.card;
+        is_empty(planned).select(usual, planned)
     }
 }
 

@@ -13,8 +13,14 @@ use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_emp
 use crate::{Fault, Outcome, RoundOutcome, Table, Ticket, vectors};
 
 /// `plain`, made faster if `bots` are all fixed ones and the CPU has vectors.
-pub(super) fn speed_up(game: &CatchingFarmers, bots: &[&str], plain: Box<dyn Table>) -> Box<dyn Table> {
-    if bots.iter().any(|bot| !["random", "heuristic"].contains(bot)) || vectors::vector_level() == Ok("plain") {
+pub(super) fn speed_up(
+    game: &CatchingFarmers,
+    bots: &[&str],
+    plain: Box<dyn Table>,
+) -> Box<dyn Table> {
+    if bots.iter().any(|bot| !["random", "heuristic"].contains(bot))
+        || vectors::vector_level() == Ok("plain")
+    {
         return plain;
     }
     let is_random = PerSeat::from_fn(bots.len(), |player| bots[player.index()] == "random");
@@ -41,12 +47,19 @@ struct Rounds {
 }
 
 impl Table for FixedTable {
-    fn play(&mut self, ticket: &Ticket, stop: &AtomicBool, outcome: &mut Outcome) -> Result<(), Fault> {
-        let is_wanted = outcome.record.is_none() && outcome.cards.is_none() && !stop.load(Ordering::Relaxed);
-        let is_played = is_wanted && dispatch!(vectors::level(), simd => match self.game.players() {
-            4 => self.play_lanes::<_, 4>(simd, ticket, &mut outcome.rounds),
-            _ => self.play_lanes::<_, 5>(simd, ticket, &mut outcome.rounds),
-        });
+    fn play(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let is_wanted =
+            outcome.record.is_none() && outcome.cards.is_none() && !stop.load(Ordering::Relaxed);
+        let is_played = is_wanted
+            && dispatch!(vectors::level(), simd => match self.game.players() {
+                4 => self.play_lanes::<_, 4>(simd, ticket, &mut outcome.rounds),
+                _ => self.play_lanes::<_, 5>(simd, ticket, &mut outcome.rounds),
+            });
         if is_played { Ok(()) } else { self.plain.play(ticket, stop, outcome) }
     }
 }
@@ -54,28 +67,49 @@ impl Table for FixedTable {
 impl FixedTable {
     /// Returns `false` if any move is in doubt, which leaves the game to the plain loop.
     #[inline(always)]
-    fn play_lanes<S: Simd, const N: usize>(&mut self, simd: S, ticket: &Ticket, outcomes: &mut Vec<RoundOutcome>) -> bool {
+    fn play_lanes<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        ticket: &Ticket,
+        outcomes: &mut Vec<RoundOutcome>,
+    ) -> bool {
         let (game, rounds) = (&self.game, &mut self.rounds);
         let mut rngs: [Option<Rng>; N] = std::array::from_fn(|seat| {
-            self.is_random[Seat::new(ticket.order[Seat::new(seat)].into())].then(|| ticket.bots.child(seat as u64).rng())
+            self.is_random[Seat::new(ticket.order[Seat::new(seat)].into())]
+                .then(|| ticket.bots.child(seat as u64).rng())
         });
-        let (has_random, has_heuristic) = (self.is_random.contains(&true), self.is_random.contains(&false));
+        let (has_random, has_heuristic) =
+            (self.is_random.contains(&true), self.is_random.contains(&false));
         let (mut dealer, length) = (Match::cut(game, ticket.chance), RoundLength::new(20, false));
         outcomes.clear();
         for start in (0..game.rounds()).step_by(LANES) {
             let used = LANES.min(game.rounds() - start);
             for (lane, round) in (start..start + used).enumerate() {
-                let state = game.deal(round, dealer, Match::<CatchingFarmers>::chance_of(ticket.chance, round), |_| {});
+                let state = game.deal(
+                    round,
+                    dealer,
+                    Match::<CatchingFarmers>::chance_of(ticket.chance, round),
+                    |_| {},
+                );
                 (rounds.at_random[lane], rounds.is_minus[lane]) = (0, game.is_minus(round).into());
                 for (seat, rng) in Seat::all(N).zip(&mut rngs) {
                     let place = seat.distance_from(dealer.left(N), N);
                     rounds.hands[place][lane] = state.hand(seat).bits();
                     if let Some(rng) = rng {
                         rounds.at_random[lane] |= state.hand(seat).bits();
-                        rounds.rolls[..20 / N].iter_mut().rev().for_each(|rolls| rolls[place][lane] = (rng.bits() >> 40) as u32);
+                        rounds.rolls[..20 / N]
+                            .iter_mut()
+                            .rev()
+                            .for_each(|rolls| rolls[place][lane] = (rng.bits() >> 40) as u32);
                     }
                 }
-                outcomes.push(RoundOutcome { first: dealer, phase: game.phase(round), scores: PerSeat::new(N), length, moves: 20 });
+                outcomes.push(RoundOutcome {
+                    first: dealer,
+                    phase: game.phase(round),
+                    scores: PerSeat::new(N),
+                    length,
+                    moves: 20,
+                });
                 dealer = dealer.left(N);
             }
 
@@ -83,15 +117,23 @@ impl FixedTable {
             for (dealt, hands) in dealt.iter_mut().zip(&rounds.hands) {
                 *dealt = Cards::from_slice(simd, hands);
             }
-            let mut bots = FixedBots { rounds, dealt, has_random, has_heuristic, doubt: dealt[0].simd_ne(dealt[0]) };
-            let taken = Root { leader: 0, place: 0, trick: [0; 5], hand_size: 20 / N }.play_out(dealt, None, dealt, &mut bots);
+            let mut bots = FixedBots {
+                rounds,
+                dealt,
+                has_random,
+                has_heuristic,
+                doubt: dealt[0].simd_ne(dealt[0]),
+            };
+            let taken = Root { leader: 0, place: 0, trick: [0; 5], hand_size: 20 / N }
+                .play_out(dealt, None, dealt, &mut bots);
             if bots.doubt.to_bitmask() & ((1 << used) - 1) != 0 {
                 return false;
             }
             for (lane, outcome) in outcomes[start..].iter_mut().enumerate() {
                 let sign = if game.is_minus(start + lane) { -1 } else { 1 };
                 for (place, taken) in taken.iter().enumerate() {
-                    outcome.scores[outcome.first.left(N).ahead(place, N)] = sign * game.worth(CardSet::from_bits(taken.as_slice()[lane]));
+                    outcome.scores[outcome.first.left(N).ahead(place, N)] =
+                        sign * game.worth(CardSet::from_bits(taken.as_slice()[lane]));
                 }
             }
         }

@@ -10,6 +10,8 @@ mod lanes;
 mod mc;
 mod memory;
 mod sampler;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use cardlab_engine::catching_farmers::CatchingFarmers;

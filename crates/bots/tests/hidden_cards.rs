@@ -1,0 +1,149 @@
+//! Changing what a seat cannot see changes neither its view nor any seeded bot's choice.
+
+use cardlab_bots::{Roster, beaver_gang, catching_farmers};
+use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Slot};
+use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
+use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
+
+const BOTS: [&str; 10] = [
+    "random",
+    "heuristic",
+    "memory",
+    "memory:recall=0.5",
+    "mc:samples=20:inference=none",
+    "mc:samples=70:inference=choices:rollout=heuristic",
+    "mc:samples=5:rollout=random",
+    "mc:samples=5:rollout=[memory:recall=0.7]",
+    "ismcts:iterations=60:patience=0",
+    "expert:samples=40",
+];
+
+/// Two players of each bot follow one seat through a game. The second gets the state and the log
+/// as `disguise` has changed them.
+fn check<G: Game>(
+    roster: &Roster<G>,
+    game: G,
+    seed: u64,
+    disguise: impl Fn(&Match<G>, &mut [G::Event], &mut Rng) -> G::State,
+) {
+    let (mut rng, seat, mut log, mut changes) = (Rng::new(seed), Seat::new(1), Vec::new(), 0);
+    let recipes = BOTS.map(|bot| roster.recipe(&game, &bot.parse().unwrap()).unwrap());
+    let mut pairs = recipes.map(|recipe| [recipe.player(), recipe.player()]);
+    pairs.iter_mut().flatten().for_each(|player| player.start(seat, Seed::new(seed)).unwrap());
+    let mut play = Match::new(game, Seed::new(seed), |event| log.push(event));
+    loop {
+        while let Some(mover) = play.to_act() {
+            if mover == seat {
+                let mut other_log = log.clone();
+                let other = play.clone().with_state(disguise(&play, &mut other_log, &mut rng));
+                changes += usize::from(other.state() != play.state() && other_log != log);
+                assert_eq!(other.view(seat), play.view(seat));
+                for (bot, [first, second]) in BOTS.iter().zip(&mut pairs) {
+                    let action = first.act(&play, &log).unwrap();
+                    assert!(play.legal().contains(action), "{bot}");
+                    assert_eq!(second.act(&other, &other_log).unwrap(), action, "{bot}");
+                }
+            }
+            // Mostly the last action, which in Beaver Gang is not to knock.
+            let last = play.legal().len() - 1;
+            play.play(play.legal().get(rng.below(4 * last + 1).min(last)), |event| log.push(event));
+        }
+        pairs.iter_mut().flatten().for_each(|player| player.end_round(&play, &log).unwrap());
+        log.clear();
+        if !play.next_round(|event| log.push(event)) {
+            return assert!(changes > 0);
+        }
+    }
+}
+
+#[test]
+fn in_catching_farmers() {
+    for seed in 0..20 {
+        let game = CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap();
+        check(&catching_farmers::roster(), game, seed as u64, |play, log, rng| {
+            let (seat, players) = (play.to_act().unwrap(), game.players());
+            let mut state = *play.state();
+            for _ in 0..10 {
+                let mut hands: Vec<CardSet> =
+                    Seat::all(players).map(|seat| state.hand(seat)).collect();
+                let [a, b] =
+                    [(); 2].map(|()| seat.ahead(1 + rng.below(players - 1), players).index());
+                let [from_a, from_b] =
+                    [a, b].map(|other| hands[other].sample(hands[other].len().min(1), rng));
+                (hands[a], hands[b]) = ((hands[a] - from_a) | from_b, (hands[b] - from_b) | from_a);
+                state = farmers::State::from_view(&play.view(seat), &hands).unwrap_or(state);
+            }
+            for event in log {
+                match event {
+                    farmers::Event::Dealt { seat: other, hand } if *other != seat => {
+                        *hand = state.hand(*other)
+                    }
+                    _ => {}
+                }
+            }
+            state
+        });
+    }
+}
+
+/// The places of the cards that `seat` has seen, worked out from the events alone.
+fn seen(seat: Seat, log: &[beaver::Event]) -> [bool; 24] {
+    let (mut seen, place) = ([false; 24], |seat: Seat, slot: Slot| 4 * seat.index() + slot.index());
+    for event in log {
+        match *event {
+            beaver::Event::Looked { seat: owner, slot, .. } => {
+                seen[place(owner, slot)] |= owner == seat
+            }
+            beaver::Event::Kept { seat: owner, slot, .. } => {
+                seen[place(owner, slot)] = owner == seat
+            }
+            beaver::Event::Took { seat: owner, slot, .. } => seen[place(owner, slot)] = true,
+            beaver::Event::Exchanged { seat, slot, other, other_slot } => {
+                seen.swap(place(seat, slot), place(other, other_slot))
+            }
+            _ => {}
+        }
+    }
+    seen
+}
+
+#[test]
+fn in_beaver_gang() {
+    for seed in 0..20 {
+        let game = BeaverGang::from_spec(
+            ["beaver-gang:rounds=4", "rat-a-tat-cat:rounds=4"][seed % 2],
+            2 + seed % 5,
+        )
+        .unwrap();
+        check(&beaver_gang::roster(), game, seed as u64, |play, log, rng| {
+            let seat = play.to_act().unwrap();
+            let (view, seen) = (play.view(seat), seen(seat, log));
+            let mut displays: Vec<_> =
+                Seat::all(game.players()).map(|seat| play.state().display(seat)).collect();
+            let mut hidden: Vec<_> = play.state().draw_pile().iter().collect();
+            for (place, card) in displays.as_flattened_mut().iter_mut().enumerate() {
+                assert_eq!(
+                    view.card(Seat::new(place / 4), Slot::new(place % 4)),
+                    seen[place].then_some(*card)
+                );
+                if !seen[place] {
+                    hidden.push(*card);
+                    *card = hidden.swap_remove(rng.below(hidden.len()));
+                }
+            }
+            for event in log {
+                match event {
+                    beaver::Event::Looked { seat: other, card, .. }
+                    | beaver::Event::Held { seat: other, card }
+                        if *other != seat =>
+                    {
+                        *card = beaver::Card::from_index(rng.below(13));
+                    }
+                    _ => {}
+                }
+            }
+            beaver::State::from_view(&game, &view, &displays, view.held(), Rng::new(rng.bits()))
+                .unwrap()
+        });
+    }
+}

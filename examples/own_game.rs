@@ -1,0 +1,240 @@
+//! A game of one's own, Kuhn poker, with every command of cardlab:
+//!
+//! ```text
+//! cargo run --release --example own_game -- league --game kuhn-poker --players 2 --bots random,honest,mc
+//! ```
+//!
+//! Two players each pay 1 and get one of three cards. In turn they pass or bet 1 more. A pass
+//! after a bet gives the pot up; otherwise the higher card takes it.
+
+use std::fmt;
+use std::process::ExitCode;
+
+use cardlab::{
+    ActionList, BotKind, Game, GameInfo, Goal, InputError, Param, PerSeat, Policy, Registry, Rng,
+    Roster, Seat, Settings, Tracker,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+struct KuhnPoker {
+    rounds: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Pass,
+    Bet,
+}
+
+/// What both seats know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+struct Betting {
+    dealer: Seat,
+    actions: [Option<Action>; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct State {
+    cards: [u8; 2],
+    betting: Betting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+struct View {
+    seat: Seat,
+    card: u8,
+    betting: Betting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Event {
+    Dealt { seat: Seat, card: u8 },
+    Acted { seat: Seat, action: Action },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Deal {
+    cards: [u8; 2],
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Bet { "bet" } else { "pass" })
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dealt { seat, card } => write!(f, "seat {seat} gets card {card}"),
+            Self::Acted { seat, action } => write!(f, "seat {seat}: {action}"),
+        }
+    }
+}
+
+fn lay_out(cards: [u8; 2], dealer: Seat, mut events: impl FnMut(Event)) -> State {
+    Seat::all(2).for_each(|seat| events(Event::Dealt { seat, card: cards[seat.index()] }));
+    State { cards, betting: Betting { dealer, actions: [None; 3] } }
+}
+
+impl Game for KuhnPoker {
+    const INFO: GameInfo = GameInfo::new("kuhn-poker", 2..=2, Goal::Most)
+        .described(
+            "Poker with three cards.",
+            "Pass or bet. A pass after a bet gives up; else the higher card wins.",
+        )
+        .with_options(|_| {
+            vec![Param::integer("rounds", 10, 1..=100).about("The number of rounds.")]
+        });
+
+    type State = State;
+    type View = View;
+    type Action = Action;
+    type Actions = ActionList<Action, 2>;
+    type Event = Event;
+    type Deal = Deal;
+
+    fn new(_players: usize, options: &Settings) -> Result<Self, InputError> {
+        Ok(Self { rounds: options.integer("rounds") as usize })
+    }
+
+    fn players(&self) -> usize {
+        2
+    }
+
+    fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    fn all_actions(&self) -> Vec<Action> {
+        vec![Action::Pass, Action::Bet]
+    }
+
+    fn deal(
+        &self,
+        _round: usize,
+        dealer: Seat,
+        mut chance: Rng,
+        events: impl FnMut(Event),
+    ) -> State {
+        let mut pack = [1, 2, 3];
+        chance.shuffle(&mut pack);
+        lay_out([pack[0], pack[1]], dealer, events)
+    }
+
+    fn to_act(&self, state: &State) -> Option<Seat> {
+        match state.betting.actions {
+            [None, ..] | [Some(Action::Pass), Some(Action::Bet), None] => {
+                Some(state.betting.dealer.left(2))
+            }
+            [_, None, _] => Some(state.betting.dealer),
+            _ => None,
+        }
+    }
+
+    fn legal(&self, state: &State) -> Self::Actions {
+        [Action::Pass, Action::Bet].into_iter().filter(|_| self.to_act(state).is_some()).collect()
+    }
+
+    fn play_unchecked(&self, state: &mut State, action: Action, mut events: impl FnMut(Event)) {
+        events(Event::Acted { seat: self.to_act(state).expect("the action is legal"), action });
+        state.betting.actions[state.betting.actions.iter().flatten().count()] = Some(action);
+    }
+
+    fn scores(&self, state: &State) -> PerSeat<i32> {
+        let (dealer, higher) =
+            (state.betting.dealer, Seat::new((state.cards[1] > state.cards[0]).into()));
+        let (winner, stake) = match state.betting.actions {
+            [Some(Action::Pass), Some(Action::Pass), _] => (higher, 1),
+            [Some(Action::Bet), Some(Action::Pass), _] => (dealer.left(2), 1),
+            [.., Some(Action::Pass)] => (dealer, 1),
+            _ => (higher, 2),
+        };
+        PerSeat::from_fn(2, |seat| if seat == winner { stake } else { -stake })
+    }
+
+    fn view(&self, state: &State, seat: Seat) -> View {
+        View { seat, card: state.cards[seat.index()], betting: state.betting }
+    }
+
+    fn sees(seat: Seat, event: &Event) -> bool {
+        !matches!(event, Event::Dealt { seat: holder, .. } if *holder != seat)
+    }
+
+    fn record_deal(&self, dealt: &State, _events: &[Event]) -> Deal {
+        Deal { cards: dealt.cards }
+    }
+
+    fn restore(
+        &self,
+        _round: usize,
+        dealer: Seat,
+        deal: &mut Deal,
+        events: impl FnMut(Event),
+    ) -> Result<State, InputError> {
+        match deal.cards {
+            [a @ 1..=3, b @ 1..=3] if a != b => Ok(lay_out(deal.cards, dealer, events)),
+            _ => Err(InputError::new("the cards must be two of 1, 2 and 3")),
+        }
+    }
+
+    fn cards_of(&self, state: &State, seat: Seat) -> String {
+        state.cards[seat.index()].to_string()
+    }
+
+    fn picture(&self, view: &View, _memory_aid: bool) -> String {
+        format!("Your card: {}", view.card)
+    }
+}
+
+/// Bets with the highest card only.
+#[derive(Clone)]
+struct Honest;
+
+impl Policy<KuhnPoker> for Honest {
+    fn act(&self, _: &KuhnPoker, view: &View, _: ActionList<Action, 2>, _: &mut Rng) -> Action {
+        if view.card == 3 { Action::Bet } else { Action::Pass }
+    }
+}
+
+/// Gives the other seat one of the other two cards. That is all that `mc` and `ismcts` need.
+#[derive(Clone)]
+struct Worlds;
+
+impl Tracker<KuhnPoker> for Worlds {
+    fn sample(&self, _: &KuhnPoker, view: &View, rng: &mut Rng) -> State {
+        let mut cards = [(view.card + rng.below(2) as u8) % 3 + 1; 2];
+        cards[view.seat.index()] = view.card;
+        State { cards, betting: view.betting }
+    }
+}
+
+fn registry() -> Registry {
+    let honest =
+        BotKind::rule("honest", 1, |_| Ok(Honest)).about("Bets with the highest card only.");
+    Registry::new().with_game(Roster::new().with(honest.deterministic()).with_search(|_| Worlds))
+}
+
+fn main() -> ExitCode {
+    cardlab::main(registry())
+}
+
+#[test]
+fn it_keeps_the_contracts() {
+    cardlab::conformance::check(&KuhnPoker::from_spec("kuhn-poker", 2).unwrap(), 100).unwrap();
+}
+
+#[test]
+fn the_search_bots_play_it() {
+    for bot in ["mc", "ismcts:iterations=100"] {
+        let rows = cardlab::Run::new("kuhn-poker", [bot, "random"])
+            .games(1000)
+            .play(&registry())
+            .unwrap()
+            .rows();
+        assert!(rows[0].bot == bot && rows[0].win_rate.bounds.unwrap().0 > 0.5);
+    }
+}
