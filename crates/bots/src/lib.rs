@@ -14,7 +14,6 @@ mod player;
 mod policy;
 mod roster;
 mod table;
-mod tune;
 mod vectors;
 mod win_chance;
 

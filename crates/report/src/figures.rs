@@ -156,6 +156,15 @@ fn intervals(group: &Group, key: Option<&str>) -> Vec<Figure> {
     figures
 }
 
+/// A difference in win rate with its interval, as SVG.
+pub fn difference_plot(name: &str, difference: Interval) -> String {
+    plot::intervals(
+        "",
+        "difference in win rate (% points)",
+        &[(name.to_owned(), percent(difference), Some(0.0))],
+    )
+}
+
 fn percent(rate: Interval) -> Interval {
     Interval::new(100.0 * rate.estimate, rate.bounds.map(|(low, high)| (100.0 * low, 100.0 * high)))
 }

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use cardlab_tournament::{Error, read_text};
 
 pub use command::shell_words;
+pub use figures::difference_plot;
 
 use crate::figures::Figure;
 use crate::sheet::Sheet;

@@ -90,7 +90,7 @@ pub struct BotId {
 pub struct Header {
     /// The name of the experiment's `[[table]]` that it comes from.
     pub name: String,
-    /// The number of that `[[table]]`, from 1. The tables of one sweep or league share it.
+    /// The number of that `[[table]]`, from 1. The tables of one sweep, league or name share it.
     pub group: usize,
     pub is_league: bool,
     /// The short spec.

@@ -215,7 +215,8 @@ impl RecordFile {
 
     /// Checks every record, and returns how many there are.
     pub fn check(&mut self, registry: &Registry, monitor: &mut dyn Monitor) -> Result<u64, Error> {
-        let (mut count, mut known): (u64, Option<(String, Arc<dyn Rules>)>) = (0, None);
+        let mut known: Option<(String, Arc<dyn Rules>)> = None;
+        let mut count = 0;
         loop {
             let mut check_next = || {
                 if !self.advance()? {

@@ -7,7 +7,22 @@ use super::Worlds;
 use super::memory::POINT;
 use super::tracker::{Hidden, place};
 use crate::Turn;
-use crate::tune::t;
+
+// All in points. They only decide what is searched.
+/// What it is worth to know one more own card.
+const KNOWLEDGE: f32 = 0.5;
+/// Slots, and cards to exchange for, are candidates if they are within this of the likeliest one.
+const CLOSE: f32 = 2.0;
+/// The least lead over the others' mean with which to think of knocking.
+const KNOCK_LEAD: f32 = 2.0;
+/// The least gain with which to think of taking the discard.
+const TAKE_GAIN: f32 = 0.5;
+/// Gains with which a take, a keep and an exchange need no second thought.
+const PLAIN_TAKE: f32 = 4.0;
+const PLAIN_KEEP: f32 = 2.0;
+const PLAIN_EXCHANGE: f32 = 3.0;
+/// With a slot as bad as this, a forced second card is no risk.
+const BAD_SLOT: f32 = 6.0;
 
 /// The expected score of every slot.
 pub(super) struct Outlook([f32; 24]);
@@ -70,14 +85,14 @@ impl Outlook {
         };
         // To be rid of an unseen card is also to know the display better.
         let burden = |slot| {
-            self.mean(seat, slot) + if view.card(seat, slot).is_none() { t(40, 0.5) } else { 0.0 }
+            self.mean(seat, slot) + if view.card(seat, slot).is_none() { KNOWLEDGE } else { 0.0 }
         };
         let heaviest =
             [worst(true), worst(false)].into_iter().flatten().map(burden).fold(0.0, f32::max);
         let slots = [worst(true), worst(false)]
             .into_iter()
             .flatten()
-            .filter(|&slot| burden(slot) + t(41, 2.0) + slack >= heaviest);
+            .filter(|&slot| burden(slot) + CLOSE + slack >= heaviest);
         let gain = |card: Card, slot| burden(slot) - card.index() as f32;
         let forced = !legal.contains(Action::Discard);
 
@@ -88,27 +103,25 @@ impl Outlook {
                     / others.count() as f32;
                 actions.push(Action::Pass);
                 actions.extend(
-                    (self.sum(seat) <= field + t(42, -2.0) + 3.0 * slack).then_some(Action::Knock),
+                    (self.sum(seat) <= field - KNOCK_LEAD + 3.0 * slack).then_some(Action::Knock),
                 );
             }
             None => {
                 let top = view.top();
                 if top.number().is_some() {
                     actions.extend(
-                        slots
-                            .filter(|&slot| gain(top, slot) > t(43, 0.5) - slack)
-                            .map(Action::Take),
+                        slots.filter(|&slot| gain(top, slot) > TAKE_GAIN - slack).map(Action::Take),
                     );
                 }
                 let is_plain =
-                    top.index() <= 2 && heaviest - top.index() as f32 >= t(44, 4.0) + 2.0 * slack;
+                    top.index() <= 2 && heaviest - top.index() as f32 >= PLAIN_TAKE + 2.0 * slack;
                 actions.extend((!is_plain).then_some(Action::Draw));
             }
             Some(Card::DRAW_TWICE) => {
                 actions.push(Action::Draw);
                 let is_risky = view.stage() != Stage::First
                     && !turn.game.may_discard_second()
-                    && heaviest < t(45, 6.0) + slack;
+                    && heaviest < BAD_SLOT + slack;
                 actions.extend((!forced && is_risky).then_some(Action::Discard));
             }
             Some(Card::PEEK) => {
@@ -126,7 +139,7 @@ impl Outlook {
                     offers.clone().map(|(other, slot)| self.mean(other, slot)).fold(9.0, f32::min);
                 for slot in slots {
                     let is_close = |&(other, theirs): &(Seat, Slot)| {
-                        self.mean(other, theirs) <= lowest + t(46, 1.5) + slack
+                        self.mean(other, theirs) <= lowest + CLOSE + slack
                     };
                     actions.extend(
                         offers
@@ -136,14 +149,15 @@ impl Outlook {
                     );
                 }
                 actions.extend(
-                    (!forced && heaviest - lowest < t(47, 3.0) + slack).then_some(Action::Discard),
+                    (!forced && heaviest - lowest < PLAIN_EXCHANGE + slack)
+                        .then_some(Action::Discard),
                 );
             }
             Some(card) => {
                 let doubt = if view.stage() == Stage::First { 2.0 } else { 0.0 };
                 let keeps = slots.filter(|&slot| forced || gain(card, slot) > -doubt - slack);
                 actions.extend(keeps.map(Action::Keep));
-                let is_plain = heaviest - card.index() as f32 >= t(48, 2.0) + doubt + slack;
+                let is_plain = heaviest - card.index() as f32 >= PLAIN_KEEP + doubt + slack;
                 actions.extend((!forced && !is_plain).then_some(Action::Discard));
             }
         }

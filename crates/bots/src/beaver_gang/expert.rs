@@ -8,9 +8,18 @@ use super::memory::POINT;
 use super::search::{Aim, Search, WIDEST_GAP};
 use super::watch::Watch;
 use crate::expert::{self, Parts};
-use crate::tune::t;
 use crate::win_chance::Race;
 use crate::{Bot, BotError, BotKind, Tracker, Turn, monte_carlo};
+
+/// In points: the noise of one round, the seat's own edge in one, and the spread in the last, which
+/// stands for the specials that playouts score at their mean.
+const NOISE: f64 = 5.0;
+const EDGE: f64 = 1.5;
+const LAST_SPREAD: f64 = 1.5;
+/// How many points more doubtful a candidate may be than for `mc`.
+const SLACK: f32 = 1.5;
+/// How many standard errors behind the leader a candidate is dropped.
+const CUT: f32 = 2.8;
 
 pub(super) fn kind() -> BotKind<BeaverGang> {
     expert::kind(2048, |setup, parts| {
@@ -34,7 +43,7 @@ struct Expert {
 }
 
 fn odds(turn: &Turn<'_, BeaverGang>) -> Vec<[f32; 2 * WIDEST_GAP + 1]> {
-    let race = Race::new(turn, t(10, 4.5).into(), t(11, 1.5).into(), t(12, 1.0).into());
+    let race = Race::new(turn, NOISE, EDGE, LAST_SPREAD);
     let odds = |rival: Seat, gap: usize| {
         race.odds(turn, rival, (WIDEST_GAP as f64 - gap as f64) / f64::from(POINT))
     };
@@ -45,7 +54,7 @@ fn odds(turn: &Turn<'_, BeaverGang>) -> Vec<[f32; 2 * WIDEST_GAP + 1]> {
 
 impl Bot<BeaverGang> for Expert {
     fn choose(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Result<Action, BotError> {
-        self.search.prepare(turn, t(13, 1.5));
+        self.search.prepare(turn, SLACK);
         if let [only] = self.search.actions[..] {
             return Ok(only);
         }
@@ -54,13 +63,13 @@ impl Bot<BeaverGang> for Expert {
         }
         let thumb = self.search.thumb;
         let mut habits = std::array::from_fn(|seat| self.watch.habit(seat, thumb));
-        habits[turn.seat.index()] = self.watch.own_habit(turn.seat, thumb);
+        habits[turn.seat.index()] = self.watch.own_habit(thumb);
         let aim = if self.parts.plays_for_win { Aim::Win(&self.odds) } else { Aim::Lead };
         Ok(monte_carlo::best(self.search.run(
             turn,
             habits,
             &aim,
-            (self.parts.samples, Some(t(14, 2.8))),
+            (self.parts.samples, Some(CUT)),
             rng,
         )))
     }

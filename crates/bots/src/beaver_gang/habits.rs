@@ -4,7 +4,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::heuristic::{Heuristic, TAKES, UNKNOWN};
 use super::lanes::{EXCHANGED, KEPT, Table};
-use super::memory::{POINT, Thumb};
+use super::memory::{self, POINT, Thumb};
 
 /// How a seat plays in a playout.
 #[derive(Clone, Copy, Debug)]
@@ -69,17 +69,14 @@ impl Habit {
                     }
                     other = table.left(other);
                 }
-                let takes_below = (worth + POINT)
-                    .saturating_sub(table.splat(thumb.take_gain.into()))
-                    .min(thumb.takes + POINT)
-                    >> 2;
+                let takes_below = worth.min(memory::TAKES + POINT) >> 2;
                 Plan {
                     takes_below,
                     keeps_below: (worth + (POINT - 1)) >> 2,
                     worst,
                     peeks,
                     peek_slot,
-                    exchanges: (lowest + thumb.exchange_gain).simd_lt(worth),
+                    exchanges: lowest.simd_lt(worth),
                     target,
                     draws_twice: worth.simd_ge(thumb.draws_twice),
                 }

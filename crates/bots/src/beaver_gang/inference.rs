@@ -9,11 +9,19 @@ use cardlab_engine::beaver_gang::{BeaverGang, Card, Counts, Event, Slot, Stage};
 
 use super::heuristic::{TAKES, UNKNOWN};
 use super::tracker::place;
-use crate::tune::t;
 
 /// A relative likelihood for each kind of card, from 1 to 255.
 pub(super) type Weights = [u8; Card::KINDS];
 type Likelihoods = [f32; Card::KINDS];
+
+/// The model of a seat of which nothing has been learnt.
+const USUAL: Model = Model { slip: 0.15, knocks: (10.0, 11.0) };
+/// As multiples of a seat's slip: drawing past a good discard is a likelier one, and keeping a worse
+/// card or knocking with a high sum are rarer ones.
+const DRAWS_ANYWAY: f32 = 2.0;
+const KEEPS_WORSE: f32 = 0.3;
+const KNOCKS_HIGH: f32 = 0.2;
+const LEAST_LIKELIHOOD: f32 = 0.01;
 
 /// How a seat is taken to play.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +59,11 @@ impl Belief {
     fn expect(&mut self, slip: f32, fits: impl Fn(u8) -> bool) {
         for (card, likelihood) in Card::all().zip(&mut self.likelihoods) {
             // The floor keeps repeated evidence from turning into certainty.
-            *likelihood =
-                if fits(worth(card)) { *likelihood } else { (*likelihood * slip).max(t(31, 0.01)) };
+            *likelihood = if fits(worth(card)) {
+                *likelihood
+            } else {
+                (*likelihood * slip).max(LEAST_LIKELIHOOD)
+            };
         }
     }
 
@@ -96,7 +107,7 @@ impl Inference {
             beliefs: [Belief::BLANK; 24],
             stage: Stage::Start,
             held: None,
-            models: [Model { slip: t(30, 0.15), knocks: (t(36, 10.0), t(37, 11.0)) }; 6],
+            models: [USUAL; 6],
         }
     }
 
@@ -126,7 +137,7 @@ impl Inference {
             }
             Event::Drew { seat } if self.stage == Stage::Start => {
                 if let Some(number @ ..=TAKES) = top.number() {
-                    self.nothing_above(seat, number, t(32, 2.0));
+                    self.nothing_above(seat, number, DRAWS_ANYWAY);
                 }
                 (next, self.held) = (Stage::Drawn, None);
             }
@@ -137,7 +148,7 @@ impl Inference {
             Event::Kept { seat, slot, replaced } => {
                 let old = self.replace(seat, slot, replaced, self.held);
                 if !forced {
-                    let slip = self.models[seat.index()].slip * t(33, 0.3);
+                    let slip = self.models[seat.index()].slip * KEEPS_WORSE;
                     self.beliefs[place(seat, slot)].expect(slip, |worth| worth < old);
                 }
             }
@@ -153,6 +164,9 @@ impl Inference {
                 if self.beliefs[given].known && !forced {
                     self.beliefs[given]
                         .expect(self.models[seat.index()].slip, |worth| worth > UNKNOWN);
+                }
+                if !self.beliefs[given].known {
+                    self.nothing_above(seat, UNKNOWN, 1.0);
                 }
                 self.beliefs.swap(given, taken);
                 (self.beliefs[given].known, self.beliefs[taken].known) = (false, false);
@@ -211,7 +225,7 @@ impl Inference {
             for (card, from_sum) in Card::all().zip(&mut belief.from_sum) {
                 let low = chances[usize::from(worth(card))];
                 // A knock with a high sum is a rare slip, but there it is the less rare the lower the card.
-                let bold = slip * t(34, 0.2) * (1.0 - t(35, 0.08) * f32::from(worth(card)));
+                let bold = slip * KNOCKS_HIGH * (1.0 - 0.08 * f32::from(worth(card)));
                 *from_sum = if knocked { low + bold } else { 1.0 - low + slip * low };
             }
         }

@@ -9,8 +9,10 @@ use super::habits::Habit;
 use super::search::{Aim, Search};
 use super::{Heuristic, Worlds};
 use crate::monte_carlo::{self, inference_param, rollout_param, samples_param};
-use crate::tune::t;
 use crate::{Bot, BotError, BotKind, Rollout, Tracker, Turn};
+
+/// How many standard errors behind the leader a candidate is dropped.
+const CUT: f32 = 2.0;
 
 pub(super) fn kind() -> BotKind<BeaverGang> {
     BotKind::new("mc", 1, |setup| {
@@ -68,19 +70,13 @@ impl MonteCarlo {
                 return self.search.run_plain(turn, rollout, self.samples, rng);
             }
         };
-        self.search.run(
-            turn,
-            [habit; 6],
-            &Aim::Lead,
-            (self.samples, race.then_some(t(51, 2.0))),
-            rng,
-        )
+        self.search.run(turn, [habit; 6], &Aim::Lead, (self.samples, race.then_some(CUT)), rng)
     }
 }
 
 impl Bot<BeaverGang> for MonteCarlo {
     fn choose(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Result<Action, BotError> {
-        self.search.prepare(turn, t(52, 0.0));
+        self.search.prepare(turn, 0.0);
         Ok(match self.search.actions[..] {
             [only] => only,
             _ => monte_carlo::best(self.evaluate(turn, true, rng)),

@@ -5,11 +5,13 @@ use cardlab_engine::beaver_gang::{
 };
 use cardlab_engine::{Actions, PerSeat, Rng, Seat};
 
-use crate::tune::t;
 use crate::{Bot, BotError, Policy, Turn};
 
 /// Worths are in quarter points, so that a display's sum fits a byte, and so a lane.
 pub(super) const POINT: u8 = 4;
+
+/// The highest discard that is taken, if it gains at least a point.
+pub(super) const TAKES: u8 = 4 * POINT;
 
 /// The rules of thumb, in quarter points.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,11 +22,6 @@ pub(super) struct Thumb {
     pub kept: u8,
     /// An unseen card that its owner knows, and has not replaced.
     pub tolerated: u8,
-    /// A discard is taken if it gains this much, and is at most `takes`.
-    pub take_gain: u8,
-    pub takes: u8,
-    /// `exchange` is used if it gains more than this.
-    pub exchange_gain: u8,
     /// `draw-twice` may force a bad card on the seat, so its worst slot must be at least this.
     pub draws_twice: u8,
     /// It knocks with a sum of at most `knock`, or when it seems to lead all others by `knock_lead`.
@@ -41,14 +38,11 @@ impl Thumb {
         let unknown = (usize::from(POINT) * sum + count / 2).checked_div(count).unwrap_or(20) as u8;
         Self {
             unknown,
-            kept: t(20, 11.0) as u8,
-            tolerated: unknown.saturating_sub(t(21, 3.0) as u8),
-            take_gain: t(22, 4.0) as u8,
-            takes: t(23, 4.0) as u8 * POINT,
-            exchange_gain: t(24, 0.0) as u8,
-            draws_twice: if game.may_discard_second() { 0 } else { t(25, 16.0) as u8 },
-            knock: t(26, 36.0) as u8,
-            knock_lead: t(27, 16.0) as u8,
+            kept: 11,
+            tolerated: unknown.saturating_sub(3),
+            draws_twice: if game.may_discard_second() { 0 } else { 4 * POINT },
+            knock: 9 * POINT,
+            knock_lead: 4 * POINT,
         }
     }
 
@@ -82,7 +76,7 @@ impl Thumb {
         let worst = Slot::new(own.iter().position(|&other| other == worth).unwrap_or(0));
         let Some(held) = view.held() else {
             let top = view.top().index() as u8 * POINT;
-            return if top <= self.takes && top + self.take_gain <= worth {
+            return if top <= TAKES && top + POINT <= worth {
                 Action::Take(worst)
             } else {
                 Action::Draw
@@ -102,7 +96,7 @@ impl Thumb {
                 });
                 let ((lowest, slot), other) =
                     offers.min_by_key(|offer| offer.0.0).expect("there is another seat");
-                (lowest + self.exchange_gain < worth, Action::Exchange(worst, other, slot))
+                (lowest < worth, Action::Exchange(worst, other, slot))
             }
             _ => (held.index() as u8 * POINT < worth, Action::Keep(worst)),
         };

@@ -10,9 +10,9 @@ mod mc;
 mod memory;
 mod sampler;
 mod search;
-mod tracker;
 #[cfg(test)]
 mod tests;
+mod tracker;
 mod watch;
 
 use cardlab_engine::Param;

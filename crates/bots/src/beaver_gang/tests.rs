@@ -1,6 +1,8 @@
 //! The lanes against the plain rules, and both samplers against what the seat has seen.
 
-use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Counts, Event, Slot, Stage, State, View};
+use cardlab_engine::beaver_gang::{
+    Action, BeaverGang, Card, Counts, Event, Slot, Stage, State, View,
+};
 use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
 use fearless_simd::{dispatch, prelude::*};
 use serde_json::json;
@@ -53,7 +55,10 @@ fn position(case: usize) -> Position {
 impl Position {
     fn tracker(&self, new: fn(&BeaverGang) -> Worlds) -> Worlds {
         let mut worlds = new(&self.game);
-        self.events.iter().filter(|event| BeaverGang::sees(self.view.seat(), event)).for_each(|event| worlds.observe(event));
+        self.events
+            .iter()
+            .filter(|event| BeaverGang::sees(self.view.seat(), event))
+            .for_each(|event| worlds.observe(event));
         worlds
     }
 
@@ -64,7 +69,9 @@ impl Position {
     }
 
     fn world(&self, batch: &Batch, lane: usize) -> State {
-        let display = |seat| Slot::ALL.map(|slot| Card::from_index(batch.cards[place(seat, slot)][lane].into()));
+        let display = |seat| {
+            Slot::ALL.map(|slot| Card::from_index(batch.cards[place(seat, slot)][lane].into()))
+        };
         let displays: Vec<_> = Seat::all(self.game.players()).map(display).collect();
         State::from_view(&self.game, &self.view, &displays, self.view.held(), Rng::new(0)).unwrap()
     }
@@ -75,14 +82,20 @@ impl Position {
         for event in &self.events {
             match *event {
                 Event::Reshuffled => piles += 1,
-                Event::Kept { seat, slot, .. } | Event::Took { seat, slot, .. } => origins[place(seat, slot)] = piles,
-                Event::Exchanged { seat, slot, other, other_slot } => origins.swap(place(seat, slot), place(other, other_slot)),
+                Event::Kept { seat, slot, .. } | Event::Took { seat, slot, .. } => {
+                    origins[place(seat, slot)] = piles
+                }
+                Event::Exchanged { seat, slot, other, other_slot } => {
+                    origins.swap(place(seat, slot), place(other, other_slot))
+                }
                 _ => {}
             }
         }
         let mut cards = vec![Counts::default(); piles];
         cards.push(world.draw_pile());
-        for (seat, slot) in Seat::all(self.game.players()).flat_map(|seat| Slot::ALL.map(|slot| (seat, slot))) {
+        for (seat, slot) in
+            Seat::all(self.game.players()).flat_map(|seat| Slot::ALL.map(|slot| (seat, slot)))
+        {
             let card = world.display(seat)[slot.index()];
             assert!(card.number().is_some() || !self.view.was_kept(seat, slot));
             cards[origins[place(seat, slot)]].add(card);
@@ -96,12 +109,16 @@ fn sampled_worlds_agree_with_all_that_the_seat_has_seen() {
     let (mut rng, mut with_three_piles) = (Rng::new(1), 0);
     for position in (0..400).map(position) {
         let truth = position.by_origin(&position.state);
-        with_three_piles += usize::from(truth.iter().filter(|cards| !cards.is_empty()).count() >= 3);
+        with_three_piles +=
+            usize::from(truth.iter().filter(|cards| !cards.is_empty()).count() >= 3);
         for worlds in [Worlds::uniform, Worlds::reading_choices].map(|new| position.tracker(new)) {
             let batch = position.batch(&worlds, &Dice::new(Seed::new(rng.bits())));
             for lane in 0..LANES {
                 let in_lane = position.world(&batch, lane);
-                assert_eq!(usize::from(batch.pile[8][lane]), in_lane.draw_pile().iter().filter(|card| card.index() <= 8).count());
+                assert_eq!(
+                    usize::from(batch.pile[8][lane]),
+                    in_lane.draw_pile().iter().filter(|card| card.index() <= 8).count()
+                );
                 for world in [in_lane, worlds.sample(&position.game, &position.view, &mut rng)] {
                     assert_eq!(position.game.view(&world, position.view.seat()), position.view);
                     assert_eq!(position.by_origin(&world), truth);
@@ -115,7 +132,8 @@ fn sampled_worlds_agree_with_all_that_the_seat_has_seen() {
 #[test]
 fn a_card_that_was_kept_is_believed_low_and_others_are_uniform() {
     let game = BeaverGang::from_spec("beaver-gang", 2).unwrap();
-    let record = json!({"displays": [["5", "9", "5", "5"], ["9", "9", "9", "9"]], "drawn": ["9", "2"]});
+    let record =
+        json!({"displays": [["5", "9", "5", "5"], ["9", "9", "9", "9"]], "drawn": ["9", "2"]});
     let (mut deal, mut events) = (serde_json::from_value(record).unwrap(), Vec::new());
     let mut state = game.restore(0, Seat::new(0), &mut deal, |event| events.push(event)).unwrap();
     for action in [Action::Draw, Action::Keep(Slot::new(1)), Action::Pass] {
@@ -124,8 +142,12 @@ fn a_card_that_was_kept_is_believed_low_and_others_are_uniform() {
     let position = Position { game, state, view: game.view(&state, Seat::new(1)), events };
     let means = |new| {
         let (worlds, mut rng) = (position.tracker(new), Rng::new(1));
-        let in_lanes = (0..500).flat_map(|seed| position.batch(&worlds, &Dice::new(Seed::new(seed))).cards[1]).map(f64::from);
-        let plain = (0..32_000).map(|_| worlds.sample(&game, &position.view, &mut rng).display(Seat::new(0))[1].index() as f64);
+        let in_lanes = (0..500)
+            .flat_map(|seed| position.batch(&worlds, &Dice::new(Seed::new(seed))).cards[1])
+            .map(f64::from);
+        let plain = (0..32_000).map(|_| {
+            worlds.sample(&game, &position.view, &mut rng).display(Seat::new(0))[1].index() as f64
+        });
         [in_lanes.sum::<f64>() / 32_000.0, plain.sum::<f64>() / 32_000.0]
     };
     // Seat 1 has seen four nines, which leaves 41 numbers that sum to 189.
@@ -134,7 +156,13 @@ fn a_card_that_was_kept_is_believed_low_and_others_are_uniform() {
 }
 
 /// Plays one lane by the plain rules, with its draws. Returns the quarter points of each seat.
-fn plain_playout(position: &Position, mut world: State, first: Action, habits: &[Habit; 6], drawn: Vec<Card>) -> Vec<u8> {
+fn plain_playout(
+    position: &Position,
+    mut world: State,
+    first: Action,
+    habits: &[Habit; 6],
+    drawn: Vec<Card>,
+) -> Vec<u8> {
     let (game, count) = (&position.game, drawn.len());
     let mut deal = serde_json::from_value(json!({"displays": [], "drawn": drawn})).unwrap();
     let (mut scores, mut draws, mut action) = (vec![0; game.players()], 0, first);
@@ -142,7 +170,10 @@ fn plain_playout(position: &Position, mut world: State, first: Action, habits: &
         // The lanes draw no replacements, so the record may run out once the displays are shown.
         let played = game.play_recorded(&mut world, action, &mut deal, |event| match event {
             Event::Drew { .. } => draws += 1,
-            Event::Shown { seat, display } => scores[seat.index()] = display.iter().map(|card| card.number().map_or(21, |n| 4 * n)).sum(),
+            Event::Shown { seat, display } => {
+                scores[seat.index()] =
+                    display.iter().map(|card| card.number().map_or(21, |n| 4 * n)).sum()
+            }
             _ => {}
         });
         let view = game.view(&world, game.view(&world, Seat::new(0)).to_act());
@@ -152,7 +183,9 @@ fn plain_playout(position: &Position, mut world: State, first: Action, habits: &
         }
         played.unwrap();
         action = match habits[view.seat().index()] {
-            Habit::Heuristic(heuristic) => heuristic.act(game, &view, game.legal(&world), &mut Rng::new(0)),
+            Habit::Heuristic(heuristic) => {
+                heuristic.act(game, &view, game.legal(&world), &mut Rng::new(0))
+            }
             Habit::Thumb(thumb) => thumb.choose(&view, &seen_displays(&view), game.legal(&world)),
         };
         assert!(game.legal(&world).contains(action));
@@ -166,10 +199,16 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
         let dice = Dice::new(Seed::new(rng.bits()));
         let batch = position.batch(&position.tracker(Worlds::reading_choices), &dice);
         let habits = std::array::from_fn(|_| match rng.below(3) {
-            0 => Habit::Thumb(Thumb { unknown: 18 + rng.below(5) as u8, ..Thumb::new(game, game.pack()) }),
+            0 => Habit::Thumb(Thumb {
+                unknown: 18 + rng.below(5) as u8,
+                ..Thumb::new(game, game.pack())
+            }),
             _ => Habit::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
         });
-        let (root, action) = (Root::new(game, &position.view, habits, 21), Random.act(game, &position.view, game.legal(&position.state), &mut rng));
+        let (root, action) = (
+            Root::new(game, &position.view, habits, 21),
+            Random.act(game, &position.view, game.legal(&position.state), &mut rng),
+        );
         let play = |(_, level)| {
             let mut drawn = vec![Vec::new(); LANES];
             let scores = dispatch!(level, simd => root.play_out(simd, &batch, action, &dice, |cards, lanes| {
@@ -181,8 +220,17 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
         assert!(plays.iter().all(|play| *play == plays[0]));
         let (scores, drawn) = &plays[0];
         for (lane, drawn) in drawn.iter().enumerate() {
-            let plain = plain_playout(&position, position.world(&batch, lane), action, &habits, drawn.clone());
-            assert!(plain.iter().eq(scores[..game.players()].iter().map(|scores| &scores[lane])), "case {case}, lane {lane}");
+            let plain = plain_playout(
+                &position,
+                position.world(&batch, lane),
+                action,
+                &habits,
+                drawn.clone(),
+            );
+            assert!(
+                plain.iter().eq(scores[..game.players()].iter().map(|scores| &scores[lane])),
+                "case {case}, lane {lane}"
+            );
         }
     }
 }

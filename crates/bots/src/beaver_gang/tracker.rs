@@ -56,6 +56,17 @@ impl Worlds {
         Self { inference: Some(Inference::new(game)), ..Self::uniform(game) }
     }
 
+    /// The cards of the present draw pile that the seat has not seen: those still in it, and
+    /// those that have gone from it into unseen slots.
+    pub fn unseen(&self) -> Counts {
+        self.pools[self.current]
+    }
+
+    /// Whether a slot holds an unseen card from before the last reshuffle.
+    pub fn is_from_earlier_pile(&self, owner: Seat, slot: Slot) -> bool {
+        self.slots[place(owner, slot)].is_some_and(|pool| usize::from(pool) != self.current)
+    }
+
     /// The unseen slots. Those filled by `keep` come first, as only a number can be there, and the
     /// others might use the numbers up.
     pub(super) fn hidden<'a>(&'a self, view: &'a View) -> impl Iterator<Item = Hidden> + 'a {

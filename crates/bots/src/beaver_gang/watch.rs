@@ -7,9 +7,8 @@ use super::Heuristic;
 use super::habits::Habit;
 use super::heuristic::{TAKES, UNKNOWN};
 use super::inference::Model;
-use super::memory::Thumb;
+use super::memory::{POINT, Thumb};
 use super::tracker::place;
-use crate::tune::t;
 
 /// The kinds of player. A seat only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,27 +129,23 @@ impl Watch {
     pub fn habit(&self, seat: usize, thumb: Thumb) -> Habit {
         match self.kind(seat) {
             Kind::Patient => Habit::Heuristic(Heuristic::default()),
-            _ => Habit::Thumb(Thumb {
-                knock: t(16, 36.0) as u8,
-                knock_lead: t(17, 6.0) as u8,
-                ..thumb
-            }),
+            _ => Habit::Thumb(Thumb { knock_lead: POINT, ..thumb }),
         }
     }
 
     /// How the watching seat does: among patient players it can afford to wait for a long lead.
-    pub fn own_habit(&self, _seat: Seat, thumb: Thumb) -> Habit {
+    pub fn own_habit(&self, thumb: Thumb) -> Habit {
         let knock_lead =
-            if self.table_kind() == Kind::Patient { t(53, 32.0) } else { t(54, 16.0) } as u8;
-        Habit::Thumb(Thumb { knock_lead, knock: t(55, 36.0) as u8, ..thumb })
+            if self.table_kind() == Kind::Patient { 8 * POINT } else { thumb.knock_lead };
+        Habit::Thumb(Thumb { knock_lead, ..thumb })
     }
 
     /// How each seat's choices are read.
     pub fn models(&self) -> [Model; 6] {
         std::array::from_fn(|seat| match self.kind(seat) {
-            Kind::Patient => Model { slip: t(19, 0.05), knocks: (10.0, 11.0) },
+            Kind::Patient => Model { slip: 0.05, knocks: (10.0, 11.0) },
             Kind::Careless => Model { slip: 0.9, knocks: (0.0, 80.0) },
-            _ => Model { slip: t(18, 0.1), knocks: (t(56, 12.0), t(57, 19.0)) },
+            _ => Model { slip: 0.1, knocks: (12.0, 19.0) },
         })
     }
 }

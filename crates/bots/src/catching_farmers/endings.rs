@@ -4,13 +4,11 @@
 //! orders of the replying seat's cards, and then grouped by what that seat would have seen.
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 
 use super::best_reply::Sums;
 use super::inference::Sample;
-use super::lanes::{
-    Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal, number,
-};
+use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal};
 use crate::vectors;
 
 /// Far below any sum of points, and safe to add up.
@@ -142,4 +140,11 @@ impl<S: Simd> LanePolicy<S> for Script<S> {
         self.played[at] = is_other.select(self.played[at], legal(hand, trick) & self.cards[at]);
         is_other.select(card, hand & self.cards[at])
     }
+}
+
+/// A card's index plus one, from a float's exponent.
+#[inline(always)]
+fn number<S: Simd>(card: Cards<S>) -> u32x16<S> {
+    let float: f32x16<S> = card.bitcast::<i32x16<S>>().to_float();
+    (float.bitcast::<Cards<S>>() >> 23) - 126
 }

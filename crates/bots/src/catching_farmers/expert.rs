@@ -5,15 +5,22 @@ use cardlab_engine::{Game, Param, PerSeat, Rng, Seat};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 
 use super::inference::{Inference, Sample};
-use super::lanes::{
-    Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty, legal, number,
-};
+use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty, legal};
 use super::mc::candidates;
 use super::watch::Watch;
 use crate::expert::{self, Parts};
-use crate::tune::t;
 use crate::win_chance::Race;
 use crate::{Bot, BotError, BotKind, Turn, monte_carlo, vectors};
+
+/// From how many uniform worlds each sample is picked.
+const POOL: usize = 3;
+/// Seats stray more in playouts than they were seen to: a stray is seldom as harmless as a random card.
+const CAUTION: f32 = 1.25;
+/// As shares of all Jacks' worth: the noise of one round, the seat's own edge in one, and the
+/// spread in the last.
+const NOISE: f64 = 0.27;
+const EDGE: f64 = 0.05;
+const LAST_SPREAD: f64 = 0.04;
 
 pub(super) fn kind() -> BotKind<CatchingFarmers> {
     expert::kind::<CatchingFarmers, _>(320, |setup, parts| {
@@ -58,15 +65,15 @@ impl Bot<CatchingFarmers> for Expert {
                     &mut self.sample,
                     &turn.view,
                     &noise,
-                    (samples, t(1, 3.0) as usize * samples),
+                    (samples, POOL * samples),
                     rng,
                 ),
                 false => self.sample.fill(&turn.view, samples, rng),
             }
             let (stakes, draws) =
                 (Stakes::new(turn, self.parts.plays_for_win), Rng::new(rng.bits()));
-            let stray = (noise.iter().sum::<f32>() - noise[turn.seat]) / (noise.len() - 1) as f32
-                * t(2, 1.0);
+            let stray =
+                (noise.iter().sum::<f32>() - noise[turn.seat]) / (noise.len() - 1) as f32 * CAUTION;
             dispatch!(vectors::level(), simd => {
                 let policy = Straying::new(simd, turn, stray, draws);
                 if turn.game.players() == 4 { self.sum_up::<_, 4>(simd, turn, &stakes, policy) } else { self.sum_up::<_, 5>(simd, turn, &stakes, policy) }
@@ -96,9 +103,9 @@ impl Stakes {
         // With a vast spread the chance is linear in the seat's own points.
         let race = Race::new(
             turn,
-            pot * f64::from(t(3, 0.27)),
-            pot * f64::from(t(4, 0.05)),
-            pot * if plays_for_win { 0.04 } else { 30.0 },
+            pot * NOISE,
+            pot * EDGE,
+            pot * if plays_for_win { LAST_SPREAD } else { 30.0 },
         );
         let odds = |rival| {
             if rival == seat {

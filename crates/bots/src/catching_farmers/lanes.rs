@@ -57,13 +57,6 @@ fn highest<S: Simd>(cards: Cards<S>) -> Cards<S> {
     power.to_int::<i32x16<S>>().bitcast()
 }
 
-/// A card's index plus one, from a float's exponent.
-#[inline(always)]
-pub(super) fn number<S: Simd>(card: Cards<S>) -> u32x16<S> {
-    let float: f32x16<S> = card.bitcast::<i32x16<S>>().to_float();
-    (float.bitcast::<Cards<S>>() >> 23) - 126
-}
-
 /// The first product copies the card's suit bit into the top four bits.
 #[inline(always)]
 fn suit_of<S: Simd>(card: Cards<S>) -> Cards<S> {

@@ -3,8 +3,44 @@
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit, View};
 use cardlab_engine::{PerSeat, Rng, Seat};
 
-use crate::tune::t;
 use crate::{Bot, BotError, Policy, Turn};
+
+/// Rough guesses at what becomes of a card that is kept. They are set by judgement, not fitted.
+struct Odds {
+    /// Its chance of taking a trick shrinks by this factor for each higher card that is out,
+    passes_higher: f32,
+    /// by this one if nobody else can lead its suit,
+    lonely: f32,
+    /// and changes by this one if other cards of the suit give the seat a choice.
+    company: f32,
+    /// The share that it then takes of its own worth, of a lower Jack of its suit, and of all Jacks out.
+    own_jack: f32,
+    lower_jack: f32,
+    any_jack: f32,
+    /// The share of the Jacks to come that goes with having the lead.
+    lead: f32,
+}
+
+const MINUS: Odds = Odds {
+    passes_higher: 0.6,
+    lonely: 0.4,
+    company: 0.6,
+    own_jack: 0.6,
+    lower_jack: 0.7,
+    any_jack: 0.15,
+    lead: 0.1,
+};
+const PLUS: Odds = Odds {
+    passes_higher: 0.35,
+    lonely: 0.6,
+    company: 1.5,
+    own_jack: 0.6,
+    lower_jack: 0.5,
+    any_jack: 0.1,
+    lead: 0.05,
+};
+/// How much of its Jacks' worth a seat that cannot follow sheds in a minus round.
+const SHEDS: f32 = 0.8;
 
 /// The things that a seat will not remember in one round.
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,7 +156,7 @@ impl<'a> Count<'a> {
     /// The chance that `seat` holds none of `cards`, which are of `suit`.
     fn lacks(&self, seat: Seat, suit: Suit, cards: CardSet) -> f32 {
         let miss = 1.0 - self.holds[seat][suit as usize];
-        (0..(cards & self.out).len()).fold(1.0, |chance, _| chance * miss)
+        power(miss, (cards & self.out).len())
     }
 
     /// The points to expect from this trick.
@@ -129,7 +165,7 @@ impl<'a> Count<'a> {
         if view.trick_len() > 0 && !view.winners().contains(card) {
             return 0.0;
         }
-        let own_jack = suit.cards() & CardSet::JACKS & self.out & card.below();
+        let lower_jack = suit.cards() & CardSet::JACKS & self.out & card.below();
         let (mut wins, mut pot) = (1.0, self.game.worth(view.trick() | card.into()) as f32);
         let mut higher_is_later = 0.0;
         for step in 1..view.players() - view.trick_len() {
@@ -141,20 +177,18 @@ impl<'a> Count<'a> {
             // In a minus round a seat heads the trick only if it must, and sheds Jacks if it can.
             if minus {
                 wins *= 1.0 - (1.0 - lacks_higher) * lacks_lower;
-                pot += holds * self.game.worth(own_jack) as f32;
-                pot += t(0, 0.8) * lacks_higher * lacks_lower * self.jacks_with(seat, suit);
+                pot += holds * self.game.worth(lower_jack) as f32;
+                pot += SHEDS * lacks_higher * lacks_lower * self.jacks_with(seat, suit);
             } else {
-                let lacks_others = self.lacks(seat, suit, suit.cards() - own_jack);
-                pot += holds * lacks_others * self.game.worth(own_jack) as f32 * t(1, 1.0);
+                let lacks_others = self.lacks(seat, suit, suit.cards() - lower_jack);
+                pot += holds * lacks_others * self.game.worth(lower_jack) as f32;
             }
         }
         if !minus {
-            wins = (0..(card.above() & self.out).len())
-                .fold(1.0, |wins, _| wins * (1.0 - higher_is_later));
+            wins = power(1.0 - higher_is_later, (card.above() & self.out).len());
         }
-        let lead = if minus { t(2, 0.1) } else { t(3, 0.05) };
         let to_come = self.game.worth((self.out | view.hand()) - card.into()) as f32;
-        wins * (pot + lead * to_come)
+        wins * (pot + self.odds().lead * to_come)
     }
 
     /// The worth of the Jacks outside `suit` that `seat` is likely to hold.
@@ -169,29 +203,35 @@ impl<'a> Count<'a> {
 
     /// The points to expect from the rest of the hand, once `card` is gone.
     fn points_later(&self, card: Card) -> f32 {
-        let (hand, minus) = (self.view.hand() - card.into(), self.view.is_minus());
-        let jacks_out = self.game.worth(self.out) as f32;
+        let (hand, odds) = (self.view.hand() - card.into(), self.odds());
+        let worth = |cards: CardSet| self.game.worth(cards) as f32;
         let points = hand.iter().map(|kept| {
-            let (higher, lower) = ((kept.above() & self.out).len(), kept.below() & self.out);
-            let (own, catches) =
-                (self.game.worth(kept.into()) as f32, self.game.worth(lower) as f32);
-            let (guards, covers) = ((kept.below() & hand).len(), (kept.above() & hand).len());
-            let power = |base: f32, times: usize| (0..times).fold(1.0, |x, _| x * base);
-            if minus {
-                let dead =
-                    if (kept.suit().cards() & self.out).is_empty() { t(4, 0.4) } else { 1.0 };
-                let ducks = if lower.is_empty() { t(5, 0.3) } else { t(6, 0.6) };
-                dead * power(ducks, higher)
-                    * power(t(7, 0.6), guards)
-                    * (t(8, 0.6) * own + t(9, 0.7) * catches + t(10, 0.15) * jacks_out)
+            let (higher, lower) = (kept.above() & self.out, kept.below() & self.out);
+            let mut wins = if (higher | lower).is_empty() { odds.lonely } else { 1.0 };
+            if self.view.is_minus() {
+                wins *= power(
+                    if lower.is_empty() { odds.passes_higher / 2.0 } else { odds.passes_higher },
+                    higher.len(),
+                );
+                wins *= power(odds.company, (kept.below() & hand).len());
             } else {
-                let dead =
-                    if (kept.suit().cards() & self.out).is_empty() { t(11, 0.6) } else { 1.0 };
-                let wins = power(t(12, 0.35), higher.saturating_sub(0))
-                    * if guards + covers > 0 && higher > 0 { t(13, 1.5) } else { 1.0 };
-                dead * wins * (t(14, 0.6) * own + t(15, 0.5) * catches + t(16, 0.1) * jacks_out)
+                let has_company = !higher.is_empty() && (kept.suit().cards() & hand).len() > 1;
+                wins *= power(odds.passes_higher, higher.len())
+                    * if has_company { odds.company } else { 1.0 };
             }
+            wins * (odds.own_jack * worth(kept.into())
+                + odds.lower_jack * worth(lower)
+                + odds.any_jack * worth(self.out))
         });
         points.sum()
     }
+
+    fn odds(&self) -> &'static Odds {
+        if self.view.is_minus() { &MINUS } else { &PLUS }
+    }
+}
+
+/// `powi` may round differently from one platform to the next.
+fn power(base: f32, times: usize) -> f32 {
+    (0..times).fold(1.0, |product, _| product * base)
 }

@@ -14,7 +14,8 @@ use crate::{Policy, Random, vectors};
 /// The view of the seat to act after `plays` random cards.
 fn position(players: usize, plays: usize, rng: &mut Rng) -> (CatchingFarmers, View) {
     let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
-    let mut state = game.deal(rng.below(8), Seat::new(rng.below(players)), Rng::new(rng.bits()), |_| {});
+    let mut state =
+        game.deal(rng.below(8), Seat::new(rng.below(players)), Rng::new(rng.bits()), |_| {});
     for _ in 0..plays {
         let card = Random.act(&game, &game.view(&state, Seat::new(0)), game.legal(&state), rng);
         game.play_unchecked(&mut state, card, |_| {});
@@ -33,8 +34,14 @@ impl<S: Simd, P: LanePolicy<S>> LanePolicy<S> for Logged<P> {
 }
 
 /// Plays the lanes' cards again by the plain rules, and returns them.
-fn check_lanes<S: Simd, const N: usize>(simd: S, policy: impl LanePolicy<S>, is_heuristic: bool, (game, view): (CatchingFarmers, View)) -> Vec<Vec<u32>> {
-    let (mut sample, mut logged, root) = (Sample::default(), Logged(policy, Vec::new()), Root::new(&view));
+fn check_lanes<S: Simd, const N: usize>(
+    simd: S,
+    policy: impl LanePolicy<S>,
+    is_heuristic: bool,
+    (game, view): (CatchingFarmers, View),
+) -> Vec<Vec<u32>> {
+    let (mut sample, mut logged, root) =
+        (Sample::default(), Logged(policy, Vec::new()), Root::new(&view));
     sample.fill(&view, 16, &mut Rng::new(1));
     let hands = root.hands::<S, N>(simd, &sample.batches[0]);
     let taken = root.play_out(hands, None, hands, &mut logged);
@@ -44,12 +51,21 @@ fn check_lanes<S: Simd, const N: usize>(simd: S, policy: impl LanePolicy<S>, is_
             let legal = game.legal(&state);
             let chosen = cards.next().map_or(legal, |cards| CardSet::from_bits(cards[lane]));
             assert!(chosen.len() == 1 && (chosen - legal).is_empty());
-            assert!(!is_heuristic || chosen == Heuristic.act(&game, &game.view(&state, seat), legal, &mut Rng::new(0)).into());
+            assert!(
+                !is_heuristic
+                    || chosen
+                        == Heuristic
+                            .act(&game, &game.view(&state, seat), legal, &mut Rng::new(0))
+                            .into()
+            );
             game.play_unchecked(&mut state, chosen.lowest().unwrap(), |_| {});
         }
         for (place, taken) in taken.iter().enumerate() {
             let seat = view.leader().ahead(place, N);
-            assert_eq!((game.scores(&state)[seat] - view.points(seat)).abs(), game.worth(CardSet::from_bits(taken[lane])));
+            assert_eq!(
+                (game.scores(&state)[seat] - view.points(seat)).abs(),
+                game.worth(CardSet::from_bits(taken[lane]))
+            );
         }
     }
     logged.1
@@ -71,8 +87,10 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
 
 /// Whether `counts` could be those of so many equally likely cells, at about five sigma.
 fn is_uniform(counts: &[f64]) -> bool {
-    let (mean, freedom) = (counts.iter().sum::<f64>() / counts.len() as f64, counts.len() as f64 - 1.0);
-    counts.iter().map(|count| (count - mean) * (count - mean) / mean).sum::<f64>() <= freedom + 5.0 * (2.0 * freedom).sqrt() + 10.0
+    let (mean, freedom) =
+        (counts.iter().sum::<f64>() / counts.len() as f64, counts.len() as f64 - 1.0);
+    counts.iter().map(|count| (count - mean) * (count - mean) / mean).sum::<f64>()
+        <= freedom + 5.0 * (2.0 * freedom).sqrt() + 10.0
 }
 
 #[test]
@@ -81,7 +99,9 @@ fn random_lanes_pick_uniformly() {
     let (hand, mut counts) = (Cards::splat(simd, 0b1000_0100_0010_0000_0011), BTreeMap::new());
     for seed in 0..20_000 {
         let mut lanes = RandomLanes::new(simd, Rng::new(seed));
-        let cards = [(); 2].map(|()| lanes.choose(hand, 5, Trick { led: hand, best: hand, is_lead: true, is_last: false }));
+        let cards = [(); 2].map(|()| {
+            lanes.choose(hand, 5, Trick { led: hand, best: hand, is_lead: true, is_last: false })
+        });
         *counts.entry((cards[0][0], cards[1][0], cards[1][9])).or_insert(0.0) += 1.0;
     }
     assert!(counts.len() == 125 && is_uniform(&counts.into_values().collect::<Vec<_>>()));
@@ -97,7 +117,10 @@ fn all_worlds(view: &View) -> Vec<Vec<CardSet>> {
             hands[seat.index()] |= card.into();
             (hands[seat.index()].len() <= view.hand_size(seat)).then_some(hands)
         };
-        worlds = worlds.iter().flat_map(|hands| Seat::all(view.players()).filter_map(|seat| give(hands, seat))).collect();
+        worlds = worlds
+            .iter()
+            .flat_map(|hands| Seat::all(view.players()).filter_map(|seat| give(hands, seat)))
+            .collect();
     }
     worlds.retain(|hands| State::from_view(view, hands).is_ok());
     worlds.sort();
@@ -114,9 +137,13 @@ fn sampled_worlds_are_exactly_the_possible_ones_and_uniform() {
         listed.sort();
         assert!(listed == worlds && worlds.len() <= sampler.most_worlds());
         let mut counts = vec![0.0; worlds.len()];
-        (0..60 * worlds.len()).for_each(|_| counts[worlds.binary_search(&sampler.hands(&mut rng).to_vec()).unwrap()] += 1.0);
+        (0..60 * worlds.len()).for_each(|_| {
+            counts[worlds.binary_search(&sampler.hands(&mut rng).to_vec()).unwrap()] += 1.0
+        });
         assert!(is_uniform(&counts), "{view:?}");
-        with_two_voids += usize::from(view.voids().iter().filter(|&&voids| !(voids & view.unseen()).is_empty()).count() > 1);
+        with_two_voids += usize::from(
+            view.voids().iter().filter(|&&voids| !(voids & view.unseen()).is_empty()).count() > 1,
+        );
     }
     assert!(with_two_voids > 30);
 }
@@ -125,20 +152,36 @@ fn sampled_worlds_are_exactly_the_possible_ones_and_uniform() {
 fn inference_finds_the_hands_that_explain_a_heuristic() {
     let (game, mut rng) = (CatchingFarmers::from_spec("catching-farmers", 4).unwrap(), Rng::new(3));
     for round in 0..40 {
-        let (mut state, mut history) = (game.deal(round % 8, Seat::new(0), Rng::new(rng.bits()), |_| {}), Vec::new());
+        let (mut state, mut history) =
+            (game.deal(round % 8, Seat::new(0), Rng::new(rng.bits()), |_| {}), Vec::new());
         for _ in 0..10 {
             let view = game.view(&state, game.to_act(&state).unwrap());
             history.push((view, Heuristic.act(&game, &view, game.legal(&state), &mut rng)));
             game.play_unchecked(&mut state, history.last().unwrap().1, |_| {});
         }
-        let (view, mut sample) = (game.view(&state, game.to_act(&state).unwrap()), Sample::default());
-        Inference::default().fill(&mut sample, &view, &cardlab_engine::PerSeat::new(4), (50, 2000), &mut rng);
+        let (view, mut sample) =
+            (game.view(&state, game.to_act(&state).unwrap()), Sample::default());
+        Inference::default().fill(
+            &mut sample,
+            &view,
+            &cardlab_engine::PerSeat::new(4),
+            (50, 2000),
+            &mut rng,
+        );
         assert_eq!(sample.iter(4).map(|world| world.1).sum::<u32>(), 50);
         for (mut hands, _) in sample.iter(4) {
             for (then, card) in history.iter().rev() {
                 hands[then.seat()] |= (*card).into();
                 let hand = hands[then.seat()];
-                assert_eq!(Heuristic.act(&game, &then.supposing(then.seat(), hand), (hand & then.suit_led()).or(hand), &mut rng), *card);
+                assert_eq!(
+                    Heuristic.act(
+                        &game,
+                        &then.supposing(then.seat(), hand),
+                        (hand & then.suit_led()).or(hand),
+                        &mut rng
+                    ),
+                    *card
+                );
             }
         }
     }

@@ -122,11 +122,11 @@ fn an_exchange_after_the_knock_hits_the_knocker_and_knowledge_follows_the_card()
 
 #[test]
 fn specials_are_replaced_from_the_knocker_leftwards() {
-    let displays = ["peek 0 0 0", "0 exchange 0 peek", "draw-twice 1 1 1"];
+    let displays = ["peek 0 0 0", "0 exchange 4 peek", "draw-twice 1 1 1"];
     let mut round = round("beaver-gang", &displays, "9 9 9 9 9  peek exchange 2 3 5 8");
     round.play("draw discard pass draw discard knock draw discard draw discard");
-    assert_eq!(round.scores(), [8, 5, 8]);
-    assert_eq!(round.game.cards_of(&round.state, Seat::new(1)), "0 2 0 3");
+    assert_eq!(round.scores(), [8, 9, 8]);
+    assert_eq!(round.game.cards_of(&round.state, Seat::new(1)), "0 2 4 3");
     assert_eq!(round.game.view(&round.state, Seat::new(0)).buried().len(), 4);
 }
 

@@ -14,6 +14,9 @@ const FORMAT: &str = "1";
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
+/// A key in normal form, where it stands, and its value.
+type Entry<'a> = (String, Range<usize>, &'a Value<'a>);
+
 struct Source<'a> {
     name: &'a str,
     /// Where each line after the first starts.
@@ -93,10 +96,7 @@ impl Source<'_> {
     }
 
     /// A table's entries in the file's order, with their keys in normal form.
-    fn entries<'a>(
-        &self,
-        table: &'a DeTable<'a>,
-    ) -> Result<Vec<(String, Range<usize>, &'a Value<'a>)>, InputError> {
+    fn entries<'a>(&self, table: &'a DeTable<'a>) -> Result<Vec<Entry<'a>>, InputError> {
         let mut entries: Vec<_> = table
             .iter()
             .map(|(key, value)| (normal_key(key.get_ref()), key.span(), value))
@@ -111,11 +111,7 @@ impl Source<'_> {
         }
     }
 
-    fn table<'a>(
-        &self,
-        key: &str,
-        value: &'a Value<'a>,
-    ) -> Result<Vec<(String, Range<usize>, &'a Value<'a>)>, InputError> {
+    fn table<'a>(&self, key: &str, value: &'a Value<'a>) -> Result<Vec<Entry<'a>>, InputError> {
         let fault = || {
             self.fault(
                 &value.span(),

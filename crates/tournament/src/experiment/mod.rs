@@ -116,6 +116,17 @@ impl Experiment {
             sweeps
                 .retain(|sweep| sweep.applies(&settings) && !self.overridden.contains(&sweep.key));
 
+            // Tables of one name are drawn together, though their sizes may differ.
+            let is_namesake = |other: &Group| {
+                other.settings.name == settings.name && other.settings.league == settings.league
+            };
+            let can_share = group.settings.name.is_some() && settings.league != Some(true);
+            let number = self
+                .groups
+                .iter()
+                .position(|other| can_share && is_namesake(other))
+                .unwrap_or(index)
+                + 1;
             let place = Text::new("", group.place.clone());
             let points = sweeps
                 .iter()
@@ -124,7 +135,7 @@ impl Experiment {
                 let (settings, swept) = sweep::at(&settings, &sweeps, point)?;
                 for (game, bots) in lineups(&settings, &place)? {
                     drafts.push(Draft {
-                        group: index + 1,
+                        group: number,
                         game,
                         bots,
                         settings: settings.clone(),

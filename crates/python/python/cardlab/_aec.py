@@ -1,0 +1,97 @@
+"""The PettingZoo environment."""
+
+import json
+import operator
+from typing import Any
+
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from . import _core, _spaces
+
+
+class CardEnv(AECEnv[str, dict[str, Any], int | None]):
+    """One game. The agents are `seat_0`, `seat_1` and so on."""
+
+    def __init__(self, game: str, players: int, reward: str, render_mode: str | None) -> None:
+        if render_mode not in (None, "ansi", "human"):
+            raise ValueError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
+        self._game = _core.Single(game, players, reward)
+        self._seed: int | None = None
+        self._games = 0
+        parts, actions = self._game.shape()
+        name = f"cardlab_v{_core.LAYOUT_VERSION}"
+        self.metadata = {"name": name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
+        self.render_mode = render_mode
+        self.layout = _spaces.layout(parts)
+        self.possible_agents = [f"seat_{seat}" for seat in range(players)]
+        self.agents = []
+        seats = self.possible_agents
+        self.observation_spaces = {s: _spaces.observation_space(parts, actions) for s in seats}
+        self.action_spaces = {seat: spaces.Discrete(actions) for seat in seats}
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Starts the first game of `seed`, or else the next game.
+
+        `options["deal"]` gives the first round's cards, with the keys that a record has for them.
+        """
+        if seed is not None or self._seed is None:
+            self._seed, self._games = _spaces.checked_seed(seed), 0
+        deal = (options or {}).get("deal")
+        self._game.reset(self._seed, self._games, None if deal is None else json.dumps(deal))
+        self._games += 1
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self._hand_over()
+
+    def step(self, action: int | None) -> None:
+        """Plays `action`. An illegal one raises `ValueError`, and changes nothing."""
+        if not self.agents:
+            raise ValueError("call reset before step")
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise ValueError(f"{self.agent_selection} is to act, so its action cannot be None")
+        self.rewards = dict(zip(self.agents, self._game.step(operator.index(action)), strict=True))
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._accumulate_rewards()
+        self._hand_over()
+
+    def _hand_over(self) -> None:
+        seat = self._game.to_act()
+        self.agent_selection = self.agents[seat or 0]
+        if seat is None:
+            self.terminations = dict.fromkeys(self.agents, True)
+            totals = zip(self.agents, self._game.totals(), strict=True)
+            self.infos = {agent: {"score": total} for agent, total in totals}
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        observation, mask = self._game.observe(self.possible_agents.index(agent))
+        return {"observation": observation, "action_mask": mask}
+
+    def legal_actions(self) -> dict[int, str]:
+        """The number and the notation of each action that the agent to act may play."""
+        return dict(self._game.legal())
+
+    def render(self) -> str | None:
+        """The table with all cards open, as text; in `human` mode it is printed."""
+        if self.render_mode != "human":
+            return self._game.render()
+        print(self._game.render())
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Plays every experiment again, and draws its plots. Names as arguments pick some of them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo build --release --locked
+cardlab=target/release/cardlab
+
+# The searching bots that the experiment `time` has played in a game.
+timed_bots() {
+    awk -F, -v game="$1" 'NR > 1 && $1 == game && $4 == 1 { print $3 }' results/time.csv | paste -sd, -
+}
+
+for name in ${@:-$(basename -s .toml experiments/*.toml) exploit}; do
+    if [[ $name == exploit ]]; then
+        $cardlab exploit --game catching-farmers --bot heuristic --hands 320 --out results/exploit.csv
+        continue
+    fi
+    $cardlab run "experiments/$name.toml" --out "results/$name.csv" --restart >/dev/null
+    files=("results/$name.csv")
+    if [[ $name == time ]]; then
+        for game in catching-farmers beaver-gang; do
+            files+=("results/speed/time-$game.csv")
+            $cardlab bench --game $game --bots "$(timed_bots $game)" --threads 1 --out "results/speed/time-$game.csv"
+        done
+    fi
+    rm -f results/plots/"$name"-*.svg
+    $cardlab report "${files[@]}" --svg results/plots
+done
