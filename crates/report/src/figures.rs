@@ -52,7 +52,8 @@ fn heading(group: &Group, tables: &[&Table], facet_keys: &[&str]) -> String {
         .then(|| format!("{} players", first.players));
     let keys: Vec<&str> =
         facet_keys.iter().copied().filter(|key| !["game", "players"].contains(key)).collect();
-    let parts = [game.or(Some(group.name.clone())), players, Some(first.point(&keys))];
+    let is_named = !group.name.is_empty() && !facet_keys.contains(&"game");
+    let parts = [if is_named { Some(group.name.clone()) } else { game }, players, Some(first.point(&keys))];
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
@@ -89,7 +90,7 @@ pub(crate) fn of(group: &Group) -> Vec<Figure> {
             .collect();
     }
     let all: Vec<&Table> = group.tables.iter().collect();
-    let mut keys = all[0].keys();
+    let (mut keys, is_by_bot) = (all[0].keys(), ["", "bot"].contains(&all[0].by.as_str()));
     keys.retain(|key| values(&all, key).len() > 1);
     // Plots of different games stay apart where they can.
     keys.sort_by_key(|&key| (key != "game", values(&all, key).len()));
@@ -97,9 +98,9 @@ pub(crate) fn of(group: &Group) -> Vec<Figure> {
         key != "seed"
             && all.iter().all(|table| table.value(key).parse::<f64>().is_ok_and(f64::is_finite))
     };
-    let x = keys.iter().copied().rfind(|key| is_numeric(key) && all[0].by != "position");
+    let x = keys.iter().copied().rfind(|key| is_numeric(key) && is_by_bot);
     let other = keys.iter().copied().rfind(|&key| Some(key) != x);
-    let hero = hero(group).filter(|_| ["", "bot"].contains(&all[0].by.as_str()));
+    let hero = hero(group).filter(|_| is_by_bot);
 
     let mut figures = match x {
         Some(x) => curves(
@@ -108,7 +109,7 @@ pub(crate) fn of(group: &Group) -> Vec<Figure> {
             hero,
             other.filter(|&key| hero.is_some() && values(&all, key).len() <= MAX_CURVES),
         ),
-        None => intervals(group, keys.last().copied().filter(|_| all[0].by != "position")),
+        None => intervals(group, keys.last().copied().filter(|_| is_by_bot)),
     };
     if let (Some(hero), [.., a, b]) = (hero, &keys[..]) {
         figures.extend(

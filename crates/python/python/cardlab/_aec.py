@@ -21,14 +21,18 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         self._games = 0
         parts, actions = self._game.shape()
         name = f"cardlab_v{_core.LAYOUT_VERSION}"
-        self.metadata = {"name": name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
+        self.metadata = {
+            "name": name,
+            "render_modes": ["ansi", "human"],
+            "is_parallelizable": False,
+        }
         self.render_mode = render_mode
         self.layout = _spaces.layout(parts)
         self.possible_agents = [f"seat_{seat}" for seat in range(players)]
         self.agents = []
         seats = self.possible_agents
         self.observation_spaces = {s: _spaces.observation_space(parts, actions) for s in seats}
-        self.action_spaces = {seat: spaces.Discrete(actions) for seat in seats}
+        self.action_spaces = {seat: _spaces.action_space(actions) for seat in seats}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]

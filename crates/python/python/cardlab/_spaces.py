@@ -25,6 +25,10 @@ def observation_space(parts: list[tuple[str, list[int]]], actions: int) -> space
     )
 
 
+def action_space(actions: int) -> spaces.Space[Any]:
+    return spaces.Discrete(actions)
+
+
 def checked_seed(seed: int | None) -> int:
     """`seed`, or a fresh one."""
     if seed is None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces, vector
+from gymnasium import vector
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
@@ -28,7 +28,7 @@ class VectorEnv(vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.layout = _spaces.layout(parts)
         self._size = max(place.stop for place, _ in self.layout.values())
         self.single_observation_space = _spaces.observation_space(parts, self._actions)
-        self.single_action_space = spaces.Discrete(self._actions)
+        self.single_action_space = _spaces.action_space(self._actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
@@ -46,7 +46,7 @@ class VectorEnv(vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        """Plays one action in each game. An illegal one raises `ValueError`, and changes nothing."""
+        """Plays an action in each game. An illegal one raises `ValueError`, and changes nothing."""
         numbers = np.asarray(actions)
         if numbers.shape != (self.num_envs,) or numbers.dtype.kind not in "iu":
             found = f"{numbers.dtype} of shape {numbers.shape}"

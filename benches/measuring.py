@@ -1,0 +1,51 @@
+"""What the side-by-side scripts share: an environment with the peers, and alternating repeats."""
+
+import csv
+import os
+import statistics
+import subprocess
+import sys
+import time
+import venv
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+REPEATS = 5
+
+Rate = Callable[[], float]
+
+
+def enter_environment(*packages: str) -> None:
+    """Starts the script again in a virtual environment that has `packages`."""
+    folder = ROOT / "target" / "peers"
+    if Path(sys.prefix) != folder:
+        venv.create(folder, with_pip=True, symlinks=True)
+        python = str(folder / "bin" / "python")
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
+        os.execv(python, [python, *sys.argv])
+
+
+def per_second(work: Callable[[], int], seconds: float = 1.0) -> float:
+    """Repeats `work`, which returns how much it did."""
+    start, done = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - start) < seconds:
+        done += work()
+    return done / elapsed
+
+
+def side_by_side(pairs: list[tuple[str, str, Rate, Rate]], out: Path) -> None:
+    """Measures each pair in turn, several times. A pair is the work, the peer and both rates."""
+    rows = [
+        ["work", "peer", "cardlab_per_second", "peer_per_second", "ratio", "ratio_min", "ratio_max"]
+    ]
+    for work, peer, ours, theirs in pairs:
+        rates = [(ours(), theirs()) for _ in range(REPEATS)]
+        ratios = [our / their for our, their in rates]
+        medians = [f"{statistics.median(side):.0f}" for side in zip(*rates, strict=True)]
+        spread = [f"{x:.1f}" for x in (statistics.median(ratios), min(ratios), max(ratios))]
+        rows.append([work, peer, *medians, *spread])
+        print(f"{work}: {medians[0]} a second against {medians[1]} for {peer}, {spread[0]} times")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with out.open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)

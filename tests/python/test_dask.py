@@ -1,0 +1,66 @@
+import os
+import signal
+
+import pytest
+from distributed import Client, LocalCluster
+
+import cardlab
+
+TABLE = {"game": "beaver-gang", "bots": ["memory", "heuristic"], "players": 4, "seed": 3}
+
+
+@pytest.fixture
+def client():
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "processes": True}
+    with (
+        LocalCluster(**settings, dashboard_address="127.0.0.1:0") as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_a_cluster_gives_the_bytes_of_a_local_run(client):
+    for settings in [{"games": 1}, {"games": 5000}, {"games": 999, "league": True}]:
+        assert (
+            cardlab.dask.run(client, **TABLE, **settings).to_csv()
+            == cardlab.run(**TABLE, **settings).to_csv()
+        )
+
+
+def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client, tmp_path):
+    marker, home = str(tmp_path / "killed"), os.getpid()
+
+    def assassin(message):
+        """Ends its own worker once, in the middle of a range, after others have been played."""
+        calls = os.environ["CALLS"] = os.environ.get("CALLS", "")[:3000] + "."
+        if os.getpid() != home and len(calls) > 3000 and not os.path.exists(marker):
+            open(marker, "x").close()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return message["legal"][-1]
+
+    table = {"game": "catching-farmers", "bots": [assassin, "random"], "players": 4, "games": 800}
+    result = cardlab.dask.run(client, **table, tasks=20)
+    assert os.path.exists(marker)
+    assert result.to_csv() == cardlab.run(**table).to_csv()
+
+
+def test_a_worker_with_another_version_is_refused_by_name(client):
+    address, worker = next(iter(client.scheduler_info()["workers"].items()))
+    client.run(lambda: setattr(cardlab, "__version__", "0.0.1"), workers=[address])
+    with pytest.raises(
+        RuntimeError, match=f"worker {worker['name']} .{address}. has cardlab 0.0.1"
+    ):
+        cardlab.dask.run(client, **TABLE, games=100)
+
+
+def test_a_billion_games_are_a_bounded_number_of_tasks(client, monkeypatch):
+    submitted = []
+
+    def count(function, starts, ends, **_):
+        submitted.extend(zip(starts, ends, strict=True))
+        raise InterruptedError
+
+    monkeypatch.setattr(client, "map", count)
+    with pytest.raises(InterruptedError):
+        cardlab.dask.run(client, **TABLE, games=1e9)
+    assert len(submitted) == 1024 and sum(end - start for start, end in submitted) == 250_000_000
