@@ -33,8 +33,8 @@ fn a_game_is_found_or_played_again() {
 fn a_seat_is_shown_only_what_it_saw() {
     let (desk, _) = recorded();
     let (open, seat) = (desk.ok("replay games.jsonl"), desk.ok("replay games.jsonl --seat 1"));
-    for secret in ["seat 0 sees", "seat 2 holds"] {
-        assert!(open.contains(secret) && !seat.contains(secret));
+    for secret in ["seat 0 sees", "seat 2 sees", "seat 0 holds"] {
+        assert!(open.contains(secret) && !seat.contains(secret), "{secret}");
     }
     assert!(seat.contains("seat 1 sees") && seat.contains("[?]"));
 }

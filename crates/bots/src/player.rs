@@ -28,6 +28,8 @@ pub trait Player<G: Game>: Send {
     }
 }
 
+// A method left to its default here would hide the boxed player's own.
+#[deny(clippy::missing_trait_methods)]
 impl<G: Game> Player<G> for Box<dyn Player<G>> {
     fn start(&mut self, seat: Seat, seed: Seed) -> Result<(), BotError> {
         (**self).start(seat, seed)
@@ -44,6 +46,10 @@ impl<G: Game> Player<G> for Box<dyn Player<G>> {
 
     fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {
         (**self).end_round(play, log)
+    }
+
+    fn values(&mut self, play: &Match<G>, log: &[G::Event]) -> Vec<(G::Action, f64)> {
+        (**self).values(play, log)
     }
 }
 

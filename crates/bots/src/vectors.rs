@@ -30,6 +30,10 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
         ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         #[cfg(target_arch = "aarch64")]
         ("neon", best.as_neon().map(Level::Neon)),
+        // Only the instructions that all code for this architecture may use.
+        #[cfg(not(feature = "scalar"))]
+        ("plain", Some(Level::baseline())),
+        #[cfg(feature = "scalar")]
         ("plain", Some(Level::fallback())),
     ];
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()

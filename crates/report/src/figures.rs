@@ -53,7 +53,8 @@ fn heading(group: &Group, tables: &[&Table], facet_keys: &[&str]) -> String {
     let keys: Vec<&str> =
         facet_keys.iter().copied().filter(|key| !["game", "players"].contains(key)).collect();
     let is_named = !group.name.is_empty() && !facet_keys.contains(&"game");
-    let parts = [if is_named { Some(group.name.clone()) } else { game }, players, Some(first.point(&keys))];
+    let parts =
+        [if is_named { Some(group.name.clone()) } else { game }, players, Some(first.point(&keys))];
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 

@@ -95,14 +95,17 @@ fn is_uniform(counts: &[f64]) -> bool {
 
 #[test]
 fn random_lanes_pick_uniformly() {
-    let simd = fearless_simd::Fallback::new();
-    let (hand, mut counts) = (Cards::splat(simd, 0b1000_0100_0010_0000_0011), BTreeMap::new());
-    for seed in 0..20_000 {
+    fn pick<S: Simd>(simd: S, seed: u64) -> (u32, u32, u32) {
+        let hand = Cards::splat(simd, 0b1000_0100_0010_0000_0011);
         let mut lanes = RandomLanes::new(simd, Rng::new(seed));
         let cards = [(); 2].map(|()| {
             lanes.choose(hand, 5, Trick { led: hand, best: hand, is_lead: true, is_last: false })
         });
-        *counts.entry((cards[0][0], cards[1][0], cards[1][9])).or_insert(0.0) += 1.0;
+        (cards[0][0], cards[1][0], cards[1][9])
+    }
+    let mut counts = BTreeMap::new();
+    for seed in 0..20_000 {
+        *counts.entry(dispatch!(vectors::level(), simd => pick(simd, seed))).or_insert(0.0) += 1.0;
     }
     assert!(counts.len() == 125 && is_uniform(&counts.into_values().collect::<Vec<_>>()));
 }

@@ -2,10 +2,11 @@
 
 use cardlab_engine::catching_farmers::{Card, CardSet, Event};
 use cardlab_engine::{PerSeat, Seat};
-use fearless_simd::{Fallback, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::inference::Choice;
 use super::lanes::Cards;
+use crate::vectors;
 
 /// The noise that a seat may have, and the belief in each before it has played.
 const NOISES: [f32; 6] = [0.01, 0.1, 0.25, 0.45, 0.7, 1.0];
@@ -51,9 +52,12 @@ impl Watch {
     fn learn(&mut self) {
         Choice::list(self.plays.drain(..), self.beliefs.len(), &mut self.choices);
         for choice in &self.choices {
-            let (usual, legal) = choice.reconsider(Cards::splat(Fallback::new(), 0), self.minus);
+            let (usual, legal) = dispatch!(vectors::level(), simd => {
+                let (usual, legal) = choice.reconsider(Cards::splat(simd, 0), self.minus);
+                (usual[0], legal[0])
+            });
             let (agrees, options) =
-                (usual[0] == CardSet::from(choice.card).bits(), legal[0].count_ones() as f32);
+                (usual == CardSet::from(choice.card).bits(), legal.count_ones() as f32);
             let beliefs = &mut self.beliefs[choice.seat];
             for (belief, noise) in beliefs.iter_mut().zip(NOISES) {
                 *belief *= noise / options + if agrees { 1.0 - noise } else { 0.0 };

@@ -113,6 +113,7 @@ impl Experiment {
                 !sweeps.iter().any(|&sweep| std::ptr::eq(sweep, other) && sweep.applies(&from_file))
             });
             let settings = self.flags.or(&from_file);
+            let declared: Vec<&str> = sweeps.iter().map(|sweep| sweep.key.as_str()).collect();
             sweeps
                 .retain(|sweep| sweep.applies(&settings) && !self.overridden.contains(&sweep.key));
 
@@ -132,7 +133,7 @@ impl Experiment {
                 .iter()
                 .fold(1, |points: usize, sweep| points.saturating_mul(sweep.values.len()));
             for point in 0..points {
-                let (settings, swept) = sweep::at(&settings, &sweeps, point)?;
+                let (settings, swept) = sweep::at(&settings, &sweeps, &declared, point)?;
                 for (game, bots) in lineups(&settings, &place)? {
                     drafts.push(Draft {
                         group: number,

@@ -45,9 +45,11 @@ fn placeholders(text: &str) -> impl Iterator<Item = (&str, String)> {
 }
 
 /// The settings at one point of the grid, and its swept values. The last sweep runs fastest.
+/// `declared` also has the keys of sweeps that do not apply, which a misspelt placeholder may mean.
 pub(super) fn at(
     settings: &TableSettings,
     sweeps: &[&Sweep],
+    declared: &[&str],
     mut point: usize,
 ) -> Result<(TableSettings, Vec<(String, String)>), InputError> {
     let (mut settings, mut chosen) = (settings.clone(), Vec::new());
@@ -67,11 +69,7 @@ pub(super) fn at(
                 {
                     continue;
                 }
-                return Err(spec.blame(InputError::unknown(
-                    "sweep",
-                    &key,
-                    chosen.iter().map(|(name, _)| name),
-                )));
+                return Err(spec.blame(InputError::unknown("sweep", &key, declared)));
             };
             spec.text = spec.text.replace(written, &value.text);
             let line = value
