@@ -196,3 +196,13 @@ fn rows_by_seat_and_position_and_the_edge_cases() {
         ("20", "3.000000")
     );
 }
+
+#[test]
+fn a_bot_is_not_ranked_higher_for_holding_more_seats() {
+    let ranked = rows(
+        &Desk::new()
+            .ok("run --game beaver-gang --bots memory,heuristic --players 4 --games 2000 --out -"),
+    );
+    assert_eq!([&ranked[0]["bot"], &ranked[1]["bot"]], ["memory", "heuristic"]);
+    assert!(number(&ranked[0], "win_rate") < 3.0 * number(&ranked[1], "win_rate"));
+}

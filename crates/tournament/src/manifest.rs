@@ -113,6 +113,11 @@ pub struct Header {
 }
 
 impl Header {
+    /// How many seats the bot at this index holds.
+    pub(crate) fn seats(&self, bot: usize) -> u64 {
+        self.lineup.iter().filter(|&&other| usize::from(other) == bot).count() as u64
+    }
+
     /// The number of seats.
     pub fn players(&self) -> usize {
         self.lineup.len()
@@ -199,7 +204,8 @@ impl Manifest {
     /// Whether a manifest that was read from a file can be used without a panic.
     pub(crate) fn is_sound(&self) -> bool {
         self.tables.iter().all(|table| {
-            let has_its_bots = table.lineup.iter().all(|&bot| usize::from(bot) < table.bots.len());
+            let has_its_bots = table.lineup.iter().all(|&bot| usize::from(bot) < table.bots.len())
+                && (0..table.bots.len()).all(|bot| table.seats(bot) > 0);
             let has_rounds = table.phases.iter().all(|phase| phase.1 <= u32::MAX.into());
             has_its_bots
                 && has_rounds

@@ -94,7 +94,10 @@ impl Results {
         let mut cells: Vec<usize> = (0..header.cells()).collect();
         if header.by == By::Bot {
             cells.sort_by_key(|&cell| {
-                (Reverse(tally.cells[cell].wins.sum()), &header.bots[cell].name)
+                // Any number of seats divides `WIN`, so the wins of one seat stay exact.
+                let wins =
+                    tally.cells[cell].wins.sum() * i128::from(WIN / header.seats(cell) as i64);
+                (Reverse(wins), &header.bots[cell].name)
             });
         }
         cells.into_iter().filter_map(|cell| row(table + 1, header, tally, cell)).collect()
@@ -158,7 +161,7 @@ fn row(table: usize, header: &Header, tally: &Tally, cell: usize) -> Option<Row>
     let (mut seats, mut per_block, mut phase) = (1, header.block_size(), "");
     let id = match header.by {
         By::Bot => {
-            seats = header.lineup.iter().filter(|&&bot| usize::from(bot) == cell).count() as u64;
+            seats = header.seats(cell);
             Some(&header.bots[cell])
         }
         By::Seat if header.seating == Seating::Fixed => Some(header.bot(cell as u8)),

@@ -120,7 +120,9 @@ def rows(
             for start in range(0, checked.blocks, step):
                 listener(checked.games_before(start), checked.games_before(checked.blocks))
                 text = io.BytesIO(checked.rows(start, min(start + step, checked.blocks), per))
-                chunk = pd.read_csv(text, dtype={"bot": "category", "cards": "str"}, na_filter=False)
+                chunk = pd.read_csv(
+                    text, dtype={"bot": "category", "cards": "str"}, na_filter=False
+                )
                 chunk["bot"] = chunk["bot"].cat.rename_categories(unguard).astype(str)
                 yield chunk
 
