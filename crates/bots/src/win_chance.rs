@@ -10,7 +10,7 @@ use crate::Turn;
 /// What the standings mean to the deciding seat.
 pub(crate) struct Race {
     /// The scale of the noise to come, in points.
-    spread: f64,
+    pub spread: f64,
     /// How much the seat expects to gain on each rival in the rounds to come.
     edge: f64,
 }

@@ -1,9 +1,10 @@
 //! The actions that are worth a search: no dominated ones, and one of each group that is alike.
 
-use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Slot, Stage};
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Counts, Slot, Stage};
 use cardlab_engine::{Actions, Seat};
 
 use super::Worlds;
+use super::inference::Weights;
 use super::memory::POINT;
 use super::tracker::{Hidden, place};
 use crate::Turn;
@@ -24,7 +25,18 @@ const PLAIN_EXCHANGE: f32 = 3.0;
 /// With a slot as bad as this, a forced second card is no risk.
 const BAD_SLOT: f32 = 6.0;
 
+/// The expected score of a card from `pool`, if a special scores `special`.
+pub(super) fn mean_score(pool: Counts, weights: Weights, special: f32) -> f32 {
+    let (mut sum, mut total) = (0.0, 0.0);
+    for (card, weight) in Card::all().zip(weights) {
+        let share = (pool.of(card) * usize::from(weight)) as f32;
+        (sum, total) = (sum + share * card.number().map_or(special, f32::from), total + share);
+    }
+    sum / total
+}
+
 /// The expected score of every slot.
+#[derive(Clone, Default)]
 pub(super) struct Outlook([f32; 24]);
 
 impl Outlook {
@@ -35,8 +47,8 @@ impl Outlook {
         hidden: &[Hidden],
         replacement: u8,
     ) -> Self {
-        let score =
-            |card: Card| card.number().map_or(f32::from(replacement) / f32::from(POINT), f32::from);
+        let special = f32::from(replacement) / f32::from(POINT);
+        let score = |card: Card| card.number().map_or(special, f32::from);
         let mut means = [0.0; 24];
         for owner in Seat::all(turn.view.players()) {
             for slot in Slot::ALL {
@@ -44,17 +56,13 @@ impl Outlook {
             }
         }
         for hidden in hidden {
-            let (mut sum, mut total) = (0.0, 0.0);
-            for (card, weight) in Card::all().zip(hidden.weights) {
-                let share = (worlds.pools[hidden.pool].of(card) * usize::from(weight)) as f32;
-                (sum, total) = (sum + share * score(card), total + share);
-            }
-            means[place(hidden.owner, hidden.slot)] = sum / total;
+            means[place(hidden.owner, hidden.slot)] =
+                mean_score(worlds.pools[hidden.pool], hidden.weights, special);
         }
         Self(means)
     }
 
-    fn mean(&self, owner: Seat, slot: Slot) -> f32 {
+    pub fn mean(&self, owner: Seat, slot: Slot) -> f32 {
         self.0[place(owner, slot)]
     }
 

@@ -11,6 +11,7 @@ use super::{Heuristic, Worlds};
 use crate::monte_carlo::{self, inference_param, rollout_param, samples_param};
 use crate::{Bot, BotError, BotKind, Rollout, Tracker, Turn};
 
+const SAMPLES: usize = 512;
 /// How many standard errors behind the leader a candidate is dropped.
 const CUT: f32 = 2.0;
 
@@ -32,7 +33,7 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
         Ok(MonteCarlo::new(setup.integer("samples") as usize, playouts, tracker(setup.game())))
     })
     .about(monte_carlo::ABOUT)
-    .param(samples_param(512))
+    .param(samples_param(SAMPLES as i64))
     .param(rollout_param("memory"))
     .param(inference_param(&["choices", "none"]))
 }
@@ -45,7 +46,7 @@ enum Playouts {
 }
 
 #[derive(Clone)]
-struct MonteCarlo {
+pub(super) struct MonteCarlo {
     samples: usize,
     playouts: Playouts,
     search: Search,
@@ -54,6 +55,12 @@ struct MonteCarlo {
 impl MonteCarlo {
     fn new(samples: usize, playouts: Playouts, worlds: Worlds) -> Self {
         Self { samples, playouts, search: Search::new(worlds) }
+    }
+
+    /// The bot with its default parameters.
+    #[cfg(feature = "trials")]
+    pub fn standard(game: &BeaverGang) -> Self {
+        Self::new(SAMPLES, Playouts::Memory, Worlds::reading_choices(game))
     }
 
     /// Values the search's actions. With `race`, it drops those that fall clearly behind.
@@ -96,15 +103,15 @@ impl Bot<BeaverGang> for MonteCarlo {
 
 /// Plays each first action of a fresh round out in 256 sampled worlds.
 pub(super) fn heuristic_playouts(game: &BeaverGang, rng: &mut Rng) -> u64 {
-    const SAMPLES: usize = 256;
+    const WORLDS: usize = 256;
     let mut events = Vec::new();
     let play = Match::new(*game, Seed::new(rng.bits()), |event| events.push(event));
     let turn = Turn::of(&play).expect("the round has just begun");
     let mut bot =
-        MonteCarlo::new(SAMPLES, Playouts::Heuristic(Heuristic::default()), Worlds::uniform(game));
+        MonteCarlo::new(WORLDS, Playouts::Heuristic(Heuristic::default()), Worlds::uniform(game));
     events
         .iter()
         .filter(|event| BeaverGang::sees(turn.seat, event))
         .for_each(|event| bot.observe(event));
-    (black_box(bot.values(&turn, rng)).len() * SAMPLES) as u64
+    (black_box(bot.values(&turn, rng)).len() * WORLDS) as u64
 }

@@ -2,9 +2,11 @@
 
 mod candidates;
 mod expert;
+mod features;
 mod habits;
 mod heuristic;
 mod inference;
+mod judgement;
 mod lanes;
 mod mc;
 mod memory;
@@ -13,6 +15,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod tracker;
+#[cfg(feature = "trials")]
+mod trials;
 mod watch;
 
 use cardlab_engine::Param;
@@ -20,6 +24,8 @@ use cardlab_engine::beaver_gang::BeaverGang;
 
 pub use heuristic::Heuristic;
 pub use tracker::Worlds;
+#[cfg(feature = "trials")]
+pub use trials::write_trials;
 
 use crate::{BotKind, PlayoutBench, Roster, ismcts, kind};
 

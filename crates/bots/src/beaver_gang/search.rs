@@ -21,12 +21,14 @@ pub(super) enum Aim<'a> {
     Lead,
     /// Its chance of winning the game. For each seat, the odds that it finishes ahead, by how much
     /// more it scores in this round, from `-WIDEST_GAP` up; zero for the searching seat.
-    Win(&'a [[f32; 2 * WIDEST_GAP + 1]]),
+    /// `spread` is the points that change such odds by a factor of e.
+    Win { odds: &'a [[f32; 2 * WIDEST_GAP + 1]], spread: f32 },
 }
 
 impl Aim<'_> {
+    /// `bonus` is in points of lead.
     #[inline(always)]
-    fn rewards(&self, scores: &[Bytes], seat: usize) -> [f32; LANES] {
+    fn rewards(&self, scores: &[Bytes], seat: usize, bonus: f32) -> [f32; LANES] {
         let (mut rewards, own) = ([0.0; LANES], &scores[seat]);
         match self {
             Self::Lead => {
@@ -36,16 +38,20 @@ impl Aim<'_> {
                     });
                 }
                 let scale = 1.0 / (f32::from(POINT) * (scores.len() - 1) as f32);
-                rewards.iter_mut().for_each(|reward| *reward *= scale);
+                rewards.iter_mut().for_each(|reward| *reward = *reward * scale + bonus);
             }
-            Self::Win(odds) => {
+            Self::Win { odds, spread } => {
                 for (theirs, odds) in scores.iter().zip(*odds) {
                     (0..LANES).for_each(|lane| {
                         rewards[lane] +=
                             odds[WIDEST_GAP + usize::from(theirs[lane]) - usize::from(own[lane])]
                     });
                 }
-                rewards.iter_mut().for_each(|reward| *reward = 1.0 / (1.0 + *reward));
+                let shift = bonus / spread;
+                for reward in &mut rewards {
+                    let chance = 1.0 / (1.0 + *reward);
+                    *reward = chance + shift * chance * (1.0 - chance);
+                }
             }
         }
         rewards
@@ -56,6 +62,7 @@ impl Aim<'_> {
 #[derive(Clone)]
 struct Runner {
     action: Action,
+    bonus: f32,
     total: f32,
     /// Those of the latest batch.
     rewards: [f32; LANES],
@@ -68,6 +75,9 @@ struct Runner {
 pub(super) struct Search {
     pub worlds: Worlds,
     pub actions: Vec<Action>,
+    /// Points that `run` adds to each action's playouts, if there are any.
+    pub bonuses: Vec<f32>,
+    pub outlook: Outlook,
     /// `memory`'s rules for the present count of unseen cards.
     pub thumb: Thumb,
     sampler: Sampler,
@@ -77,8 +87,8 @@ pub(super) struct Search {
 
 impl Search {
     pub fn new(worlds: Worlds) -> Self {
-        let (actions, thumb, sampler, runners, values) = Default::default();
-        Self { worlds, actions, thumb, sampler, runners, values }
+        let (actions, bonuses, outlook, thumb, sampler, runners, values) = Default::default();
+        Self { worlds, actions, bonuses, outlook, thumb, sampler, runners, values }
     }
 
     /// Takes stock, and lists the candidates in `actions`.
@@ -86,8 +96,9 @@ impl Search {
         let (game, view) = (turn.game, &turn.view);
         self.thumb = Thumb::new(game, unseen(game, view, &seen_displays(view), view.buried()));
         self.sampler.prepare(&self.worlds, view);
-        let outlook = Outlook::new(turn, &self.worlds, &self.sampler.hidden, self.thumb.unknown);
-        outlook.candidates(turn, slack, &mut self.actions);
+        self.outlook = Outlook::new(turn, &self.worlds, &self.sampler.hidden, self.thumb.unknown);
+        self.outlook.candidates(turn, slack, &mut self.actions);
+        self.bonuses.clear();
     }
 
     /// Values `actions` one world at a time.
@@ -118,14 +129,15 @@ impl Search {
     ) -> &[(Action, f64)] {
         let root = Root::new(turn.game, &turn.view, habits, self.thumb.unknown);
         self.runners.clear();
-        let runner = |&action| Runner {
+        let runner = |(index, &action)| Runner {
             action,
+            bonus: self.bonuses.get(index).copied().unwrap_or(0.0),
             total: 0.0,
             rewards: [0.0; LANES],
             squares: 0.0,
             pairs: 0.0,
         };
-        self.runners.extend(self.actions.iter().map(runner));
+        self.runners.extend(self.actions.iter().enumerate().map(runner));
         let mut done = 0;
         while done < samples && (cut.is_none() || self.runners.len() > 1) {
             let (dice, used) = (Dice::new(Seed::new(rng.bits())), LANES.min(samples - done));
@@ -157,7 +169,8 @@ impl Search {
         let batch = self.sampler.sample(&self.worlds, dice);
         for runner in &mut self.runners {
             let scores = root.play_out(simd, &batch, runner.action, dice, |_, _| {});
-            runner.rewards = aim.rewards(&scores[..turn.view.players()], turn.seat.index());
+            runner.rewards =
+                aim.rewards(&scores[..turn.view.players()], turn.seat.index(), runner.bonus);
             runner.rewards[used..].fill(0.0);
             runner.total += sum(|lane| runner.rewards[lane]);
         }

@@ -76,14 +76,19 @@ impl Worlds {
             move |kept| places().filter(move |&(owner, slot)| view.was_kept(owner, slot) == kept);
         with(true).chain(with(false)).filter_map(move |(owner, slot)| {
             let pool = self.slots[place(owner, slot)]?.into();
-            let inferred =
-                self.inference.as_ref().map(|inference| inference.weights(place(owner, slot)));
-            let mut weights = inferred.unwrap_or([1; Card::KINDS]);
-            if view.was_kept(owner, slot) {
-                weights[10..].fill(0);
-            }
-            Some(Hidden { owner, slot, pool, weights })
+            Some(Hidden { owner, slot, pool, weights: self.weights(view, owner, slot) })
         })
+    }
+
+    /// How likely the play so far makes each kind of card in a slot.
+    pub(super) fn weights(&self, view: &View, owner: Seat, slot: Slot) -> Weights {
+        let inferred =
+            self.inference.as_ref().map(|inference| inference.weights(place(owner, slot)));
+        let mut weights = inferred.unwrap_or([1; Card::KINDS]);
+        if view.was_kept(owner, slot) {
+            weights[10..].fill(0);
+        }
+        weights
     }
 
     /// The card of a slot comes into sight.

@@ -121,6 +121,12 @@ impl Watch {
         if self.kinds.into_iter().max() == Some(Kind::Patient) { Kind::Patient } else { Kind::Bold }
     }
 
+    /// Whether some seat may be reading the others' play.
+    pub fn is_bold(&self) -> bool {
+        (0..self.players)
+            .any(|seat| self.own != Some(Seat::new(seat)) && self.kind(seat) == Kind::Bold)
+    }
+
     fn kind(&self, seat: usize) -> Kind {
         self.kinds[seat].max(self.table_kind())
     }
