@@ -71,6 +71,7 @@ fn a_file_that_a_spreadsheet_saved_gives_the_same_page() {
             saved(&cells, b';', german).replace('\n', "\r\n\r\n")
         ),
         saved(&cells, b',', german),
+        saved(&cells, b',', str::to_owned).replacen(",duplicate,", ",Duplicate,", 1),
         saved(&reversed, b'\t', str::to_owned),
         format!("sep=,\n{}", saved(&sorted, b',', str::to_owned)),
     ] {
@@ -87,6 +88,7 @@ fn what_is_ambiguous_or_lost_is_named() {
         (clean.replacen(rate, &rate.replace('.', ","), 1), "ambiguous"),
         (clean.replacen(rate, &rate[2..], 1), "line 2"),
         (clean.replacen(rate, "Mar-25", 1), "`Mar-25` in win_rate is no number"),
+        (clean.replacen(";duplicate;", ";duplicate.;", 1), "did you mean `duplicate`"),
         (clean.replace("mean_score;", "score;"), "it lacks mean_score"),
         (clean[..clean.len() - 60].to_owned(), "line 13: the row is cut off"),
         (saved(&cells, b',', str::to_owned).replace('.', ","), "decimal commas without quotes"),

@@ -1,9 +1,10 @@
 //! The rows of a results file, gathered into tables and into the groups of one sweep or league.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
 use cardlab_engine::{InputError, MAX_PLAYERS};
-use cardlab_tournament::{Interval, RESULTS_FORMAT};
+use cardlab_tournament::{By, Deals, Interval, RESULTS_FORMAT, Seating};
 
 use crate::sheet::{Line, Sheet};
 
@@ -114,8 +115,12 @@ pub(crate) fn groups(sheet: &Sheet) -> Result<Vec<Group>, InputError> {
     for line in sheet.rows() {
         if line.lacks("format") || REQUIRED.iter().any(|column| line.lacks(column)) {
             return Err(line.fault("the row is cut off"));
-        } else if line.count("format")?.is_some_and(|format| format > RESULTS_FORMAT.into()) {
-            return Err(line.fault("its format needs a later release of cardlab"));
+        } else if let Some(format) =
+            line.count("format")?.filter(|&format| format > RESULTS_FORMAT.into())
+        {
+            return Err(line.fault(&format!(
+                "its format is {format}: the row is no result, or needs a later release of cardlab"
+            )));
         }
         let (table, row) = (table(sheet, &line)?, row(&line)?);
         // Rows of several runs may have been pasted into one sheet, each with its table 1.
@@ -125,7 +130,7 @@ pub(crate) fn groups(sheet: &Sheet) -> Result<Vec<Group>, InputError> {
             table.title.clone(),
             line.count("group")?.unwrap_or(1),
             line.text("group_name"),
-            line.text("kind") == "league",
+            line.text("kind").eq_ignore_ascii_case("league"),
         );
         let table: &mut Table =
             tables.entry((group, table.number, table.players, table.games, run)).or_insert(table);
@@ -163,6 +168,20 @@ fn players(line: &Line<'_>) -> Result<usize, InputError> {
         .ok_or_else(|| line.fault(&format!("players must be from 1 to {MAX_PLAYERS}")))
 }
 
+/// One of the words of `T`, spelt as cardlab does, so that a retyped cell does not split its table.
+fn word<T: FromStr<Err = InputError> + ToString>(
+    line: &Line<'_>,
+    column: &str,
+) -> Result<String, InputError> {
+    match line.text(column) {
+        "" => Ok(String::new()),
+        text => text
+            .parse::<T>()
+            .map(|word| word.to_string())
+            .map_err(|error| line.fault(&error.to_string())),
+    }
+}
+
 fn table(sheet: &Sheet, line: &Line<'_>) -> Result<Table, InputError> {
     let text = |column| line.text(column).to_owned();
     let seed = line.needed("seed", line.count("seed")?)?;
@@ -193,9 +212,9 @@ fn table(sheet: &Sheet, line: &Line<'_>) -> Result<Table, InputError> {
         games: line.needed("games", line.count("table_games")?.or(line.count("games")?))?,
         seed: (!is_rounded).then_some(seed),
         goal: text("goal"),
-        deals: text("deals"),
-        seating: text("seating"),
-        by: text("by"),
+        deals: word::<Deals>(line, "deals")?,
+        seating: word::<Seating>(line, "seating")?,
+        by: word::<By>(line, "by")?,
         lineup: text("lineup"),
         programs: text("programs"),
         swept,
