@@ -1,12 +1,16 @@
-//! Plays the trials for `fit/judgement.py`: `trials SEED ROUNDS < WEIGHTS > ROWS`
+//! Writes the data for `fit/expert.py`: `trials cards|actions SEED ROUNDS`
 
 use std::error::Error;
 use std::io::{self, BufWriter};
 
+use cardlab_bots::beaver_gang::Trials;
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let numbers: Vec<u64> =
-        std::env::args().skip(1).map(|word| word.parse()).collect::<Result<_, _>>()?;
-    let [seed, rounds] = numbers[..] else { return Err("give a seed and the rounds".into()) };
-    let (weights, out) = (io::read_to_string(io::stdin())?, BufWriter::new(io::stdout()));
-    Ok(cardlab_bots::beaver_gang::write_trials(&weights, seed, rounds, out)?)
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let (trials, seed, rounds) = match &words[..] {
+        [kind, seed, rounds] if kind == "cards" => (Trials::Cards, seed, rounds),
+        [kind, seed, rounds] if kind == "actions" => (Trials::Actions, seed, rounds),
+        _ => return Err("give `cards` or `actions`, a seed and the rounds".into()),
+    };
+    Ok(trials.write(seed.parse()?, rounds.parse()?, BufWriter::new(io::stdout()))?)
 }

@@ -9,6 +9,7 @@ mod expert;
 mod ismcts;
 mod kind;
 mod monte_carlo;
+mod network;
 mod outside;
 mod player;
 mod policy;

@@ -66,7 +66,7 @@ impl Outlook {
         self.0[place(owner, slot)]
     }
 
-    fn sum(&self, owner: Seat) -> f32 {
+    pub fn sum(&self, owner: Seat) -> f32 {
         Slot::ALL.into_iter().map(|slot| self.mean(owner, slot)).sum()
     }
 

@@ -4,20 +4,22 @@ use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
 use cardlab_engine::{Game, Param, Rng, Seat};
 
 use super::Worlds;
-use super::features::Situation;
-use super::judgement::Judgement;
+use super::judgement::{self, Situation};
 use super::memory::POINT;
+use super::reading;
 use super::search::{Aim, Search, WIDEST_GAP};
+use super::stories::Stories;
 use super::watch::Watch;
 use crate::expert::{self, Parts};
 use crate::win_chance::Race;
 use crate::{Bot, BotError, BotKind, Tracker, Turn, monte_carlo};
 
-/// In points: the noise of one round, the seat's own edge in one, and the spread in the last, which
-/// stands for the specials that playouts score at their mean.
-const NOISE: f64 = 5.0;
-const EDGE: f64 = 1.5;
-const LAST_SPREAD: f64 = 1.5;
+/// In points: the noise of one round, the seat's own edge in one over bold seats and over others,
+/// and the spread in the last, which stands for the specials that playouts score at their mean.
+const NOISE: f64 = 4.5;
+const BOLD_EDGE: f64 = 0.5;
+const EDGE: f64 = 2.5;
+const LAST_SPREAD: f64 = 1.25;
 /// How many points more doubtful a candidate may be than for `mc`.
 const SLACK: f32 = 2.0;
 /// How many standard errors behind the leader a candidate is dropped.
@@ -25,8 +27,17 @@ const CUT: f32 = 2.8;
 
 pub(super) fn kind() -> BotKind<BeaverGang> {
     expert::kind(2048, |setup, parts| {
-        Expert::new(setup.game(), parts, (setup.word("judgement") == "on").then(Judgement::fitted))
+        let is_on = |key| setup.word(key) == "on";
+        Expert {
+            reads: is_on("reading"),
+            judges: is_on("judgement"),
+            ..Expert::new(setup.game(), parts)
+        }
     })
+    .param(
+        Param::choice("reading", &["on", "off"])
+            .about("Whether it adds a fitted correction to its inference."),
+    )
     .param(
         Param::choice("judgement", &["on", "off"])
             .about("Whether it adds a fitted correction to its playouts."),
@@ -36,9 +47,11 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
 #[derive(Clone)]
 pub(super) struct Expert {
     parts: Parts,
+    reads: bool,
+    judges: bool,
     watch: Watch,
     pub search: Search,
-    pub judgement: Option<Judgement>,
+    pub stories: Stories,
     /// The table of [`Aim::Win`], made at each round's first search.
     odds: Vec<[f32; 2 * WIDEST_GAP + 1]>,
 }
@@ -53,24 +66,37 @@ fn odds(turn: &Turn<'_, BeaverGang>, race: &Race) -> Vec<[f32; 2 * WIDEST_GAP + 
 }
 
 impl Expert {
-    fn new(game: &BeaverGang, parts: Parts, judgement: Option<Judgement>) -> Self {
+    pub fn new(game: &BeaverGang, parts: Parts) -> Self {
         let tracker = if parts.reads_choices { Worlds::reading_choices } else { Worlds::uniform };
         let (watch, search) = (Watch::new(game), Search::new(tracker(game)));
-        let mut expert = Self { parts, watch, search, judgement, odds: Vec::new() };
+        let (stories, odds) = Default::default();
+        let mut expert = Self { parts, reads: true, judges: true, watch, search, stories, odds };
         expert.update_models();
         expert
-    }
-
-    /// The bot that plays for points, and takes every seat for a bold one.
-    #[cfg(feature = "trials")]
-    pub fn on_trial(game: &BeaverGang, judgement: Judgement, samples: usize) -> Self {
-        let parts = Parts { samples, reads_choices: true, plays_for_win: false, learns: false };
-        Self::new(game, parts, Some(judgement))
     }
 
     fn update_models(&mut self) {
         if let Some(inference) = &mut self.search.worlds.inference {
             inference.models = self.watch.models();
+        }
+    }
+
+    /// Lists the candidates. The fitted corrections only hold among bold seats.
+    fn prepare(&mut self, turn: &Turn<'_, BeaverGang>) {
+        let (search, is_bold) = (&mut self.search, self.watch.is_bold());
+        search.prepare(turn);
+        if is_bold && self.reads && self.parts.reads_choices {
+            for hidden in &mut search.sampler.hidden {
+                let clues = reading::clues(&turn.view, &search.outlook, &self.stories, hidden);
+                hidden.weights = reading::reweigh(hidden.weights, &clues);
+            }
+            search.update_outlook(turn);
+        }
+        search.shortlist(turn, SLACK);
+        if is_bold && self.judges && search.actions.len() > 1 {
+            let situation = Situation::new(turn, search);
+            let bonus = |&action| judgement::points(&situation.after(action));
+            search.bonuses.extend(search.actions.iter().map(bonus));
         }
     }
 
@@ -82,28 +108,21 @@ impl Expert {
         cut: Option<f32>,
         rng: &mut Rng,
     ) -> &[(Action, f64)] {
-        self.search.prepare(turn, SLACK);
-        let has_choice = self.search.actions.len() > 1;
-        if let Some(judgement) = &self.judgement
-            && has_choice
-            && self.watch.is_bold()
-        {
-            let situation = Situation::new(turn, &self.search);
-            let bonus = |&action| judgement.points(&situation.after(action));
-            self.search.bonuses.extend(self.search.actions.iter().map(bonus));
-        }
+        self.prepare(turn);
+        let samples = if self.search.actions.len() > 1 { samples } else { 0 };
         let thumb = self.search.thumb;
         let mut habits = std::array::from_fn(|seat| self.watch.habit(seat, thumb));
         habits[turn.seat.index()] = self.watch.own_habit(thumb);
         let mut aim = Aim::Lead;
         if self.parts.plays_for_win {
-            let race = Race::new(turn, NOISE, EDGE, LAST_SPREAD);
+            let edge = if self.watch.is_bold() { BOLD_EDGE } else { EDGE };
+            let race = Race::new(turn, NOISE, edge, LAST_SPREAD);
             if self.odds.is_empty() {
                 self.odds = odds(turn, &race);
             }
             aim = Aim::Win { odds: &self.odds, spread: race.spread as f32 };
         }
-        self.search.run(turn, habits, &aim, (if has_choice { samples } else { 0 }, cut), rng)
+        self.search.run(turn, habits, &aim, (samples, cut), rng)
     }
 }
 
@@ -120,6 +139,7 @@ impl Bot<BeaverGang> for Expert {
             self.watch.observe(event);
             self.update_models();
         }
+        self.stories.observe(event);
         self.search.worlds.observe(event);
     }
 }

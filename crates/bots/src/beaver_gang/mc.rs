@@ -83,7 +83,8 @@ impl MonteCarlo {
 
 impl Bot<BeaverGang> for MonteCarlo {
     fn choose(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Result<Action, BotError> {
-        self.search.prepare(turn, 0.0);
+        self.search.prepare(turn);
+        self.search.shortlist(turn, 0.0);
         Ok(match self.search.actions[..] {
             [only] => only,
             _ => monte_carlo::best(self.evaluate(turn, true, rng)),
@@ -95,7 +96,7 @@ impl Bot<BeaverGang> for MonteCarlo {
     }
 
     fn values(&mut self, turn: &Turn<'_, BeaverGang>, rng: &mut Rng) -> Vec<(Action, f64)> {
-        self.search.prepare(turn, 0.0);
+        self.search.prepare(turn);
         self.search.actions = turn.legal.iter().collect();
         self.evaluate(turn, false, rng).to_vec()
     }

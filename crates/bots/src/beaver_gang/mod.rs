@@ -2,7 +2,6 @@
 
 mod candidates;
 mod expert;
-mod features;
 mod habits;
 mod heuristic;
 mod inference;
@@ -10,8 +9,10 @@ mod judgement;
 mod lanes;
 mod mc;
 mod memory;
+mod reading;
 mod sampler;
 mod search;
+mod stories;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -25,7 +26,7 @@ use cardlab_engine::beaver_gang::BeaverGang;
 pub use heuristic::Heuristic;
 pub use tracker::Worlds;
 #[cfg(feature = "trials")]
-pub use trials::write_trials;
+pub use trials::Trials;
 
 use crate::{BotKind, PlayoutBench, Roster, ismcts, kind};
 

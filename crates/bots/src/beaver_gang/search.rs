@@ -80,7 +80,7 @@ pub(super) struct Search {
     pub outlook: Outlook,
     /// `memory`'s rules for the present count of unseen cards.
     pub thumb: Thumb,
-    sampler: Sampler,
+    pub sampler: Sampler,
     runners: Vec<Runner>,
     values: Vec<(Action, f64)>,
 }
@@ -91,12 +91,20 @@ impl Search {
         Self { worlds, actions, bonuses, outlook, thumb, sampler, runners, values }
     }
 
-    /// Takes stock, and lists the candidates in `actions`.
-    pub fn prepare(&mut self, turn: &Turn<'_, BeaverGang>, slack: f32) {
+    /// Takes stock of the unseen cards, before a decision.
+    pub fn prepare(&mut self, turn: &Turn<'_, BeaverGang>) {
         let (game, view) = (turn.game, &turn.view);
         self.thumb = Thumb::new(game, unseen(game, view, &seen_displays(view), view.buried()));
         self.sampler.prepare(&self.worlds, view);
+        self.update_outlook(turn);
+    }
+
+    pub fn update_outlook(&mut self, turn: &Turn<'_, BeaverGang>) {
         self.outlook = Outlook::new(turn, &self.worlds, &self.sampler.hidden, self.thumb.unknown);
+    }
+
+    /// Lists the candidates in `actions`.
+    pub fn shortlist(&mut self, turn: &Turn<'_, BeaverGang>, slack: f32) {
         self.outlook.candidates(turn, slack, &mut self.actions);
         self.bonuses.clear();
     }

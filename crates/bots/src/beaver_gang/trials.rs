@@ -1,16 +1,16 @@
-//! The data for fitting `expert`'s judgement: at a close decision against a table of `mc`, each
-//! candidate is played for real, from the same cards to the end of the round.
+//! The data for fitting `expert`, from its rounds against tables of `mc`.
 
 use std::io::{self, Write};
 
-use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Event, Stage};
 use cardlab_engine::{Game, Match, PerSeat, Rng, Seat, Seed};
 
 use super::expert::Expert;
-use super::features::{FEATURES, Situation};
-use super::judgement::Judgement;
+use super::judgement::{self, FEATURES, Situation};
 use super::mc::MonteCarlo;
 use super::memory::POINT;
+use super::reading::{self, CLUES};
+use crate::expert::Parts;
 use crate::{Bot, Turn, lead};
 
 /// Rounds take their player counts from here in turn.
@@ -18,9 +18,11 @@ const PLAYERS: [usize; 12] = [4, 2, 4, 3, 4, 5, 4, 6, 4, 4, 4, 4];
 /// Candidates within so many points of the best are tried, at most so many of them.
 const CLOSE: f64 = 1.2;
 const MOST: usize = 4;
-/// Worlds for the values that are written, and for the play after them.
+/// Worlds for the values that are written.
 const SAMPLES: usize = 768;
-const LATER_SAMPLES: usize = 256;
+/// Otherwise `expert` plays quickly, for points, and takes every seat for a bold one.
+const PARTS: Parts =
+    Parts { samples: 256, reads_choices: true, plays_for_win: false, learns: false };
 
 /// A round in progress, with `expert` in seat 0.
 #[derive(Clone)]
@@ -34,12 +36,12 @@ struct Round {
 }
 
 impl Round {
-    fn new(players: usize, judgement: &Judgement, seed: Seed) -> Self {
+    fn new(players: usize, seed: Seed) -> Self {
         let game = BeaverGang::from_spec("beaver-gang:rounds=1", players).expect("a valid table");
         let mut events = Vec::new();
         let mut round = Self {
             play: Match::new(game, seed.child(0), |event| events.push(event)),
-            expert: Expert::on_trial(&game, judgement.clone(), LATER_SAMPLES),
+            expert: Expert::new(&game, PARTS),
             others: vec![MonteCarlo::standard(&game); players - 1],
             rngs: (1..=players).map(|seat| seed.child(seat as u64).rng()).collect(),
             shown: PerSeat::new(players),
@@ -91,6 +93,24 @@ impl Round {
         lead::<BeaverGang>(&scores, Seat::new(0)) as f32 / f32::from(POINT)
     }
 
+    /// Notes the cards that `expert` has not seen, if its turn starts, and lets it choose.
+    fn look_under_cards(&mut self, rows: &mut Vec<f32>) {
+        let turn = Turn::of(&self.play).expect("it is the turn of seat 0");
+        if turn.view.stage() == Stage::Start {
+            let Expert { search, stories, .. } = &mut self.expert;
+            search.prepare(&turn);
+            for hidden in &search.sampler.hidden {
+                let card = self.play.state().display(hidden.owner)[hidden.slot.index()];
+                let pool = search.worlds.pools[hidden.pool];
+                let odds = |(kind, weight)| pool.of(kind) as f32 * f32::from(weight);
+                rows.push(card.index() as f32);
+                rows.extend(Card::all().zip(hidden.weights).map(odds));
+                rows.extend(reading::clues(&turn.view, &search.outlook, stories, hidden));
+            }
+        }
+        self.advance();
+    }
+
     /// Tries `expert`'s close candidates, and plays the best.
     fn try_candidates(&mut self, rows: &mut Vec<f32>) {
         let turn = Turn::of(&self.play).expect("it is the turn of seat 0");
@@ -103,7 +123,7 @@ impl Round {
             for &(action, value) in values.iter().take(MOST) {
                 let features = situation.after(action);
                 let outcome = self.clone().outcome(action, self.expert.search.thumb.unknown);
-                let judged = self.expert.judgement.as_ref().map_or(0.0, |by| by.points(&features));
+                let judged = judgement::points(&features);
                 rows.extend([f32::from(action == best.0), outcome, value as f32 - judged]);
                 rows.extend(features);
             }
@@ -112,23 +132,35 @@ impl Round {
     }
 }
 
-/// Plays `rounds` rounds with the judgement `weights`, and writes little-endian `f32`s: the length
-/// of a row, and then a row for each trial. It has whether it starts a decision, the real lead, the
-/// playouts' lead, and the features.
-pub fn write_trials(weights: &str, seed: u64, rounds: u64, mut out: impl Write) -> io::Result<()> {
-    let judgement = Judgement::parse(weights)
-        .ok_or_else(|| io::Error::other("the weights do not match the features"))?;
-    let mut rows = vec![(FEATURES + 3) as f32];
-    for (number, &players) in (0..rounds).zip(PLAYERS.iter().cycle()) {
-        let mut round = Round::new(players, &judgement, Seed::new(seed).child(number));
-        while let Some(seat) = round.play.to_act() {
-            if seat.index() == 0 {
-                round.try_candidates(&mut rows);
-            } else {
-                round.advance();
+/// What there is a row for.
+#[derive(Clone, Copy, Debug)]
+pub enum Trials {
+    /// Each hidden card: its kind, each kind's odds by the model alone, and the clues.
+    Cards,
+    /// Each candidate of a close decision, played for real from the same cards to the end of the
+    /// round: whether it starts a decision, the real lead, the playouts' lead, and the features.
+    Actions,
+}
+
+impl Trials {
+    /// Writes the length of a row and then the rows, as little-endian `f32`s.
+    pub fn write(self, seed: u64, rounds: u64, mut out: impl Write) -> io::Result<()> {
+        let length = match self {
+            Self::Cards => 1 + Card::KINDS + CLUES,
+            Self::Actions => 3 + FEATURES,
+        };
+        let mut rows = vec![length as f32];
+        for (number, &players) in (0..rounds).zip(PLAYERS.iter().cycle()) {
+            let mut round = Round::new(players, Seed::new(seed).child(number));
+            while let Some(seat) = round.play.to_act() {
+                match (seat.index(), self) {
+                    (0, Self::Cards) => round.look_under_cards(&mut rows),
+                    (0, Self::Actions) => round.try_candidates(&mut rows),
+                    _ => _ = round.advance(),
+                }
             }
+            rows.drain(..).try_for_each(|value| out.write_all(&value.to_le_bytes()))?;
         }
-        rows.drain(..).try_for_each(|value| out.write_all(&value.to_le_bytes()))?;
+        out.flush()
     }
-    out.flush()
 }

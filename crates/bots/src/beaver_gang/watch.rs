@@ -121,10 +121,9 @@ impl Watch {
         if self.kinds.into_iter().max() == Some(Kind::Patient) { Kind::Patient } else { Kind::Bold }
     }
 
-    /// Whether some seat may be reading the others' play.
+    /// Whether the other seats are all taken for bold ones.
     pub fn is_bold(&self) -> bool {
-        (0..self.players)
-            .any(|seat| self.own != Some(Seat::new(seat)) && self.kind(seat) == Kind::Bold)
+        self.table_kind() == Kind::Bold && !self.kinds.contains(&Kind::Careless)
     }
 
     fn kind(&self, seat: usize) -> Kind {
