@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plays every experiment again, and draws its plots. Names as arguments pick some of them.
+# Plays every experiment again, draws its plots, and measures the speed. Names as arguments pick some of them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --locked
@@ -10,9 +10,18 @@ timed_bots() {
     awk -F, -v game="$1" 'NR > 1 && $1 == game && $4 == 1 { print $3 }' results/time.csv | paste -sd, -
 }
 
-for name in ${@:-$(basename -s .toml experiments/*.toml) exploit}; do
+for name in ${@:-$(basename -s .toml experiments/*.toml) exploit speed}; do
     if [[ $name == exploit ]]; then
         $cardlab exploit --game catching-farmers --bot heuristic --hands 320 --out results/exploit.csv
+        continue
+    fi
+    if [[ $name == speed ]]; then
+        $cardlab bench --out results/speed/bench.csv
+        for level in avx512 avx2 sse4.2 neon plain; do
+            # A level that this CPU lacks is refused as bad input.
+            CARDLAB_SIMD=$level $cardlab bench --bots random,heuristic,mc --threads 1 --seconds 10 \
+                --out "results/speed/$level.csv" || (($? == 2))
+        done
         continue
     fi
     $cardlab run "experiments/$name.toml" --out "results/$name.csv" --restart >/dev/null

@@ -88,6 +88,15 @@ fn each_bot_beats_par_against_the_one_below_at_every_player_count() {
 }
 
 #[test]
+fn the_fit_makes_expert_stronger_against_mc() {
+    let win_rate =
+        |bot| row(&Run::new("beaver-gang", [bot, "mc"]).players(2).games(8000), bot).win_rate;
+    let (fitted, bare) =
+        (win_rate("expert:samples=256"), win_rate("expert:judgement=off:reading=off:samples=256"));
+    assert!(fitted.bounds.unwrap().0 > bare.estimate.max(0.5), "{fitted:?}, {bare:?}");
+}
+
+#[test]
 fn forgetting_costs_wins() {
     for game in ["catching-farmers", "beaver-gang"] {
         let bounds = |bot| {

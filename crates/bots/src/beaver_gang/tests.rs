@@ -7,12 +7,14 @@ use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
 use fearless_simd::{dispatch, prelude::*};
 use serde_json::json;
 
+use super::candidates::Outlook;
 use super::habits::Habit;
 use super::lanes::Root;
 use super::memory::{Thumb, seen_displays};
 use super::sampler::{Batch, Dice, LANES, Sampler};
+use super::stories::Stories;
 use super::tracker::place;
-use super::{Heuristic, Worlds};
+use super::{Heuristic, Worlds, reading};
 use crate::{Policy, Random, Tracker, vectors};
 
 const SPECS: [&str; 4] = [
@@ -233,4 +235,20 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
             );
         }
     }
+}
+
+#[test]
+fn the_fitted_reading_rules_no_card_in_or_out() {
+    let mut changes = 0;
+    for position in (0..300).map(position) {
+        let (worlds, mut stories) = (position.tracker(Worlds::reading_choices), Stories::default());
+        position.events.iter().for_each(|event| stories.observe(event));
+        for hidden in worlds.hidden(&position.view) {
+            let clues = reading::clues(&position.view, &Outlook::default(), &stories, &hidden);
+            let weights = reading::reweigh(hidden.weights, &clues);
+            assert_eq!(weights.map(|weight| weight > 0), hidden.weights.map(|weight| weight > 0));
+            changes += usize::from(weights != hidden.weights);
+        }
+    }
+    assert!(changes > 1000);
 }
