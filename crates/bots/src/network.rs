@@ -1,30 +1,40 @@
 //! A small fitted network: one hidden layer of rectifiers.
 
-/// A unit's input weights, its bias and its output weights.
-type Unit<const IN: usize, const OUT: usize> = ([f32; IN], f32, [f32; OUT]);
+/// The most units. Those that a fit leaves out have no weight.
+const UNITS: usize = 64;
 
-pub(crate) struct Network<const IN: usize, const OUT: usize>(Vec<Unit<IN, OUT>>);
+pub(crate) struct Network<const IN: usize, const OUT: usize> {
+    /// By input, so that the units' sums grow side by side in vectors.
+    weights: [[f32; UNITS]; IN],
+    biases: [f32; UNITS],
+    shares: [[f32; OUT]; UNITS],
+}
 
 impl<const IN: usize, const OUT: usize> Network<IN, OUT> {
-    /// Reads built-in weights, a unit to a line. With none, every output is zero.
+    /// Reads built-in weights. A line is a unit: its input weights, its bias and its output weights.
     pub fn new(text: &str) -> Self {
-        let unit = |line: &str| -> Option<Unit<IN, OUT>> {
-            let weights: Vec<f32> =
-                line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
-            let (inputs, rest) = weights.split_first_chunk()?;
-            let (bias, outputs) = rest.split_first()?;
-            Some((*inputs, *bias, outputs.try_into().ok()?))
-        };
-        Self(text.lines().map(unit).collect::<Option<_>>().expect("the fit matches the inputs"))
+        let mut network =
+            Self { weights: [[0.0; UNITS]; IN], biases: [0.0; UNITS], shares: [[0.0; OUT]; UNITS] };
+        for (unit, line) in text.lines().enumerate() {
+            let numbers: Vec<f32> =
+                line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+            assert_eq!(numbers.len(), IN + 1 + OUT, "the fit must match the inputs");
+            (0..IN).for_each(|input| network.weights[input][unit] = numbers[input]);
+            network.biases[unit] = numbers[IN];
+            network.shares[unit].copy_from_slice(&numbers[IN + 1..]);
+        }
+        network
     }
 
     /// It adds in a fixed order, so every CPU gets the same bits.
     pub fn outputs(&self, inputs: &[f32; IN]) -> [f32; OUT] {
-        let mut outputs = [0.0; OUT];
-        for (weights, bias, shares) in &self.0 {
-            let sum: f32 = inputs.iter().zip(weights).map(|(input, weight)| input * weight).sum();
+        let (mut sums, mut outputs) = ([0.0; UNITS], [0.0; OUT]);
+        for (input, weights) in inputs.iter().zip(&self.weights).filter(|pair| *pair.0 != 0.0) {
+            (0..UNITS).for_each(|unit| sums[unit] += input * weights[unit]);
+        }
+        for ((sum, bias), shares) in sums.iter().zip(self.biases).zip(&self.shares) {
             let level = (sum + bias).max(0.0);
-            outputs.iter_mut().zip(shares).for_each(|(output, share)| *output += level * share);
+            (0..OUT).for_each(|output| outputs[output] += level * shares[output]);
         }
         outputs
     }
