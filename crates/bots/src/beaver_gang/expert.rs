@@ -26,7 +26,7 @@ const SLACK: f32 = 2.0;
 const CUT: f32 = 2.8;
 
 pub(super) fn kind() -> BotKind<BeaverGang> {
-    expert::kind(2048, |setup, parts| {
+    expert::kind(4096, |setup, parts| {
         let is_on = |key| setup.word(key) == "on";
         Expert {
             reads: is_on("reading"),

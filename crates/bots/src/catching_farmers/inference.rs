@@ -47,7 +47,9 @@ impl Sample {
         if sampler.most_worlds() <= count {
             sampler.for_each(|hands| self.add(hands));
         } else {
-            (0..count).for_each(|_| self.add(&sampler.hands(rng)));
+            let firsts = (0..count).step_by(LANES);
+            self.batches.extend(firsts.map(|first| sampler.batch(count - first, rng)));
+            self.len = count;
         }
     }
 

@@ -3,6 +3,7 @@
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, State, View};
 use cardlab_engine::{PerSeat, Rng, Seat};
 
+use super::lanes::{Batch, LANES};
 use crate::Tracker;
 
 /// The [`Tracker`] of Catching Farmers. A view holds the whole round, so it keeps nothing.
@@ -75,27 +76,71 @@ impl Sampler {
     #[inline(always)]
     pub fn hands(&self, rng: &mut Rng) -> PerSeat<CardSet> {
         let mut hands = self.own;
-        let (shares, last) = (&self.shares[..hands.len() - 2], self.shares[hands.len() - 2]);
+        let put = |seat, hand| hands[seat] = hand;
+        match self.own.len() {
+            4 => self.deal::<3>(self.has_voids, rng, put),
+            _ => self.deal::<4>(self.has_voids, rng, put),
+        }
+        hands
+    }
+
+    /// A batch of `count` worlds, which are those that `hands` would give.
+    pub(super) fn batch(&self, count: usize, rng: &mut Rng) -> Batch {
+        match (self.own.len(), self.has_voids) {
+            (4, false) => self.batch_for::<3, false>(count, rng),
+            (4, true) => self.batch_for::<3, true>(count, rng),
+            (_, false) => self.batch_for::<4, false>(count, rng),
+            (_, true) => self.batch_for::<4, true>(count, rng),
+        }
+    }
+
+    /// With the table's shape fixed, the loop unrolls and the generator stays in registers.
+    fn batch_for<const OTHERS: usize, const HAS_VOIDS: bool>(
+        &self,
+        count: usize,
+        rng: &mut Rng,
+    ) -> Batch {
+        let (mut batch, mut draws) = (Batch::default(), *rng);
+        for (hands, own) in batch.hands.iter_mut().zip(self.own.iter()) {
+            *hands = [own.bits(); LANES];
+        }
+        for lane in 0..count.min(LANES) {
+            let put = |seat: Seat, hand: CardSet| batch.hands[seat.index()][lane] = hand.bits();
+            self.deal::<OTHERS>(HAS_VOIDS, &mut draws, put);
+            batch.weights[lane] = 1;
+        }
+        *rng = draws;
+        batch
+    }
+
+    /// Gives each other seat its hand. Only a seat's last one counts.
+    #[inline(always)]
+    fn deal<const OTHERS: usize>(
+        &self,
+        has_voids: bool,
+        rng: &mut Rng,
+        mut put: impl FnMut(Seat, CardSet),
+    ) {
+        let (shares, last) = (&self.shares[..OTHERS - 1], self.shares[OTHERS - 1]);
         'deal: loop {
             let mut rest = self.unseen;
             for share in shares {
-                let open = rest & share.allowed;
-                hands[share.seat] = if self.has_voids {
+                let hand = if has_voids {
                     // Dealing in turn would favour worlds that leave later seats few hands to
                     // choose from. Drawing among the most there could be, and starting again on a
                     // miss, gives every world the same chance.
-                    match open.subset(share.size, rng.below(share.most_hands)) {
+                    match (rest & share.allowed).subset(share.size, rng.below(share.most_hands)) {
                         Some(hand) => hand,
                         None => continue 'deal,
                     }
                 } else {
-                    open.sample(share.size, rng)
+                    rest.sample(share.size, rng)
                 };
-                rest -= hands[share.seat];
+                put(share.seat, hand);
+                rest -= hand;
             }
-            if (rest - last.allowed).is_empty() {
-                hands[last.seat] = rest;
-                return hands;
+            if !has_voids || (rest - last.allowed).is_empty() {
+                return put(last.seat, rest);
             }
         }
     }
