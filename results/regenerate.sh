@@ -10,7 +10,12 @@ timed_bots() {
     awk -F, -v game="$1" 'NR > 1 && $1 == game && $4 == 1 { print $3 }' results/time.csv | paste -sd, -
 }
 
-for name in ${@:-$(basename -s .toml experiments/*.toml) exploit speed}; do
+for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit speed}; do
+    if [[ $name == first ]]; then
+        $cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1000000 \
+            --out results/first.csv --restart
+        continue
+    fi
     if [[ $name == exploit ]]; then
         $cardlab exploit --game catching-farmers --bot heuristic --hands 320 --out results/exploit.csv
         continue
