@@ -11,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-REPEATS = 5
 
 Rate = Callable[[], float]
 
@@ -26,6 +25,24 @@ def enter_environment(*packages: str) -> None:
         os.execv(python, [python, *sys.argv])
 
 
+def build() -> None:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+
+
+def cardlab(*words: str, level: str = "") -> subprocess.CompletedProcess[str]:
+    command = [str(ROOT / "target" / "release" / "cardlab"), *words]
+    environment = {**os.environ, "CARDLAB_SIMD": level}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+
+
+def games_per_second(game: str, bots: str, games: int, threads: int) -> float:
+    """The rate of a whole `cardlab run` with four players, start-up included."""
+    words = f"run --game {game} --bots {bots} --players 4 --games {games} --threads {threads}"
+    start = time.perf_counter()
+    cardlab(*words.split())
+    return games / (time.perf_counter() - start)
+
+
 def per_second(work: Callable[[], int], seconds: float = 1.0) -> float:
     """Repeats `work`, which returns how much it did."""
     start, done = time.perf_counter(), 0
@@ -34,16 +51,16 @@ def per_second(work: Callable[[], int], seconds: float = 1.0) -> float:
     return done / elapsed
 
 
-def side_by_side(pairs: list[tuple[str, str, Rate, Rate]], out: Path) -> None:
+def side_by_side(pairs: list[tuple[str, str, Rate, Rate]], out: Path, repeats: int = 5) -> None:
     """Measures each pair in turn, several times. A pair is the work, the peer and both rates."""
     rows = [
         ["work", "peer", "cardlab_per_second", "peer_per_second", "ratio", "ratio_min", "ratio_max"]
     ]
     for work, peer, ours, theirs in pairs:
-        rates = [(ours(), theirs()) for _ in range(REPEATS)]
+        rates = [(ours(), theirs()) for _ in range(repeats)]
         ratios = [our / their for our, their in rates]
         medians = [f"{statistics.median(side):.0f}" for side in zip(*rates, strict=True)]
-        spread = [f"{x:.1f}" for x in (statistics.median(ratios), min(ratios), max(ratios))]
+        spread = [f"{x:.2f}" for x in (statistics.median(ratios), min(ratios), max(ratios))]
         rows.append([work, peer, *medians, *spread])
         print(f"{work}: {medians[0]} a second against {medians[1]} for {peer}, {spread[0]} times")
     out.parent.mkdir(parents=True, exist_ok=True)

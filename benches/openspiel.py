@@ -7,29 +7,28 @@ import csv
 import functools
 import io
 import json
-import os
 import random
 import subprocess
 import time
 from typing import Any
 
-from measuring import ROOT, enter_environment, per_second, side_by_side
+from measuring import (
+    ROOT,
+    build,
+    cardlab,
+    enter_environment,
+    games_per_second,
+    per_second,
+    side_by_side,
+)
 
 OH_HELL = "oh_hell(players=4,num_suits=4,num_cards_per_suit=6,num_tricks_fixed=5)"
 FARMERS = ["--game", "catching-farmers", "--threads", "1"]
 DEALS_A_GAME, ROLLOUTS, SIMULATIONS = 8, 10_000, 1000
 
 
-def cardlab(*words: str, level: str = "") -> subprocess.CompletedProcess[str]:
-    command = [str(ROOT / "target" / "release" / "cardlab"), *words]
-    environment = {**os.environ, "CARDLAB_SIMD": level}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-
-
 def our_deals() -> float:
-    games, start = 1_000_000, time.perf_counter()
-    cardlab("run", *FARMERS, "--bots", "random", "--players", "4", "--games", str(games))
-    return DEALS_A_GAME * games / (time.perf_counter() - start)
+    return DEALS_A_GAME * games_per_second("catching-farmers", "random", 1_000_000, threads=1)
 
 
 def our_playouts(level: str) -> float:
@@ -122,7 +121,7 @@ def has_level(level: str) -> bool:
 
 def main() -> None:
     enter_environment("open_spiel==2.0.2")
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    build()
     peer, name = OpenSpiel(), "OpenSpiel 2.0.2"
     levels = filter(has_level, ["avx512", "avx2", "sse4.2", "neon", "plain"])
     side_by_side(
