@@ -1,5 +1,7 @@
 """Measures how `cardlab run` scales with threads and with games: python3 benches/scaling.py"""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from measuring import ROOT, Rate, build, games_per_second, side_by_side
@@ -13,13 +15,22 @@ TABLES = [
 ]
 
 
+def two_processes(game: str, bots: str, games: int) -> float:
+    """What the machine allows: two runs at once, which can share nothing."""
+    start = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(partial(games_per_second, game, bots, games), [1, 1]))
+    return 2 * games / (time.perf_counter() - start)
+
+
 def main() -> None:
     build()
     pairs: list[tuple[str, str, Rate, Rate]] = []
     for game, bots, games in TABLES:
         rate = partial(games_per_second, game, bots)
-        work = f"{game} {bots} on two threads"
-        pairs.append((work, "one thread", partial(rate, 2 * games, 2), partial(rate, games, 1)))
+        work, both = f"{game} {bots} on two threads", partial(rate, 2 * games, 2)
+        pairs.append((work, "one thread", both, partial(rate, games, 1)))
+        pairs.append((work, "two processes", both, partial(two_processes, game, bots, games)))
     rate = partial(games_per_second, "catching-farmers", "random", threads=1)
     long, short = partial(rate, 10_000_000), partial(rate, 1_000_000)
     pairs.append(("catching-farmers random for 10M games", "1M games", long, short))
