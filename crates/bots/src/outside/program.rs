@@ -23,6 +23,8 @@ const MAX_ERROR_MIB: usize = 4;
 const SHOWN: usize = 1500;
 /// How often a wait looks at the stop flag.
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+/// How long a wait stays awake. A quick program answers sooner than a sleeping thread is woken.
+const VIGIL: Duration = Duration::from_micros(100);
 /// How long a program has to leave by itself once its input ends.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -134,7 +136,15 @@ impl Program {
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
         let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
         pipes.extend(input.map(|input| PollFd::new(input, PollFlags::OUT)));
-        let polled = poll(&mut pipes, Some(&GLANCE)).is_ok();
+        let bedtime = Instant::now() + VIGIL;
+        let polled = loop {
+            let is_awake = Instant::now() < bedtime;
+            match poll(&mut pipes, Some(&if is_awake { Timespec::default() } else { GLANCE })) {
+                // With every core busy, the program may be waiting for this one.
+                Ok(0) if is_awake => std::thread::yield_now(),
+                outcome => break outcome.is_ok(),
+            }
+        };
         let is_ready = |index: usize| polled && !pipes[index].revents().is_empty();
         (is_ready(0), self.errors.is_some() && is_ready(1))
     }
