@@ -61,6 +61,29 @@ fn each_failure_ends_the_run_and_is_explained() {
 }
 
 #[test]
+fn a_forced_move_is_checked_in_its_own_game_although_it_is_not_waited_for() {
+    // A seat's last card of a round is always forced, and in round 2 no question follows it.
+    let last_card = r#"*'"round":ROUND'*'"hand":["'$first'"]'*"#;
+    for round in ["1", "2"] {
+        for (answer, cause) in [
+            ("echo resign", "`resign` is not legal"),
+            ("exit 3", "exited with status 3"),
+            ("sleep 600", "no answer within 1 s"),
+            ("printf '%5000s\\n' $first", "limit of 4096 bytes"),
+        ] {
+            let pattern = last_card.replace("ROUND", round);
+            let desk = desk(&mock(&format!(
+                "case $games$line in 3{pattern}) {answer};; *) printf '%3000s\\n' $first;; esac"
+            )));
+            let timeout = if answer.starts_with("sleep") { 1 } else { 100 };
+            let run = RUN.replace("beaver-gang", "catching-farmers:rounds=2 --players 4");
+            desk.run(&format!("{run} --games 8 --threads 1 --move-timeout {timeout}"))
+                .fails(1, &[cause, "game 2 (seed 7)", &format!("\"act\",\"round\":{round}")]);
+        }
+    }
+}
+
+#[test]
 fn ctrl_c_leaves_no_child() {
     let desk = desk(&mock("trap '' INT TERM; sleep 600 & echo $! >> pids; touch waiting; wait"));
     let child = desk.command(&format!("{RUN} --move-timeout 600")).spawn().unwrap();

@@ -1,5 +1,6 @@
 //! A child process as a [`Channel`]. One `poll` watches its three pipes, so that it can block nothing.
 
+use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
@@ -13,6 +14,7 @@ use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::Channel;
+use super::protocol::pick;
 use crate::BotError;
 
 /// The longest answer, in bytes.
@@ -38,6 +40,8 @@ pub(super) struct Program {
     unsent: Vec<u8>,
     received: Vec<u8>,
     question: Vec<u8>,
+    /// Questions with one legal action, and that action. Not waiting for each saves a round trip.
+    unconfirmed: VecDeque<(Vec<u8>, String)>,
     error_tail: Vec<u8>,
     error_bytes: usize,
     has_answered: bool,
@@ -69,24 +73,46 @@ impl Program {
         let unblocked = ioctl_fionbio(&input, true)
             .and(ioctl_fionbio(&output, true))
             .and(ioctl_fionbio(&errors, true));
-        let (unsent, received, question, error_tail, error_bytes, has_answered) =
-            Default::default();
-        let (input, errors) = (Some(input), Some(errors));
         let program = Self {
             child,
-            input,
+            input: Some(input),
             output,
-            errors,
+            errors: Some(errors),
             timeout,
             stop,
-            unsent,
-            received,
-            question,
-            error_tail,
-            error_bytes,
-            has_answered,
+            unsent: Vec::new(),
+            received: Vec::new(),
+            question: Vec::new(),
+            unconfirmed: VecDeque::new(),
+            error_tail: Vec::new(),
+            error_bytes: 0,
+            has_answered: false,
         };
         unblocked.map(|()| program).map_err(|error| fault(error.into()))
+    }
+
+    /// Checks the answers to the questions that were not waited for.
+    fn catch_up(&mut self, more_to_come: bool) -> Result<(), String> {
+        while let Some((question, action)) = self.unconfirmed.pop_front() {
+            self.question = question;
+            let is_last = self.unconfirmed.is_empty() && !more_to_come;
+            pick(&self.answer(is_last)?, &[action])?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the next line. After the last that is due, nothing may follow.
+    fn answer(&mut self, is_last: bool) -> Result<String, String> {
+        self.exchange(true)?;
+        self.has_answered = true;
+        let end = self.received.iter().position(|&byte| byte == b'\n').unwrap_or_default();
+        let rest = self.received[end..].trim_ascii_start().to_vec();
+        if is_last && !rest.is_empty() {
+            return Err(format!("its answer `{}` is more than one line", shown(&self.received)));
+        }
+        self.received.truncate(end);
+        String::from_utf8(std::mem::replace(&mut self.received, rest))
+            .map_err(|error| format!("its answer `{}` is not UTF-8 text", shown(error.as_bytes())))
     }
 
     /// Sends all that is unsent and, if `wants_answer`, waits for a line.
@@ -156,7 +182,10 @@ impl Program {
             Ok(count) => self.received.extend_from_slice(&bytes[..count]),
             Err(_) => {}
         }
-        if self.received.len() > MAX_LINE {
+        let most_due = self.unconfirmed.len() + 2;
+        if self.received.len() > most_due * (MAX_LINE + 1)
+            || self.received.split(|&byte| byte == b'\n').any(|line| line.len() > MAX_LINE)
+        {
             return Err(format!(
                 "its answer `{}` goes past the limit of {MAX_LINE} bytes",
                 shown(&self.received)
@@ -232,28 +261,24 @@ impl Channel for Program {
     fn tell(&mut self, message: &[u8], ends_game: bool) -> Result<(), BotError> {
         self.unsent.extend_from_slice(message);
         if ends_game {
-            self.exchange(false).map_err(|cause| self.blame(cause))?;
+            let sent = self.catch_up(false).and_then(|()| self.exchange(false));
+            sent.map_err(|cause| self.blame(cause))?;
             self.error_bytes = 0;
         }
         Ok(())
     }
 
     fn ask(&mut self, message: &[u8]) -> Result<String, BotError> {
-        message.clone_into(&mut self.question);
         self.unsent.extend_from_slice(message);
-        self.exchange(true).map_err(|cause| self.blame(cause))?;
-        self.has_answered = true;
-        match String::from_utf8(std::mem::take(&mut self.received)) {
-            Err(error) => {
-                Err(self
-                    .blame(format!("its answer `{}` is not UTF-8 text", shown(error.as_bytes()))))
-            }
-            Ok(lines) if lines.trim().contains('\n') => {
-                Err(self
-                    .blame(format!("its answer `{}` is more than one line", excerpt(lines.trim()))))
-            }
-            Ok(line) => Ok(line),
-        }
+        self.catch_up(true).map_err(|cause| self.blame(cause))?;
+        message.clone_into(&mut self.question);
+        self.answer(true).map_err(|cause| self.blame(cause))
+    }
+
+    fn confirm(&mut self, message: &[u8], action: &str) -> Result<(), BotError> {
+        self.unsent.extend_from_slice(message);
+        self.unconfirmed.push_back((message.to_vec(), action.to_owned()));
+        Ok(())
     }
 
     fn blame(&mut self, mut cause: String) -> BotError {

@@ -24,10 +24,24 @@ pub trait Channel: Send {
     /// Sends a message, and waits for the answer.
     fn ask(&mut self, message: &[u8]) -> Result<String, BotError>;
 
+    /// Sends a message whose only legal answer is `action`. It may be held back and checked later,
+    /// but before its game ends.
+    fn confirm(&mut self, message: &[u8], action: &str) -> Result<(), BotError> {
+        let answer = self.ask(message)?;
+        pick(&answer, &[action]).map(drop).map_err(|cause| self.blame(cause))
+    }
+
     /// The error for a `cause` that lies with the player, with whatever else is known of it.
     fn blame(&mut self, cause: String) -> BotError {
         BotError::new(cause)
     }
+}
+
+/// The place of `answer` among the `legal` actions.
+pub(super) fn pick(answer: &str, legal: &[impl AsRef<str>]) -> Result<usize, String> {
+    let (answer, legal) = (answer.trim(), legal.iter().map(AsRef::as_ref));
+    let place = legal.clone().position(|action| action == answer);
+    place.ok_or_else(|| format!("its answer {}", IllegalAction::new(answer, legal)))
 }
 
 type Connect = dyn Fn(&Arc<AtomicBool>) -> Result<Box<dyn Channel>, BotError> + Send + Sync;
@@ -224,12 +238,12 @@ impl<G: Game> Player<G> for GuestPlayer {
             legal: &legal,
         };
         let (channel, line) = self.channel(play.game())?;
-        let answer = channel.ask(act.encode(line)?)?;
-        match legal.iter().position(|action| action == answer.trim()) {
-            Some(index) => Ok(play.legal().get(index)),
-            None => Err(channel
-                .blame(format!("its answer {}", IllegalAction::new(answer.trim(), legal.iter())))),
-        }
+        let question = act.encode(line)?;
+        let index = match legal.as_slice() {
+            [forced] => channel.confirm(question, forced).map(|()| 0),
+            _ => pick(&channel.ask(question)?, &legal).map_err(|cause| channel.blame(cause)),
+        };
+        Ok(play.legal().get(index?))
     }
 
     fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {
