@@ -37,6 +37,7 @@ fn each_failure_ends_the_run_and_is_explained() {
         ("kill -9 $$", &["signal 9"]),
         ("sleep 600 & echo $! >> pids; wait", &["no answer within 1 s", "flush"]),
         ("exec <&-; echo $first; sleep 600", &["stopped reading"]),
+        ("exec <&-; sleep 600", &["stopped reading"]),
         ("exec >&-; sleep 600", &["closed its output"]),
         ("echo resign", &["`resign` is not legal"]),
         ("printf '%s\\n%s\\n' $first $first", &["more than one line"]),

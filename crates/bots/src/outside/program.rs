@@ -47,6 +47,13 @@ pub(super) struct Program {
     has_answered: bool,
 }
 
+/// What a wait has found.
+struct Pipes {
+    has_output: bool,
+    has_errors: bool,
+    input_is_closed: bool,
+}
+
 impl Program {
     pub fn start(
         words: &[String],
@@ -127,7 +134,7 @@ impl Program {
             } else if Instant::now() >= deadline {
                 return Err(self.why_late());
             }
-            let (has_output, has_errors) = self.wait();
+            let Pipes { has_output, has_errors, input_is_closed } = self.wait();
             if has_errors {
                 self.read_errors();
             }
@@ -137,6 +144,8 @@ impl Program {
                 ));
             } else if has_output {
                 self.read_output()?;
+            } else if input_is_closed {
+                return Err(self.why_gone("stopped reading its input"));
             } else if !has_errors && self.has_exited() {
                 return Err(self.why_gone("ended"));
             }
@@ -156,12 +165,11 @@ impl Program {
         Ok(())
     }
 
-    /// Whether the output, and the standard error, have something to read.
-    fn wait(&self) -> (bool, bool) {
-        let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
+    fn wait(&self) -> Pipes {
+        let room = if self.unsent.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
+        let input = self.input.as_ref().expect("only `drop` closes the input");
+        let mut pipes = vec![PollFd::new(input, room), PollFd::new(&self.output, PollFlags::IN)];
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
-        pipes.extend(input.map(|input| PollFd::new(input, PollFlags::OUT)));
         let bedtime = Instant::now() + VIGIL;
         let polled = loop {
             let is_awake = Instant::now() < bedtime;
@@ -171,8 +179,14 @@ impl Program {
                 outcome => break outcome.is_ok(),
             }
         };
-        let is_ready = |index: usize| polled && !pipes[index].revents().is_empty();
-        (is_ready(0), self.errors.is_some() && is_ready(1))
+        let found = |index| pipes.get(index).filter(|_| polled).map(PollFd::revents);
+        let is_ready = |index| found(index).is_some_and(|flags| !flags.is_empty());
+        let closed = PollFlags::ERR | PollFlags::HUP;
+        Pipes {
+            has_output: is_ready(1),
+            has_errors: is_ready(2),
+            input_is_closed: found(0).is_some_and(|flags| flags.intersects(closed)),
+        }
     }
 
     fn read_output(&mut self) -> Result<(), String> {
@@ -278,6 +292,10 @@ impl Channel for Program {
     fn confirm(&mut self, message: &[u8], action: &str) -> Result<(), BotError> {
         self.unsent.extend_from_slice(message);
         self.unconfirmed.push_back((message.to_vec(), action.to_owned()));
+        // A program with the wrong habits, such as two lines for an answer, shows them best alone.
+        if !self.has_answered {
+            self.catch_up(false).map_err(|cause| self.blame(cause))?;
+        }
         Ok(())
     }
 
