@@ -10,7 +10,9 @@ use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, Vi
 use cardlab_engine::{Game, PerSeat, Rng, Seat};
 
 use super::Heuristic;
+use super::deals::Deals;
 use super::endings::Endings;
+use super::mc::are_alike;
 use crate::{Gain, Policy, Recipe};
 
 pub(super) fn gain(
@@ -56,8 +58,9 @@ pub(super) fn solve(
         }
         (start, hands.len() as u32)
     });
-    let mut solver =
-        Solver { game, policy, endings, stop, seat: view.seat(), hands, lists, chosen: Vec::new() };
+    let (seat, chosen) = (view.seat(), Vec::new());
+    let deals = Deals::new(seat, view.players());
+    let mut solver = Solver { game, policy, endings, stop, seat, hands, lists, chosen, deals };
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
@@ -73,13 +76,10 @@ struct Solver<'a, P> {
     lists: PerSeat<(u32, u32)>,
     /// Scratch space: the hands of one list, each with the bot's card above it.
     chosen: Vec<u32>,
+    deals: Deals,
 }
 
 impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
-    fn list(&self, seat: Seat) -> &[CardSet] {
-        &self.hands[self.lists[seat].0 as usize..self.lists[seat].1 as usize]
-    }
-
     #[inline(always)]
     fn choice(&self, view: &View) -> Card {
         let legal = (view.hand() & view.suit_led()).or(view.hand());
@@ -91,22 +91,18 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let view = self.game.view(table, self.seat).supposing(self.seat, hand);
         let Some(seat) = self.game.to_act(table) else { return Sums { deals: 1, best: 0, own: 0 } };
         if view.trick_len() == 0 {
-            if self.game.worth(hand | unseen) == 0 || self.stop.load(Ordering::Relaxed) {
-                return Sums {
-                    deals: self.count(self.seat.left(view.players()), unseen),
-                    best: 0,
-                    own: 0,
-                };
+            if self.stop.load(Ordering::Relaxed) {
+                return Sums::default();
+            } else if self.game.worth(hand | unseen) == 0 {
+                let mut deals = 0;
+                self.deals(&view, unseen, |_| deals += 1);
+                return Sums { deals, best: 0, own: 0 };
             } else if hand.len() == 1 {
                 return self.last_trick(&view, unseen);
             } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
-                let mut hands = PerSeat::new(view.players());
-                hands[self.seat] = hand;
                 endings.deals.clear();
-                self.deals(self.seat.left(view.players()), unseen, &mut hands, &mut |hands| {
-                    endings.deals.add(hands)
-                });
-                return self.endings.insert(endings).solve(self.game, &view);
+                self.deals(&view, unseen, |hands| endings.deals.add(hands));
+                return self.endings.insert(endings).solve(self.game, &view, unseen);
             }
         }
         if seat == self.seat {
@@ -133,10 +129,15 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
     fn reply(&mut self, table: &State, view: &View, unseen: CardSet) -> Sums {
         let usual = self.choice(view);
         let mut sums = self.after(table, view, usual, unseen);
-        if sums.deals > 0 {
-            for card in ((view.hand() & view.suit_led()).or(view.hand()) - usual.into()).iter() {
+        let (in_play, mut tried) = (unseen | view.trick(), CardSet::from(usual));
+        for card in ((view.hand() & view.suit_led()).or(view.hand()) - tried).iter() {
+            // `heuristic` cannot tell such cards apart, but another bot may.
+            let is_repeat =
+                self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
+            if sums.deals > 0 && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
             }
+            tried |= card.into();
         }
         sums
     }
@@ -182,43 +183,19 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         sums
     }
 
-    /// Calls `visit` for each way in which `seat`, and those between it and the replying seat, can
-    /// hold `unseen`. It gets `hands` with theirs filled in.
-    fn deals(
-        &self,
-        seat: Seat,
-        unseen: CardSet,
-        hands: &mut PerSeat<CardSet>,
-        visit: &mut impl FnMut(&PerSeat<CardSet>),
-    ) {
-        let next = seat.left(hands.len());
-        let last = next.left(hands.len()) == self.seat;
-        for &hand in self.list(seat).iter().filter(|&&hand| (hand - unseen).is_empty()) {
-            hands[seat] = hand;
-            if !last {
-                self.deals(next, unseen - hand, hands, visit);
-            } else if self.list(next).contains(&(unseen - hand)) {
-                hands[next] = unseen - hand;
-                visit(hands);
-            }
-        }
-    }
-
-    fn count(&self, first: Seat, unseen: CardSet) -> i64 {
-        let mut count = 0;
-        if !self.stop.load(Ordering::Relaxed) {
-            self.deals(first, unseen, &mut PerSeat::new(self.lists.len()), &mut |_| count += 1);
-        }
-        count
-    }
-
-    fn last_trick(&self, view: &View, unseen: CardSet) -> Sums {
-        let (mut deals, mut wins, leader) = (0, 0, view.leader());
+    /// Calls `visit` for each deal that is left, at the start of a trick.
+    fn deals(&mut self, view: &View, unseen: CardSet, visit: impl FnMut(&PerSeat<CardSet>)) {
+        let list = |seat| &self.hands[self.lists[seat].0 as usize..self.lists[seat].1 as usize];
         let mut hands = PerSeat::new(view.players());
         hands[self.seat] = view.hand();
+        self.deals.for_each(list, unseen, hands, visit);
+    }
+
+    fn last_trick(&mut self, view: &View, unseen: CardSet) -> Sums {
+        let (mut deals, mut wins, leader) = (0, 0, view.leader());
         let own = view.hand().lowest().unwrap_or_default();
         let is_highest = (own.above() & unseen).is_empty();
-        self.deals(self.seat.left(view.players()), unseen, &mut hands, &mut |hands| {
+        self.deals(view, unseen, |hands| {
             deals += 1;
             wins += i64::from(is_highest && !(hands[leader] & own.suit().cards()).is_empty());
         });

@@ -9,10 +9,8 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 use super::best_reply::Sums;
 use super::inference::Sample;
 use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal};
+use super::mc::are_alike;
 use crate::vectors;
-
-/// Far below any sum of points, and safe to add up.
-const ILLEGAL: i64 = -(1 << 40);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Endings {
@@ -21,41 +19,46 @@ pub(super) struct Endings {
     lines: Vec<Line>,
 }
 
-/// One deal with one first card.
-#[derive(Clone, Copy, Debug)]
-struct Line {
-    /// From the top: the cards seen before the first choice (20 bits), that choice (4), the others'
-    /// cards of that trick (20), and those seen in the next before the second choice (20).
-    seen: u64,
-    /// The points with each of the two second cards.
-    points: [i64; 2],
+/// One deal with one first card, as one number, since sorting those is quickest. From the top: the
+/// others' cards before the first choice, that choice (2 bits), the rest of that trick, the cards
+/// seen in the next before the second choice (20), and the Jacks taken with each second card (4 and 4).
+type Line = u64;
+
+const JACKS_BITS: u32 = 8;
+const SECOND_TRICK_BITS: u32 = 20 + JACKS_BITS;
+
+/// How many bits the cards after the seat's own take up in the first trick.
+fn later_bits(view: &View) -> u32 {
+    5 * (view.players() - 1 - view.seat().distance_from(view.leader(), view.players())) as u32
+}
+
+/// The lines that agree above their lowest `bits`.
+fn groups(lines: &[Line], bits: u32) -> impl Iterator<Item = &[Line]> {
+    lines.chunk_by(move |a, b| (a ^ b) >> bits == 0)
 }
 
 impl Endings {
     /// Solves `deals` for the seat of `view`, which holds three cards at the start of a trick.
-    pub fn solve(&mut self, game: &CatchingFarmers, view: &View) -> Sums {
+    pub fn solve(&mut self, game: &CatchingFarmers, view: &View, unseen: CardSet) -> Sums {
         self.lines.clear();
-        let own = dispatch!(vectors::level(), simd => match view.players() {
-            4 => self.play::<_, 4>(simd, game, view),
-            _ => self.play::<_, 5>(simd, game, view),
+        let sign = if view.is_minus() { -1 } else { 1 };
+        let points: [i64; 16] = std::array::from_fn(|jacks| {
+            i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
         });
-        self.lines.sort_unstable_by_key(|line| line.seen);
+        let own = dispatch!(vectors::level(), simd => match view.players() {
+            4 => self.play::<_, 4>(simd, &points, view, unseen),
+            _ => self.play::<_, 5>(simd, &points, view, unseen),
+        });
+        self.lines.sort_unstable();
         let second_choice = |lines: &[Line]| {
-            let sums = lines
-                .iter()
-                .fold([0; 2], |sums, line| [sums[0] + line.points[0], sums[1] + line.points[1]]);
-            sums[0].max(sums[1])
+            let sum =
+                |shift: u32| lines.iter().map(|line| points[(line >> shift) as usize & 15]).sum();
+            i64::max(sum(0), sum(4))
         };
-        let first_card = |lines: &[Line]| {
-            lines.chunk_by(|a, b| a.seen == b.seen).map(second_choice).sum::<i64>()
-        };
-        let first_choice = |lines: &[Line]| {
-            lines
-                .chunk_by(|a, b| a.seen >> 40 == b.seen >> 40)
-                .map(first_card)
-                .fold(ILLEGAL, i64::max)
-        };
-        let best = self.lines.chunk_by(|a, b| a.seen >> 44 == b.seen >> 44).map(first_choice).sum();
+        let first_card = |lines: &[Line]| groups(lines, JACKS_BITS).map(second_choice).sum::<i64>();
+        let choice_at = SECOND_TRICK_BITS + later_bits(view);
+        let first_choice = |lines| groups(lines, choice_at).map(first_card).max();
+        let best = groups(&self.lines, choice_at + 2).filter_map(first_choice).sum();
         Sums { deals: self.deals.len as i64, best, own }
     }
 
@@ -64,21 +67,29 @@ impl Endings {
     fn play<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        game: &CatchingFarmers,
+        points: &[i64; 16],
         view: &View,
+        unseen: CardSet,
     ) -> i64 {
         let (root, hand, mut usual_points) = (Root::new(view), view.hand(), 0);
-        let sign = if view.is_minus() { -1 } else { 1 };
-        let points = |taken: u32| i64::from(sign * game.worth(CardSet::from_bits(taken)));
+        let later = later_bits(view);
         let (own, heuristic) =
             ([Cards::splat(simd, hand.bits())], HeuristicLanes { minus: view.is_minus() });
+        let is_repeat =
+            |card| hand.iter().any(|other| other < card && are_alike(card, other, unseen));
+        let firsts = hand
+            .iter()
+            .filter(|&card| !is_repeat(card))
+            .fold(CardSet::EMPTY, |cards, card| cards | card.into());
         for (index, batch) in self.deals.batches.iter().enumerate() {
             let (hands, used) =
                 (root.hands::<S, N>(simd, batch), LANES.min(self.deals.len - index * LANES));
             let [taken] = root.play_out(hands, None, own, &mut { heuristic });
-            usual_points +=
-                taken.as_slice()[..used].iter().map(|&taken| points(taken)).sum::<i64>();
-            for (choice, first) in (0u64..).zip(hand.iter()) {
+            usual_points += taken.as_slice()[..used]
+                .iter()
+                .map(|&taken| points[taken as usize >> 4 & 15])
+                .sum::<i64>();
+            for (choice, first) in (0u32..).zip(firsts.iter()) {
                 let mut scripts = [Script::new(simd, heuristic, hand); 2];
                 let mut taken = [own[0]; 2];
                 for ((script, taken), second) in
@@ -86,22 +97,27 @@ impl Endings {
                 {
                     script.cards = [second, first].map(|card| CardSet::from(card).bits());
                     [*taken] = root.play_out(hands, None, own, script);
+                    if is_empty(script.played[1]).all_true() {
+                        break;
+                    }
                 }
-                let Script { before, seen, played, .. } = &scripts[0];
-                for lane in (0..used).filter(|&lane| played[1][lane] != 0) {
-                    let seen = u64::from(before[1][lane]) << 44
-                        | choice << 40
-                        | u64::from(seen[1][lane]) << 20
-                        | u64::from(before[0][lane]);
-                    let points = [0, 1].map(|second| {
-                        if scripts[second].played[0][lane] == 0 {
-                            ILLEGAL
-                        } else {
-                            points(taken[second][lane])
-                        }
-                    });
-                    self.lines.push(Line { seen, points });
+                let Script { before, seen, played, .. } = scripts[0];
+                let first_trick =
+                    (((before[1] << 2) | choice) << later) | (seen[1] & ((1 << later) - 1));
+                // Where a second card is illegal, the other stands in for it.
+                let one = is_empty(played[0]).select(taken[1], taken[0]);
+                let other = is_empty(scripts[1].played[0]).select(taken[0], taken[1]);
+                let jacks = CardSet::JACKS.bits();
+                let second_trick =
+                    (before[0] << JACKS_BITS) | (one & jacks) | ((other & jacks) >> 4);
+                let mut count = self.lines.len();
+                self.lines.resize(count + used, 0);
+                for lane in 0..used {
+                    self.lines[count] = u64::from(first_trick[lane]) << SECOND_TRICK_BITS
+                        | u64::from(second_trick[lane]);
+                    count += usize::from(played[1][lane] != 0);
                 }
+                self.lines.truncate(count);
             }
         }
         usual_points

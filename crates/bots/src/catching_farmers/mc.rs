@@ -58,6 +58,15 @@ struct MonteCarlo {
     values: Vec<(Card, f64)>,
 }
 
+/// Two cards of a suit are alike if neither is a Jack and no card `in_play` ranks between them.
+#[inline]
+pub(super) fn are_alike(a: Card, b: Card, in_play: CardSet) -> bool {
+    let (low, high) = (a.min(b), a.max(b));
+    let between = low.above() & high.below() & in_play;
+    low.above().contains(high)
+        && (between | (CardSet::JACKS & (CardSet::from(a) | b.into()))).is_empty()
+}
+
 /// The legal cards that can differ in effect, `heuristic`'s choice first so that it wins ties.
 pub(super) fn candidates(
     turn: &Turn<'_, CatchingFarmers>,
@@ -75,15 +84,8 @@ pub(super) fn candidates(
     if game.worth(in_play | view.hand()) == 0 {
         return;
     }
-    // Two cards of a suit are alike if neither is a Jack and no card in play ranks between them.
-    let alike = |a: Card, b: Card| {
-        let (low, high) = (a.min(b), a.max(b));
-        let between = low.above() & high.below() & in_play;
-        low.above().contains(high)
-            && (between | (CardSet::JACKS & (CardSet::from(a) | b.into()))).is_empty()
-    };
     for card in (*legal - favourite.into()).iter() {
-        if !values.iter().any(|&(other, _)| alike(card, other)) {
+        if !values.iter().any(|&(other, _)| are_alike(card, other, in_play)) {
             values.push((card, 0.0));
         }
     }

@@ -1,6 +1,7 @@
 //! The bots of Catching Farmers.
 
 mod best_reply;
+mod deals;
 mod endings;
 mod expert;
 mod fixed_table;
