@@ -75,6 +75,9 @@ def test_the_documented_clustered_interval_is_the_csvs(tmp_path, monkeypatch):
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_run(capsys):
+    # A background job inherits an ignored SIGINT, and Python then sets no handler for it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
     def interrupt():
         time.sleep(0.5)
         os.kill(os.getpid(), signal.SIGINT)
