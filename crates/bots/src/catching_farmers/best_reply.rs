@@ -100,9 +100,8 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
             } else if hand.len() == 1 {
                 return self.last_trick(&view, unseen);
             } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
-                endings.deals.clear();
-                self.deals(&view, unseen, |hands| endings.deals.add(hands));
-                return self.endings.insert(endings).solve(self.game, &view, unseen);
+                self.deals(&view, unseen, |hands| endings.add(hands));
+                return self.endings.insert(endings).solve(self.game, &view);
             }
         }
         if seat == self.seat {
@@ -130,11 +129,12 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let usual = self.choice(view);
         let mut sums = self.after(table, view, usual, unseen);
         let (in_play, mut tried) = (unseen | view.trick(), CardSet::from(usual));
+        let most = if view.is_minus() { 0 } else { self.game.worth(in_play | view.hand()) };
         for card in ((view.hand() & view.suit_led()).or(view.hand()) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
             let is_repeat =
                 self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
-            if sums.deals > 0 && !is_repeat {
+            if sums.best < i64::from(most) * sums.deals && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
             }
             tried |= card.into();

@@ -3,19 +3,19 @@
 //! The deals that reach an ending are few enough to list. Each is played in lanes with all six
 //! orders of the replying seat's cards, and then grouped by what that seat would have seen.
 
+use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 
 use super::best_reply::Sums;
 use super::inference::Sample;
 use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal};
-use super::mc::are_alike;
 use crate::vectors;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Endings {
-    /// The deals of the ending to solve.
-    pub deals: Sample,
+    /// Each deal once for each first card, since most endings have too few deals to fill the lanes.
+    worlds: Sample,
     lines: Vec<Line>,
 }
 
@@ -24,6 +24,7 @@ pub(super) struct Endings {
 /// seen in the next before the second choice (20), and the Jacks taken with each second card (4 and 4).
 type Line = u64;
 
+const FIRST_CARDS: usize = 3;
 const JACKS_BITS: u32 = 8;
 const SECOND_TRICK_BITS: u32 = 20 + JACKS_BITS;
 
@@ -38,16 +39,22 @@ fn groups(lines: &[Line], bits: u32) -> impl Iterator<Item = &[Line]> {
 }
 
 impl Endings {
-    /// Solves `deals` for the seat of `view`, which holds three cards at the start of a trick.
-    pub fn solve(&mut self, game: &CatchingFarmers, view: &View, unseen: CardSet) -> Sums {
+    /// Adds a deal to the ending that is solved next.
+    #[inline(always)]
+    pub fn add(&mut self, hands: &PerSeat<CardSet>) {
+        (0..FIRST_CARDS).for_each(|_| self.worlds.add(hands));
+    }
+
+    /// Solves the added deals for the seat of `view`, which holds three cards at the start of a trick.
+    pub fn solve(&mut self, game: &CatchingFarmers, view: &View) -> Sums {
         self.lines.clear();
         let sign = if view.is_minus() { -1 } else { 1 };
         let points: [i64; 16] = std::array::from_fn(|jacks| {
             i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
         });
         let own = dispatch!(vectors::level(), simd => match view.players() {
-            4 => self.play::<_, 4>(simd, &points, view, unseen),
-            _ => self.play::<_, 5>(simd, &points, view, unseen),
+            4 => self.play::<_, 4>(simd, &points, view),
+            _ => self.play::<_, 5>(simd, &points, view),
         });
         self.lines.sort_unstable();
         let second_choice = |lines: &[Line]| {
@@ -59,66 +66,51 @@ impl Endings {
         let choice_at = SECOND_TRICK_BITS + later_bits(view);
         let first_choice = |lines| groups(lines, choice_at).map(first_card).max();
         let best = groups(&self.lines, choice_at + 2).filter_map(first_choice).sum();
-        Sums { deals: self.deals.len as i64, best, own }
+        let deals = (self.worlds.len / FIRST_CARDS) as i64;
+        self.worlds.clear();
+        Sums { deals, best, own }
     }
 
     /// Fills `lines`, and returns the points of `heuristic`'s own play.
     #[inline(always)]
-    fn play<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        points: &[i64; 16],
-        view: &View,
-        unseen: CardSet,
-    ) -> i64 {
-        let (root, hand, mut usual_points) = (Root::new(view), view.hand(), 0);
-        let later = later_bits(view);
-        let (own, heuristic) =
-            ([Cards::splat(simd, hand.bits())], HeuristicLanes { minus: view.is_minus() });
-        let is_repeat =
-            |card| hand.iter().any(|other| other < card && are_alike(card, other, unseen));
-        let firsts = hand
-            .iter()
-            .filter(|&card| !is_repeat(card))
-            .fold(CardSet::EMPTY, |cards, card| cards | card.into());
-        for (index, batch) in self.deals.batches.iter().enumerate() {
-            let (hands, used) =
-                (root.hands::<S, N>(simd, batch), LANES.min(self.deals.len - index * LANES));
-            let [taken] = root.play_out(hands, None, own, &mut { heuristic });
-            usual_points += taken.as_slice()[..used]
-                .iter()
-                .map(|&taken| points[taken as usize >> 4 & 15])
-                .sum::<i64>();
-            for (choice, first) in (0u32..).zip(firsts.iter()) {
-                let mut scripts = [Script::new(simd, heuristic, hand); 2];
-                let mut taken = [own[0]; 2];
-                for ((script, taken), second) in
-                    scripts.iter_mut().zip(&mut taken).zip((hand - first.into()).iter())
-                {
-                    script.cards = [second, first].map(|card| CardSet::from(card).bits());
-                    [*taken] = root.play_out(hands, None, own, script);
-                    if is_empty(script.played[1]).all_true() {
-                        break;
-                    }
-                }
-                let Script { before, seen, played, .. } = scripts[0];
-                let first_trick =
-                    (((before[1] << 2) | choice) << later) | (seen[1] & ((1 << later) - 1));
-                // Where a second card is illegal, the other stands in for it.
-                let one = is_empty(played[0]).select(taken[1], taken[0]);
-                let other = is_empty(scripts[1].played[0]).select(taken[0], taken[1]);
-                let jacks = CardSet::JACKS.bits();
-                let second_trick =
-                    (before[0] << JACKS_BITS) | (one & jacks) | ((other & jacks) >> 4);
-                let mut count = self.lines.len();
-                self.lines.resize(count + used, 0);
-                for lane in 0..used {
-                    self.lines[count] = u64::from(first_trick[lane]) << SECOND_TRICK_BITS
-                        | u64::from(second_trick[lane]);
-                    count += usize::from(played[1][lane] != 0);
-                }
-                self.lines.truncate(count);
+    fn play<S: Simd, const N: usize>(&mut self, simd: S, points: &[i64; 16], view: &View) -> i64 {
+        let (root, later, mut usual_points) = (Root::new(view), later_bits(view), 0);
+        let (hand, heuristic) = (view.hand().bits(), HeuristicLanes { minus: view.is_minus() });
+        let (mut cards, jacks) = ([0; FIRST_CARDS], CardSet::JACKS.bits());
+        for (bits, card) in cards.iter_mut().zip(view.hand().iter()) {
+            *bits = CardSet::from(card).bits();
+        }
+        // The lanes take the first cards in turn, so each batch is a window on these cycles.
+        let choices: [u32; 2 * LANES] = std::array::from_fn(|lane| (lane % FIRST_CARDS) as u32);
+        let cards = choices.map(|choice| cards[choice as usize]);
+        for (index, batch) in self.worlds.batches.iter().enumerate() {
+            let (hands, start) = (root.hands::<S, N>(simd, batch), index * LANES % FIRST_CARDS);
+            let first = Cards::from_slice(simd, &cards[start..][..LANES]);
+            let mut scripts = [Script::new(heuristic, hand, first); 2];
+            let (mut taken, mut usual) = ([first; 2], Cards::splat(simd, 0));
+            for (order, script) in scripts.iter_mut().enumerate() {
+                script.cards[0] = Cards::from_slice(simd, &cards[start + 1 + order..][..LANES]);
+                let [cards] = root.play_out(hands, None, [Cards::splat(simd, hand)], script);
+                taken[order] = cards & jacks;
+                usual = is_empty(script.strays).select(taken[order], usual);
             }
+            let Script { before, seen, played, .. } = scripts[0];
+            let choice = Cards::from_slice(simd, &choices[start..][..LANES]);
+            let first_trick =
+                (((before[1] << 2) | choice) << later) | (seen[1] & ((1 << later) - 1));
+            // Where a second card is illegal, the other stands in for it.
+            let one = is_empty(played[0]).select(taken[1], taken[0]);
+            let other = is_empty(scripts[1].played[0]).select(taken[0], taken[1]);
+            let second_trick = (before[0] << JACKS_BITS) | one | (other >> 4);
+            let (used, mut count) = (LANES.min(self.worlds.len - index * LANES), self.lines.len());
+            self.lines.resize(count + LANES, 0);
+            for lane in 0..used {
+                self.lines[count] = u64::from(first_trick[lane]) << SECOND_TRICK_BITS
+                    | u64::from(second_trick[lane]);
+                count += usize::from(played[1][lane] != 0);
+                usual_points += points[usual[lane] as usize >> 4 & 15];
+            }
+            self.lines.truncate(count);
         }
         usual_points
     }
@@ -130,19 +122,22 @@ impl Endings {
 struct Script<S: Simd> {
     heuristic: HeuristicLanes,
     own: u32,
-    cards: [u32; 2],
+    cards: [Cards<S>; 2],
     /// The others' cards in order, five bits each: those before the seat's own, and all.
     before: [Cards<S>; 2],
     seen: [Cards<S>; 2],
     /// The seat's card where it was legal, and else nothing.
     played: [Cards<S>; 2],
+    /// Empty where the seat has played as `heuristic` would.
+    strays: Cards<S>,
 }
 
 impl<S: Simd> Script<S> {
     #[inline(always)]
-    fn new(simd: S, heuristic: HeuristicLanes, hand: CardSet) -> Self {
-        let none = [Cards::splat(simd, 0); 2];
-        Self { heuristic, own: hand.bits(), cards: [0; 2], before: none, seen: none, played: none }
+    fn new(heuristic: HeuristicLanes, own: u32, first: Cards<S>) -> Self {
+        let strays = Cards::splat(first.simd, 0);
+        let (cards, none) = ([strays, first], [strays; 2]);
+        Self { heuristic, own, cards, before: none, seen: none, played: none, strays }
     }
 }
 
@@ -154,7 +149,9 @@ impl<S: Simd> LanePolicy<S> for Script<S> {
         self.before[at] = is_other.select(self.before[at], self.seen[at]);
         self.seen[at] = is_other.select((self.seen[at] << 5) | number(card), self.seen[at]);
         self.played[at] = is_other.select(self.played[at], legal(hand, trick) & self.cards[at]);
-        is_other.select(card, hand & self.cards[at])
+        let scripted = is_other.select(card, self.cards[at]);
+        self.strays |= scripted ^ card;
+        scripted
     }
 }
 
