@@ -25,7 +25,7 @@ pub(super) fn gain(
     let state = game.deal(round, Seat::new(0), Rng::new(rng.bits()), |_| {});
     let view = game.view(&state, Seat::new(position));
     let sums = match bot.settings.name() {
-        "heuristic" => solve(game, &Heuristic, Some(Endings::default()), &view, stop),
+        "heuristic" => solve(game, &Heuristic, Some(Endings::new(game, &view)), &view, stop),
         _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed))
@@ -64,6 +64,12 @@ pub(super) fn solve(
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
+/// At the start of a trick. A seat that does not lead must first beat a card of another seat.
+fn can_win_a_trick(view: &View, unseen: CardSet) -> bool {
+    let beats_one = |card: Card| !(card.below() & unseen).is_empty();
+    view.leader() == view.seat() || view.hand().iter().any(beats_one)
+}
+
 struct Solver<'a, P> {
     game: &'a CatchingFarmers,
     policy: &'a P,
@@ -86,6 +92,11 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         self.policy.act(self.game, view, legal, &mut Rng::new(0))
     }
 
+    /// The most points that the seat can still gain in a deal, while `others` are in play too.
+    fn most(&self, view: &View, others: CardSet) -> i64 {
+        if view.is_minus() { 0 } else { self.game.worth(view.hand() | others).into() }
+    }
+
     /// `table` has only the public part of a state. `unseen` are the other seats' cards.
     fn node(&mut self, table: &State, hand: CardSet, unseen: CardSet) -> Sums {
         let view = self.game.view(table, self.seat).supposing(self.seat, hand);
@@ -93,7 +104,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         if view.trick_len() == 0 {
             if self.stop.load(Ordering::Relaxed) {
                 return Sums::default();
-            } else if self.game.worth(hand | unseen) == 0 {
+            } else if self.game.worth(hand | unseen) == 0 || !can_win_a_trick(&view, unseen) {
                 let mut deals = 0;
                 self.deals(&view, unseen, |_| deals += 1);
                 return Sums { deals, best: 0, own: 0 };
@@ -101,7 +112,8 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
                 return self.last_trick(&view, unseen);
             } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
                 self.deals(&view, unseen, |hands| endings.add(hands));
-                return self.endings.insert(endings).solve(self.game, &view);
+                let most = self.most(&view, unseen);
+                return self.endings.insert(endings).solve(&view, most);
             }
         }
         if seat == self.seat {
@@ -129,12 +141,12 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let usual = self.choice(view);
         let mut sums = self.after(table, view, usual, unseen);
         let (in_play, mut tried) = (unseen | view.trick(), CardSet::from(usual));
-        let most = if view.is_minus() { 0 } else { self.game.worth(in_play | view.hand()) };
+        let most = self.most(view, in_play);
         for card in ((view.hand() & view.suit_led()).or(view.hand()) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
             let is_repeat =
                 self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
-            if sums.best < i64::from(most) * sums.deals && !is_repeat {
+            if sums.best < most * sums.deals && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
             }
             tried |= card.into();
@@ -255,7 +267,7 @@ mod tests {
         }
     }
 
-    fn check(policy: &impl Policy<CatchingFarmers>, endings: Option<Endings>, players: usize) {
+    fn check(policy: &impl Policy<CatchingFarmers>, in_lanes: bool, players: usize) {
         let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
         let (mut rng, mut gains) = (Rng::new(5), 0);
         for case in 0..40 {
@@ -282,7 +294,13 @@ mod tests {
             let expected =
                 Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
             assert_eq!(
-                solve(&game, policy, endings.clone(), &view, &AtomicBool::new(false)),
+                solve(
+                    &game,
+                    policy,
+                    in_lanes.then(|| Endings::new(&game, &view)),
+                    &view,
+                    &AtomicBool::new(false)
+                ),
                 expected,
                 "{view:?}"
             );
@@ -294,9 +312,9 @@ mod tests {
     #[test]
     fn small_endings_agree_with_brute_force() {
         for players in [4, 5] {
-            check(&Heuristic, None, players);
-            check(&Heuristic, Some(Endings::default()), players);
-            check(&Memory::new(1.0), None, players);
+            check(&Heuristic, false, players);
+            check(&Heuristic, true, players);
+            check(&Memory::new(1.0), false, players);
         }
     }
 }

@@ -3,6 +3,8 @@
 //! The deals that reach an ending are few enough to list. Each is played in lanes with all six
 //! orders of the replying seat's cards, and then grouped by what that seat would have seen.
 
+use std::hint::select_unpredictable as select;
+
 use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
@@ -12,8 +14,10 @@ use super::inference::Sample;
 use super::lanes::{Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal};
 use crate::vectors;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Endings {
+    /// What each set of Jacks scores in this round.
+    points: [i64; 16],
     /// Each deal once for each first card, since most endings have too few deals to fill the lanes.
     worlds: Sample,
     lines: Vec<Line>,
@@ -33,12 +37,16 @@ fn later_bits(view: &View) -> u32 {
     5 * (view.players() - 1 - view.seat().distance_from(view.leader(), view.players())) as u32
 }
 
-/// The lines that agree above their lowest `bits`.
-fn groups(lines: &[Line], bits: u32) -> impl Iterator<Item = &[Line]> {
-    lines.chunk_by(move |a, b| (a ^ b) >> bits == 0)
-}
-
 impl Endings {
+    /// For the endings of the round of `view`.
+    pub fn new(game: &CatchingFarmers, view: &View) -> Self {
+        let sign = if view.is_minus() { -1 } else { 1 };
+        let points = std::array::from_fn(|jacks| {
+            i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
+        });
+        Self { points, worlds: Sample::default(), lines: Vec::new() }
+    }
+
     /// Adds a deal to the ending that is solved next.
     #[inline(always)]
     pub fn add(&mut self, hands: &PerSeat<CardSet>) {
@@ -46,34 +54,44 @@ impl Endings {
     }
 
     /// Solves the added deals for the seat of `view`, which holds three cards at the start of a trick.
-    pub fn solve(&mut self, game: &CatchingFarmers, view: &View) -> Sums {
+    /// No play gains more than `most` points in a deal.
+    pub fn solve(&mut self, view: &View, most: i64) -> Sums {
         self.lines.clear();
-        let sign = if view.is_minus() { -1 } else { 1 };
-        let points: [i64; 16] = std::array::from_fn(|jacks| {
-            i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
-        });
         let own = dispatch!(vectors::level(), simd => match view.players() {
-            4 => self.play::<_, 4>(simd, &points, view),
-            _ => self.play::<_, 5>(simd, &points, view),
+            4 => self.play::<_, 4>(simd, view),
+            _ => self.play::<_, 5>(simd, view),
         });
-        self.lines.sort_unstable();
-        let second_choice = |lines: &[Line]| {
-            let sum =
-                |shift: u32| lines.iter().map(|line| points[(line >> shift) as usize & 15]).sum();
-            i64::max(sum(0), sum(4))
-        };
-        let first_card = |lines: &[Line]| groups(lines, JACKS_BITS).map(second_choice).sum::<i64>();
-        let choice_at = SECOND_TRICK_BITS + later_bits(view);
-        let first_choice = |lines| groups(lines, choice_at).map(first_card).max();
-        let best = groups(&self.lines, choice_at + 2).filter_map(first_choice).sum();
         let deals = (self.worlds.len / FIRST_CARDS) as i64;
         self.worlds.clear();
+        let best = if own == most * deals { own } else { self.best(view) };
         Sums { deals, best, own }
+    }
+
+    /// The points of the best choices among `lines`. Groups are short, so a branch at their ends
+    /// would cost more than the sums do.
+    fn best(&mut self, view: &View) -> i64 {
+        self.lines.sort_unstable();
+        let choice_at = SECOND_TRICK_BITS + later_bits(view);
+        let (mut second_cards, mut first_card, mut best_first, mut best) = ([0; 2], 0, i64::MIN, 0);
+        for (index, &line) in self.lines.iter().enumerate() {
+            let change = line ^ self.lines.get(index + 1).unwrap_or(&!line);
+            let [ends_second, ends_card, ends_first] =
+                [JACKS_BITS, choice_at, choice_at + 2].map(|bits| change >> bits != 0);
+            let [one, other] = [line, line >> 4].map(|jacks| self.points[jacks as usize & 15]);
+            let (one, other) = (second_cards[0] + one, second_cards[1] + other);
+            first_card += select(ends_second, one.max(other), 0);
+            best_first = best_first.max(select(ends_card, first_card, i64::MIN));
+            best += select(ends_first, best_first, 0);
+            second_cards = [one, other].map(|sum| select(ends_second, 0, sum));
+            first_card = select(ends_card, 0, first_card);
+            best_first = select(ends_first, i64::MIN, best_first);
+        }
+        best
     }
 
     /// Fills `lines`, and returns the points of `heuristic`'s own play.
     #[inline(always)]
-    fn play<S: Simd, const N: usize>(&mut self, simd: S, points: &[i64; 16], view: &View) -> i64 {
+    fn play<S: Simd, const N: usize>(&mut self, simd: S, view: &View) -> i64 {
         let (root, later, mut usual_points) = (Root::new(view), later_bits(view), 0);
         let (hand, heuristic) = (view.hand().bits(), HeuristicLanes { minus: view.is_minus() });
         let (mut cards, jacks) = ([0; FIRST_CARDS], CardSet::JACKS.bits());
@@ -108,7 +126,7 @@ impl Endings {
                 self.lines[count] = u64::from(first_trick[lane]) << SECOND_TRICK_BITS
                     | u64::from(second_trick[lane]);
                 count += usize::from(played[1][lane] != 0);
-                usual_points += points[usual[lane] as usize >> 4 & 15];
+                usual_points += self.points[usual[lane] as usize >> 4 & 15];
             }
             self.lines.truncate(count);
         }
