@@ -64,6 +64,12 @@ pub(super) fn solve(
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
+/// The search has views with supposed hands, and no whole state to ask.
+#[inline(always)]
+fn legal(view: &View) -> CardSet {
+    (view.hand() & view.suit_led()).or(view.hand())
+}
+
 /// At the start of a trick. A seat that does not lead must first beat a card of another seat.
 fn can_win_a_trick(view: &View, unseen: CardSet) -> bool {
     let beats_one = |card: Card| !(card.below() & unseen).is_empty();
@@ -88,8 +94,7 @@ struct Solver<'a, P> {
 impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
     #[inline(always)]
     fn choice(&self, view: &View) -> Card {
-        let legal = (view.hand() & view.suit_led()).or(view.hand());
-        self.policy.act(self.game, view, legal, &mut Rng::new(0))
+        self.policy.act(self.game, view, legal(view), &mut Rng::new(0))
     }
 
     /// The most points that the seat can still gain in a deal, while `others` are in play too.
@@ -142,7 +147,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let mut sums = self.after(table, view, usual, unseen);
         let (in_play, mut tried) = (unseen | view.trick(), CardSet::from(usual));
         let most = self.most(view, in_play);
-        for card in ((view.hand() & view.suit_led()).or(view.hand()) - tried).iter() {
+        for card in (legal(view) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
             let is_repeat =
                 self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
