@@ -9,6 +9,7 @@ mod formats;
 mod play;
 #[cfg(unix)]
 mod programs;
+mod released;
 mod replay;
 mod report;
 mod statistics;
