@@ -1,99 +1,110 @@
-//! Dealing, whole games, playouts, single decisions, and batches on one and on all threads.
+//! Dealing, playouts, single decisions, and whole games on one and on all threads.
 #![allow(missing_docs, reason = "criterion generates a public function")]
 
-use std::hint::black_box;
-use std::sync::atomic::AtomicBool;
+use cardlab::beaver_gang::{self, BeaverGang};
+use cardlab::catching_farmers::{self, CatchingFarmers};
+use cardlab::{AnyBot, Bot, Deals, Game, Match, Policy, Random, Registry, Rng, Run, Seed, Turn};
+use criterion::measurement::WallTime;
+use criterion::{
+    BatchSize, BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main,
+};
 
-use cardlab::{Game, Match, PerSeat, Policy, Registry, Rng, Roster, Run, Seed};
-use cardlab_bots::{Outcome, Ticket, beaver_gang, catching_farmers};
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+const PLAYERS: usize = 4;
+const BOTS: [&str; 6] = ["random", "heuristic", "memory", "mc", "ismcts", "expert"];
+/// The games of one run.
+const GAMES: u64 = 20_000;
 
-/// The first game at a table of `policy`, up to a decision in mid-round, with its events so far.
-fn position<G: Game>(game: &G, policy: &impl Policy<G>, seed: u64) -> (Match<G>, Vec<G::Event>) {
-    let (mut log, mut rng) = (Vec::new(), Rng::new(seed));
+type Group<'a> = BenchmarkGroup<'a, WallTime>;
+
+/// A decision early in a round at a table of `policy`, with `bot` as one who has followed it.
+fn position<G: Game>(
+    game: &G,
+    policy: &impl Policy<G>,
+    bot: &AnyBot<G>,
+    seed: u64,
+) -> (Match<G>, AnyBot<G>) {
+    let mut log = Vec::new();
+    let mut rng = Rng::new(seed);
     let mut play = Match::new(game.clone(), Seed::new(seed), |event| log.push(event));
+    let to_act = |play: &Match<G>| play.to_act().expect("no round is this short");
     for _ in 0..seed % 7 {
-        let view = play.view(play.to_act().expect("no round is this short"));
-        play.play(policy.act(game, &view, play.legal(), &mut rng), |event| log.push(event));
+        let action = policy.act(game, &play.view(to_act(&play)), play.legal(), &mut rng);
+        play.play(action, |event| log.push(event));
     }
-    (play, log)
+    let mut bot = bot.clone();
+    log.iter().filter(|event| G::sees(to_act(&play), event)).for_each(|event| bot.observe(event));
+    (play, bot)
 }
 
-fn bench_game<G: Game>(criterion: &mut Criterion, roster: &Roster<G>, heuristic: &impl Policy<G>) {
-    let (name, mut count) = (G::INFO.name, 0);
-    let game = G::from_spec(name, 4).expect("both games are for four");
-    let recipe = |bot: &str| {
-        roster.recipe(&game, &bot.parse().expect("a name is a spec")).expect("the bot exists")
-    };
-    let mut next = move || {
-        count += 1;
-        count
-    };
-    let mut group = criterion.benchmark_group(name);
-    group.throughput(Throughput::Elements(1));
-    group.bench_function("deal", |bencher| {
-        bencher.iter(|| Match::new(game.clone(), Seed::new(next()), |_| {}))
+fn playouts<G: Game>(group: &mut Group<'_>, name: &str, game: &G, policy: &impl Policy<G>) {
+    let mut rng = Rng::new(1);
+    group.bench_function(format!("deal-and-playout/{name}"), |bencher| {
+        bencher.iter(|| {
+            let mut world = *Match::new(game.clone(), Seed::new(rng.bits()), |_| {}).state();
+            policy.play_out(game, &mut world, &mut rng)
+        })
     });
+}
 
-    for bot in ["random", "heuristic", "memory"] {
-        let (mut table, mut outcome, stop) =
-            (roster.table(&game, &[&recipe(bot); 4]), Outcome::default(), AtomicBool::new(false));
-        let order = PerSeat::from_fn(4, |seat| seat.index() as u8);
-        group.bench_function(format!("game/{bot}"), |bencher| {
-            bencher.iter(|| {
-                let ticket = Ticket { chance: Seed::new(next()), bots: Seed::new(next()), order };
-                table.play(&ticket, &stop, black_box(&mut outcome)).expect("built-in bots finish")
-            })
-        });
-    }
-
-    for bot in roster.kinds().iter().map(|kind| kind.name()) {
-        let recipe = recipe(bot);
-        let prepare = |seed| {
-            let ((play, log), mut player) = (position(&game, heuristic, seed), recipe.player());
-            player
-                .start(play.to_act().expect("the round goes on"), Seed::new(seed))
-                .expect("built-in bots start");
-            (player, play, log)
-        };
-        group.bench_function(format!("decision/{bot}"), |bencher| {
+fn decisions<G: Game>(group: &mut Group<'_>, game: &G, policy: &impl Policy<G>) {
+    let mut seeds = 0..;
+    let mut rng = Rng::new(1);
+    for name in BOTS {
+        let bot = Registry::new().bot(game, name).expect("the bot is built in");
+        group.bench_function(format!("decision/{name}"), |bencher| {
             bencher.iter_batched_ref(
-                || prepare(next()),
-                |(player, play, log)| player.act(play, log),
+                || position(game, policy, &bot, seeds.next().unwrap_or(0)),
+                |(play, bot)| bot.choose(&Turn::of(play).expect("the round goes on"), &mut rng),
                 BatchSize::NumIterations(64),
             )
         });
     }
+}
 
-    for bench in roster.playout_benches() {
-        let mut rng = Rng::new(1);
-        // Batches differ in size, so the time is scaled to one playout.
-        group.bench_function(format!("playout/{}", bench.rollout), |bencher| {
-            bencher.iter_custom(|wanted| {
-                let (start, mut played) = (std::time::Instant::now(), 0);
-                while played < wanted {
-                    played += (bench.run)(&game, &mut rng);
-                }
-                start.elapsed().mul_f64(wanted as f64 / played as f64)
-            })
-        });
-    }
-
-    const BATCH: u64 = 100_000;
-    group.throughput(Throughput::Elements(BATCH)).sample_size(10);
-    let (run, registry) =
-        (Run::new(name, ["heuristic", "random"]).players(4).games(BATCH), Registry::new());
-    for (threads, run) in [("one-thread", run.clone().threads(1)), ("all-threads", run)] {
-        group.bench_function(format!("batch/{threads}"), |bencher| {
+fn runs(group: &mut Group<'_>, game: &str) {
+    let registry = Registry::new();
+    let run = |bots: &[&str]| {
+        Run::new(game, bots).players(PLAYERS).deals(Deals::Independent).games(GAMES)
+    };
+    let alone = BOTS[..3].iter().map(|&bot| (format!("games/{bot}"), run(&[bot]).threads(1)));
+    let mixed = run(&["heuristic", "random"]);
+    let threads = [
+        ("batch/one-thread".to_owned(), mixed.clone().threads(1)),
+        ("batch/all-threads".to_owned(), mixed),
+    ];
+    group.throughput(Throughput::Elements(GAMES)).sample_size(10);
+    for (name, run) in alone.chain(threads) {
+        group.bench_function(name, |bencher| {
             bencher.iter(|| run.play(&registry).expect("the run is valid"))
         });
     }
 }
 
-fn both_games(criterion: &mut Criterion) {
-    bench_game(criterion, &catching_farmers::roster(), &catching_farmers::Heuristic);
-    bench_game(criterion, &beaver_gang::roster(), &beaver_gang::Heuristic::knocking_at(0));
+/// `patient` must not end a round within its first moves.
+fn bench_game<G: Game>(
+    criterion: &mut Criterion,
+    heuristic: &impl Policy<G>,
+    patient: &impl Policy<G>,
+) {
+    let game = G::from_spec(G::INFO.name, PLAYERS).expect("the game is for four");
+    let mut group = criterion.benchmark_group(G::INFO.name);
+    let mut seeds = 0..;
+    group.throughput(Throughput::Elements(1));
+    group.bench_function("deal", |bencher| {
+        bencher.iter(|| Match::new(game.clone(), Seed::new(seeds.next().unwrap_or(0)), |_| {}))
+    });
+    playouts(&mut group, "random", &game, &Random);
+    playouts(&mut group, "heuristic", &game, heuristic);
+    decisions(&mut group, &game, patient);
+    runs(&mut group, G::INFO.name);
 }
 
-criterion_group!(benches, both_games);
+fn all_games(criterion: &mut Criterion) {
+    let farmer = catching_farmers::Heuristic;
+    bench_game::<CatchingFarmers>(criterion, &farmer, &farmer);
+    let patient = beaver_gang::Heuristic::knocking_at(0);
+    bench_game::<BeaverGang>(criterion, &beaver_gang::Heuristic::default(), &patient);
+}
+
+criterion_group!(benches, all_games);
 criterion_main!(benches);

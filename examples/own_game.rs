@@ -145,8 +145,8 @@ impl Game for KuhnPoker {
     }
 
     fn scores(&self, state: &State) -> PerSeat<i32> {
-        let (dealer, higher) =
-            (state.betting.dealer, Seat::new((state.cards[1] > state.cards[0]).into()));
+        let dealer = state.betting.dealer;
+        let higher = Seat::new((state.cards[1] > state.cards[0]).into());
         let (winner, stake) = match state.betting.actions {
             [Some(Action::Pass), Some(Action::Pass), _] => (higher, 1),
             [Some(Action::Bet), Some(Action::Pass), _] => (dealer.left(2), 1),
@@ -224,7 +224,8 @@ fn main() -> ExitCode {
 
 #[test]
 fn it_keeps_the_contracts() {
-    cardlab::conformance::check(&KuhnPoker::from_spec("kuhn-poker", 2).unwrap(), 100).unwrap();
+    let game = KuhnPoker::from_spec("kuhn-poker", 2).unwrap();
+    cardlab::conformance::check_with_tracker(&game, |_| Worlds, 100).unwrap();
 }
 
 #[test]
@@ -237,4 +238,12 @@ fn the_search_bots_play_it() {
             .rows();
         assert!(rows[0].bot == bot && rows[0].win_rate.bounds.unwrap().0 > 0.5);
     }
+}
+
+#[test]
+fn a_league_and_a_comparison_take_its_player_count() {
+    let league = cardlab::League::new("kuhn-poker", ["honest", "random"]).games(100);
+    assert_eq!(league.play(&registry()).unwrap().rankings()[0].par, 0.5);
+    let compare = cardlab::Compare::new("kuhn-poker", "honest", "random", ["random"]).games(100);
+    assert_eq!(compare.play(&registry()).unwrap().games, 100);
 }

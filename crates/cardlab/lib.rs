@@ -23,18 +23,48 @@
 //! # Ok::<(), cardlab::Error>(())
 //! ```
 //!
-//! [`main`] gives such a registry every command of the `cardlab` program. What this crate shows in
-//! its documentation stays supported; the `cardlab-*` crates behind it are not an interface.
+//! [`main`] gives such a registry every command of the `cardlab` program. The [`guide`] has an
+//! example of each other thing that a program can do. What this crate shows in its documentation
+//! stays supported; the `cardlab-*` crates behind it are not an interface.
 
 pub use cardlab_bots::{
-    Bot, BotError, BotKind, Policy, Random, Rollout, Roster, Setup, Tracker, Turn, lead,
+    AnyBot, Bot, BotError, BotKind, Policy, Random, Rollout, Roster, Setup, Tracker, Turn,
 };
 pub use cardlab_cli::main;
 pub use cardlab_engine::{
     ActionList, Actions, Colour, Game, GameInfo, Goal, IllegalAction, InputError, MAX_PLAYERS,
-    Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, conformance,
+    Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, lead,
 };
-pub use cardlab_tournament::{By, Deals, Error, Interval, Registry, Results, Row, Run, Seating};
+pub use cardlab_report::{Plot, Report};
+pub use cardlab_tournament::Error;
+pub use cardlab_tournament::catalogue::Registry;
+pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
+pub use cardlab_tournament::monitor::{Monitor, Quiet};
+pub use cardlab_tournament::settings::{By, Deals, Per, Seating};
+pub use cardlab_tournament::stats::{BlockMean, Interval};
+pub use cardlab_tournament::studies::{
+    Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League, Ranking, Results,
+    Row, Run, Unfinished, Verdict, merge,
+};
+
+#[doc = include_str!("guide.md")]
+pub mod guide {}
+
+/// The checks that every game must pass, your own too.
+///
+/// ```
+/// use cardlab::beaver_gang::{BeaverGang, Worlds};
+/// use cardlab::{Game, conformance};
+///
+/// let game = BeaverGang::from_spec("rat-a-tat-cat", 3)?;
+/// conformance::check(&game, 10)?;
+/// conformance::check_with_tracker(&game, Worlds::uniform, 10)?;
+/// # Ok::<(), cardlab::InputError>(())
+/// ```
+pub mod conformance {
+    pub use cardlab_bots::check_with_tracker;
+    pub use cardlab_engine::conformance::check;
+}
 
 /// Catching Farmers (Bauernfangen): its cards and states, its baseline bot and its worlds.
 pub mod catching_farmers {

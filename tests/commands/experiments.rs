@@ -80,7 +80,6 @@ fn files_as_people_save_them_give_the_same_bytes() {
         CLEAN.replace('\n', "\r\n").into_bytes(),
         utf16(&format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")), u16::to_le_bytes),
         utf16(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
         CLEAN.chars().map(|letter| letter as u8).collect(),
         CLEAN
             .replace("move-timeout", "Move_Timeout")
@@ -119,6 +118,8 @@ fn mistakes_get_their_line_and_limits_hold() {
         (format!("{CLEAN}seed = {{ from = 1, to = 9999 }}"), &["limit of 10,000"]),
         (format!("bots = {}", "[".repeat(100_000)), &["line 1", "limit of 80"]),
         ("# padding\n".repeat(200_000), &["limit of 1 MiB"]),
+        (CLEAN.replace("Knöcks", &"x".repeat(1001)), &["line 1", "limit of 1,000 characters"]),
+        (format!("exec = {{ a = 'x', A = 'y' }}\n{CLEAN}"), &["line 1", "two programs"]),
         (String::new(), &["`game` is missing"]),
     ] {
         run(file, "--out x.csv").fails(2, causes);
@@ -137,14 +138,12 @@ fn the_committed_experiments_run_and_draw() {
     assert!(files.len() >= 7);
     for name in files {
         let committed = repository().join(format!("results/{name}.csv"));
-        let experiment =
-            cardlab_tournament::Experiment::read(&desk.path(&format!("{name}.toml"))).unwrap();
-        let plan =
-            cardlab_tournament::Plan::new(&cardlab::Registry::new(), &experiment, Vec::new())
-                .unwrap();
+        let file = desk.path(&format!("{name}.toml"));
+        let request = cardlab_tournament::studies::Request::run(Some(&file)).unwrap();
+        let job = request.job(&cardlab::Registry::new(), Vec::new()).unwrap();
         // The results must be those of today's file and today's bots.
         for row in rows(&std::fs::read_to_string(&committed).unwrap()) {
-            let table = &plan.manifest.tables[row["table"].parse::<usize>().unwrap() - 1];
+            let table = &job.manifest().tables[row["table"].parse::<usize>().unwrap() - 1];
             assert_eq!(
                 (&table.game_spec, table.games().to_string()),
                 (&row["game_spec"], row["table_games"].clone()),

@@ -1,18 +1,27 @@
 //! The `cardlab` program, run as its users run it.
 
 mod bad_input;
+mod blending;
 mod compare;
 mod determinism;
 mod experiments;
 mod faults;
 mod formats;
+mod intervals;
+#[cfg(target_os = "linux")]
+mod outputs;
+mod own_bots;
 mod play;
 #[cfg(unix)]
 mod programs;
 mod released;
 mod replay;
 mod report;
+#[cfg(target_os = "linux")]
+mod signals;
 mod statistics;
+#[cfg(unix)]
+mod studies;
 mod support;
 #[cfg(unix)]
 mod survival;

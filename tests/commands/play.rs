@@ -30,6 +30,15 @@ fn a_whole_game_of_each_is_played_and_recorded() {
 }
 
 #[test]
+fn expert_gives_hints() {
+    for game in ["bauernfangen", "biberbande"] {
+        let ended =
+            Desk::new().typing(&format!("play --game {game} --seed 1 --adviser expert"), "hint\n");
+        assert!(ended.out.contains("expected lead"), "{ended:?}");
+    }
+}
+
+#[test]
 fn cards_are_hidden_again_without_the_aid_and_the_end_of_input_leaves_cleanly() {
     let desk = Desk::new();
     let display = |flags: &str| {

@@ -85,11 +85,11 @@ fn a_forced_move_is_checked_in_its_own_game_although_it_is_not_waited_for() {
 }
 
 #[test]
-fn ctrl_c_leaves_no_child() {
+fn a_stop_leaves_no_child() {
     let desk = desk(&mock("trap '' INT TERM; sleep 600 & echo $! >> pids; touch waiting; wait"));
     let child = desk.command(&format!("{RUN} --move-timeout 600")).spawn().unwrap();
     wait_until(|| desk.path("waiting").exists());
-    signal(&child, "INT");
+    signal(&child, "TERM");
     assert_eq!(Ended::of(child).status, Some(130));
     assert_all_gone(&desk);
 }
@@ -99,8 +99,9 @@ fn the_checkpoint_survives_a_failure() {
     let desk = desk(&mock("[ -e broken ] && [ $games -gt 30 ] && exit; echo $first"));
     let whole = desk.ok(&format!("{RUN} --games 100 --out -"));
     desk.write("broken", "");
-    desk.run(&format!("{RUN} --games 100 --out out.csv --threads 1"))
-        .fails(1, &["game 30 ", "--resume"]);
+    let ended = desk.run(&format!("{RUN} --games 100 --out out.csv --threads 1"));
+    ended.fails(1, &["game 30 ", "--resume"]);
+    assert!(ended.out.starts_with("PARTIAL") && ended.out.contains("win rate"), "{ended:?}");
     std::fs::remove_file(desk.path("broken")).unwrap();
     desk.ok(&format!("{RUN} --games 100 --out out.csv --resume"));
     assert_eq!(desk.read("out.csv"), whole);
@@ -142,4 +143,18 @@ fn the_documented_messages_are_real_and_hide_the_others_cards() {
             assert!(!["dealt", "looked", "held"].contains(&kind) || event["seat"] == 0, "{event}");
         }
     }
+}
+
+#[test]
+fn standard_error_can_be_logged_and_duplicate_deals_get_a_note() {
+    let desk = desk(&(mock("echo \"game $games\" >&2; echo $first") + "; printf farewell >&2"));
+    let ended = desk.run(&format!("{RUN} --games 2 --threads 1 --exec-log logs/bots.log"));
+    assert!(ended.err.contains("can know hidden cards; --deals independent"), "{ended:?}");
+    let source = format!("mock[{}]", desk.read("pids").trim());
+    let log = desk.read("logs/bots.log");
+    assert!(log.starts_with(&format!("{source}: game 1\n")), "{log}");
+    assert!(log.ends_with(&format!("{source}: game 2\n{source}: farewell\n")), "{log}");
+    assert!(
+        !desk.run(&format!("{RUN} --games 2 --deals independent")).err.contains("hidden cards")
+    );
 }

@@ -98,3 +98,11 @@ fn what_is_ambiguous_or_lost_is_named() {
         report(&desk, &csv).fails(2, &[cause]);
     }
 }
+
+#[test]
+fn a_page_is_not_written_under_the_name_of_another_format() {
+    let (desk, cells) = results();
+    desk.write("results.csv", saved(&cells, b',', str::to_owned));
+    desk.run("report results.csv --out x.tex").fails(2, &["HTML page, not a .tex file"]);
+    assert!(!desk.path("x.tex").exists());
+}

@@ -45,8 +45,15 @@ impl Desk {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cardlab"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        self.command_under("", line)
+    }
+
+    /// With `wrapper`, such as `nohup`, before the program.
+    pub fn command_under(&self, wrapper: &str, line: &str) -> Command {
+        let mut words = shlex::split(wrapper).unwrap();
+        words.push(env!("CARGO_BIN_EXE_cardlab").to_owned());
+        let mut command = Command::new(words.remove(0));
+        command.args(words).args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -32,7 +32,7 @@ fn interrupted() -> (Desk, Ended) {
     let child = desk.command(&format!("{RUN} --threads 2")).spawn().unwrap();
     wait_until(|| desk.path("waiting").exists());
     desk.run(&format!("{RUN} --restart")).fails(2, &["another run is writing it"]);
-    signal(&child, "INT");
+    signal(&child, "TERM");
     let ended = Ended::of(child);
     std::fs::remove_file(desk.path("gate")).unwrap();
     (desk, ended)
@@ -45,7 +45,7 @@ fn unbroken() -> [String; 3] {
 }
 
 #[test]
-fn after_ctrl_c_resume_gives_the_bytes_of_an_unbroken_run() {
+fn after_a_stop_resume_gives_the_bytes_of_an_unbroken_run() {
     let (desk, ended) = interrupted();
     ended.fails(130, &["--resume"]);
     assert!(ended.out.starts_with("PARTIAL") && desk.read("out.csv") == "earlier");
@@ -103,11 +103,8 @@ fn a_checkpoint_of_another_executable_is_refused() {
     >::rule("own", 1, |_| {
         Ok(cardlab::Random)
     }));
-    let mut experiment = cardlab_tournament::Experiment::read(&desk.path("a.toml")).unwrap();
-    experiment.set("out", desk.path("out.csv").to_str().unwrap()).unwrap();
-    experiment.set("resume", "true").unwrap();
-    let plan = cardlab_tournament::Plan::new(&registry, &experiment, Vec::new()).unwrap();
-    let error = cardlab_tournament::Session::open(&plan, &experiment.options, None).err().unwrap();
+    let experiment = cardlab::Experiment::read(desk.path("a.toml")).unwrap();
+    let error = experiment.out(desk.path("out.csv")).resume().play(&registry).unwrap_err();
     assert!(error.to_string().contains("another executable"), "{error}");
 }
 

@@ -64,3 +64,23 @@ def test_a_billion_games_are_a_bounded_number_of_tasks(client, monkeypatch):
     with pytest.raises(InterruptedError):
         cardlab.dask.run(client, **TABLE, games=1e9)
     assert len(submitted) == 1024 and sum(end - start for start, end in submitted) == 250_000_000
+
+
+def test_every_study_gives_the_bytes_of_a_local_one(client):
+    pair = {"a": "memory", "b": "heuristic", "game": "beaver-gang", "field": "heuristic"}
+    for study, settings in [
+        ("league", {**TABLE, "games": 100}),
+        ("compare", {**pair, "max_games": "100k", "seed": 2}),
+        ("compare", {**pair, "games": 999}),
+        ("exploit", {"game": "bauernfangen:jacks=0/0/0/1", "bot": "heuristic", "hands": 8}),
+    ]:
+        remote = getattr(cardlab.dask, study)(client, **settings)
+        assert remote.to_csv() == getattr(cardlab, study)(**settings).to_csv()
+
+
+@pytest.mark.parametrize("line", ["out = 'a.csv'", "record = 'a.jsonl'", "shard = '1/2'"])
+def test_a_files_outputs_are_not_passed_over(tmp_path, line):
+    (tmp_path / "a.toml").write_text(f"game = 'beaver-gang'\nbots = 'random,random'\n{line}")
+    for function in (lambda file: cardlab.dask.run(None, file), cardlab.rows):
+        with pytest.raises(ValueError, match=f"does not take `{line.split()[0]}`"):
+            function(tmp_path / "a.toml")

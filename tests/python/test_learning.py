@@ -115,6 +115,34 @@ def test_an_illegal_action_changes_nothing():
     assert np.array_equal(*(env.step([4, 4, 4])[0]["observation"] for env in (batch, twin)))
 
 
+def test_no_card_of_the_last_round_is_missing_among_the_unseen():
+    env = cardlab.vector_env("beaver-gang", 500)
+    rng = np.random.default_rng(1)
+    seen = env.reset(seed=1)[0]
+    for _ in range(100):
+        part = {name: seen["observation"][:, place] for name, (place, _) in env.layout.items()}
+        is_playing = seen["action_mask"].any(axis=1)
+        is_hidden = 1 - part["cards"].reshape(500, 16, 13).sum(axis=2)
+        is_old = part["stories"].reshape(500, 16, 6)[:, :, 2]
+        expected = 66 * part["pile_size"][:, 0] + (is_hidden - is_old).sum(axis=1)
+        assert np.allclose(9 * part["unseen"].sum(axis=1)[is_playing], expected[is_playing])
+        seen = env.step((seen["action_mask"] * rng.random((500, 64))).argmax(axis=1))[0]
+
+
+def test_a_refused_reset_changes_nothing_and_an_unknown_option_warns():
+    env, twin = (cardlab.env("beaver-gang", render_mode="ansi") for _ in range(2))
+    env.reset(seed=1), twin.reset(seed=1)
+    with pytest.raises(ValueError, match="the deal is not valid"):
+        env.reset(seed=2, options={"deal": {}})
+    assert env.render() == twin.render()
+    twin.reset()
+    with pytest.warns(UserWarning, match="unknown option 'deel'"):
+        env.reset(options={"deel": 1})
+    assert env.render() == twin.render()
+    with pytest.warns(UserWarning, match="unknown option 'deel'"):
+        cardlab.vector_env("beaver-gang", 2).reset(options={"deel": 1})
+
+
 @pytest.mark.parametrize(("game", "win_rate"), [(GAMES[0], 0.1117), (GAMES[1], 0.0117)])
 def test_a_random_learner_wins_as_the_random_bot_does(game, win_rate):
     env, rng = cardlab.vector_env(game, 4000), np.random.default_rng(1)

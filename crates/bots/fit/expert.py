@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 HERE = Path(__file__).resolve().parent
+WEIGHTS = HERE.parent / "src/games/beaver_gang/expert"
 KINDS, PASSES, CARD_ROUNDS, ACTION_ROUNDS = 13, 3, 80_000, 150_000
 EPOCHS, CASES_A_STEP, LEARNING_RATE = 8, 2048, 4e-3
 
@@ -87,7 +88,7 @@ def actions_batch(actions: Array, bounds: Array, chosen: Array) -> Batch:
 
 
 def main() -> None:
-    reading, judgement = HERE / "reading.txt", HERE / "judgement.txt"
+    reading, judgement = WEIGHTS / "reading.txt", WEIGHTS / "judgement.txt"
     reading.write_text("")
     judgement.write_text("")
 

@@ -2,27 +2,18 @@
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
-pub mod beaver_gang;
-mod bot;
-pub mod catching_farmers;
-mod expert;
-mod ismcts;
-mod kind;
-mod monte_carlo;
-mod network;
+mod api;
+mod conformance;
+mod games;
 mod outside;
-mod player;
-mod policy;
 mod roster;
+mod search;
 mod table;
-mod vectors;
-mod win_chance;
 
-pub use bot::{Bot, BotError, Tracker, Turn};
-pub use kind::{BotKind, Recipe, Setup};
-pub use outside::{Channel, Guest, Person, Prompt, seat_person};
-pub use player::Player;
-pub use policy::{Policy, Random, Rollout, lead};
-pub use roster::{BestReply, Gain, PlayoutBench, Roster};
-pub use table::{Fault, Outcome, RoundOutcome, Table, Ticket};
-pub use vectors::{VECTOR_VARIABLE, vector_level, vector_levels};
+pub use api::{AnyBot, Bot, BotError, Policy, Random, Rollout, Tracker, Turn};
+pub use conformance::check_with_tracker;
+pub use games::{beaver_gang, catching_farmers};
+pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
+pub use roster::{BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup};
+pub use search::vectors::{VECTOR_VARIABLE, vector_level, vector_levels};
+pub use table::{Fault, Listener, Outcome, Player, RoundOutcome, Table, Ticket, mixed_table};

@@ -1,7 +1,7 @@
 //! Changing what a seat cannot see changes neither its view nor any seeded bot's choice.
 
-use cardlab_bots::{Roster, beaver_gang, catching_farmers};
-use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Slot};
+use cardlab_bots::{Recipe, Roster, beaver_gang, catching_farmers, check_with_tracker};
+use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Place, Slot};
 use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
 
@@ -26,8 +26,11 @@ fn check<G: Game>(
     seed: u64,
     disguise: impl Fn(&Match<G>, &mut [G::Event], &mut Rng) -> G::State,
 ) {
-    let (mut rng, seat, mut log, mut changes) = (Rng::new(seed), Seat::new(1), Vec::new(), 0);
-    let recipes = BOTS.map(|bot| roster.recipe(&game, &bot.parse().unwrap()).unwrap());
+    let mut rng = Rng::new(seed);
+    let seat = Seat::new(1);
+    let mut log = Vec::new();
+    let mut changes = 0;
+    let recipes = BOTS.map(|bot| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap());
     let mut pairs = recipes.map(|recipe| [recipe.player(), recipe.player()]);
     pairs.iter_mut().flatten().for_each(|player| player.start(seat, Seed::new(seed)).unwrap());
     let mut play = Match::new(game, Seed::new(seed), |event| log.push(event));
@@ -42,6 +45,7 @@ fn check<G: Game>(
                     let action = first.act(&play, &log).unwrap();
                     assert!(play.legal().contains(action), "{bot}");
                     assert_eq!(second.act(&other, &other_log).unwrap(), action, "{bot}");
+                    assert_eq!(first.values(&play, &log), second.values(&other, &other_log));
                 }
             }
             // Mostly the last action, which in Beaver Gang is not to knock.
@@ -61,7 +65,8 @@ fn in_catching_farmers() {
     for seed in 0..20 {
         let game = CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap();
         check(&catching_farmers::roster(), game, seed as u64, |play, log, rng| {
-            let (seat, players) = (play.to_act().unwrap(), game.players());
+            let seat = play.to_act().unwrap();
+            let players = game.players();
             let mut state = *play.state();
             for _ in 0..10 {
                 let mut hands: Vec<CardSet> =
@@ -70,7 +75,8 @@ fn in_catching_farmers() {
                     [(); 2].map(|()| seat.ahead(1 + rng.below(players - 1), players).index());
                 let [from_a, from_b] =
                     [a, b].map(|other| hands[other].sample(hands[other].len().min(1), rng));
-                (hands[a], hands[b]) = ((hands[a] - from_a) | from_b, (hands[b] - from_b) | from_a);
+                hands[a] = (hands[a] - from_a) | from_b;
+                hands[b] = (hands[b] - from_b) | from_a;
                 state = farmers::State::from_view(&play.view(seat), &hands).unwrap_or(state);
             }
             for event in log {
@@ -87,8 +93,9 @@ fn in_catching_farmers() {
 }
 
 /// The places of the cards that `seat` has seen, worked out from the events alone.
-fn seen(seat: Seat, log: &[beaver::Event]) -> [bool; 24] {
-    let (mut seen, place) = ([false; 24], |seat: Seat, slot: Slot| 4 * seat.index() + slot.index());
+fn seen(seat: Seat, log: &[beaver::Event]) -> [bool; Place::NUM] {
+    let mut seen = [false; Place::NUM];
+    let place = |seat: Seat, slot: Slot| 4 * seat.index() + slot.index();
     for event in log {
         match *event {
             beaver::Event::Looked { seat: owner, slot, .. } => {
@@ -117,7 +124,8 @@ fn in_beaver_gang() {
         .unwrap();
         check(&beaver_gang::roster(), game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
-            let (view, seen) = (play.view(seat), seen(seat, log));
+            let view = play.view(seat);
+            let seen = seen(seat, log);
             let mut displays: Vec<_> =
                 Seat::all(game.players()).map(|seat| play.state().display(seat)).collect();
             let mut hidden: Vec<_> = play.state().draw_pile().iter().collect();
@@ -145,5 +153,17 @@ fn in_beaver_gang() {
             beaver::State::from_view(&game, &view, &displays, view.held(), Rng::new(rng.bits()))
                 .unwrap()
         });
+    }
+}
+
+#[test]
+fn views_hide_what_the_trackers_deal_anew() {
+    for players in 2..=6 {
+        let game = BeaverGang::from_spec("beaver-gang", players).unwrap();
+        check_with_tracker(&game, beaver_gang::Worlds::reading_choices, 20).unwrap();
+    }
+    for players in 4..=5 {
+        let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
+        check_with_tracker(&game, |_| catching_farmers::Worlds, 20).unwrap();
     }
 }

@@ -2,22 +2,20 @@
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
-mod args;
 mod commands;
 mod console;
+mod destination;
+mod flags;
 mod progress;
-mod tables;
+mod score_sheet;
+mod signals;
+mod study;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use cardlab_tournament::{Error, Registry};
-use clap::Parser;
-
-pub use progress::Progress;
-pub use tables::{comparison_text, results_text};
-
-use crate::args::Cli;
+use cardlab_tournament::Error;
+use cardlab_tournament::catalogue::Registry;
 
 /// Runs the command that the program's arguments name, with the games and bots of `registry`.
 ///
@@ -29,15 +27,15 @@ pub fn main(registry: Registry) -> ExitCode {
 /// As [`main`], for these `arguments`, of which the first is the program's name.
 pub fn run(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let cli = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => cli,
+    let matches = match commands::definition().try_get_matches_from(&arguments) {
+        Ok(matches) => matches,
         Err(error) => {
             error.print().ok();
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
-    progress::catch_interrupts();
-    let Err(error) = commands::run(registry, cli.command, &arguments) else { return 0 };
+    signals::catch_interrupts();
+    let Err(error) = commands::run(registry, &matches, &arguments) else { return 0 };
     match error {
         Error::ClosedPipe => return 0,
         Error::Interrupted => return 130,

@@ -1,58 +1,60 @@
-//! The progress bar, and Ctrl-C.
+//! Progress on standard error: a bar for a terminal, and lines for a file.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::fmt::Write;
+use std::time::{Duration, Instant};
 
-use cardlab_tournament::{Monitor, grouped};
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use cardlab_tournament::monitor::Monitor;
+use cardlab_tournament::settings::count::grouped;
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use crate::console;
+use crate::{console, signals};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// How often a file gets a line.
+const LINE_EVERY: Duration = Duration::from_secs(20);
 
-/// Lets Ctrl-C, and a scheduler's SIGTERM, stop a command in good order. A second one ends it
-/// soon in any case, for a bot that never returns.
-pub(crate) fn catch_interrupts() {
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::thread::sleep(Duration::from_secs(2));
-            std::process::exit(130);
-        }
-    };
-    // It fails only if the program has a handler of its own, which then stays.
-    ctrlc::set_handler(handler).ok();
-}
-
-pub(crate) fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
-
-/// A bar on standard error, if that is a terminal. It goes away when dropped.
+/// The bar goes away when dropped.
 pub struct Progress {
     bar: ProgressBar,
+    unit: Option<&'static str>,
     has_started: bool,
+    last_line: Instant,
+}
+
+/// Such as `1,000 games, 250/s`.
+fn pace(done: u64, unit: &str, rate: f64) -> String {
+    let rate = if rate < 10.0 { format!("{rate:.1}") } else { grouped(rate as u64) };
+    format!("{} {unit}, {rate}/s", grouped(done))
 }
 
 impl Progress {
-    /// A bar that counts `unit`s, or with none shows only the time left.
+    /// It counts `unit`s, or with none shows only the time left.
     pub fn new(unit: Option<&'static str>) -> Self {
-        let rate = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let rate = if state.per_sec() < 10.0 {
-                format!("{:.1}", state.per_sec())
-            } else {
-                grouped(state.per_sec() as u64)
-            };
-            write!(out, "{} {}, {rate}/s,", grouped(state.pos()), unit.unwrap_or_default()).ok();
+        let pace = move |state: &ProgressState, out: &mut dyn Write| {
+            if let Some(unit) = unit {
+                write!(out, "{}, ", pace(state.pos(), unit, state.per_sec())).ok();
+            }
         };
-        let template = if unit.is_some() {
-            "{wide_bar} {percent:>3}% {rate} {eta} left"
-        } else {
-            "{wide_bar} {percent:>3}% {eta} left"
-        };
-        let style = ProgressStyle::with_template(template)
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {pace}{eta} left")
             .expect("the template is valid")
-            .with_key("rate", rate);
-        Self { bar: ProgressBar::no_length().with_style(style), has_started: false }
+            .with_key("pace", pace);
+        let bar = ProgressBar::no_length().with_style(style);
+        Self { bar, unit, has_started: false, last_line: Instant::now() }
+    }
+
+    /// How much is done.
+    pub fn done(&self) -> u64 {
+        self.bar.position()
+    }
+
+    fn line(&self) -> String {
+        let total = self.bar.length().unwrap_or(0).max(1);
+        let mut parts =
+            vec![format!("{:.0}%", (100.0 * self.done() as f64 / total as f64).floor())];
+        parts.extend(self.unit.map(|unit| pace(self.done(), unit, self.bar.per_sec())));
+        if self.bar.per_sec() > 0.0 {
+            parts.push(format!("{} left", HumanDuration(self.bar.eta())));
+        }
+        parts.join(", ")
     }
 }
 
@@ -71,7 +73,12 @@ impl Monitor for Progress {
     }
 
     fn is_interrupted(&mut self) -> bool {
-        is_interrupted()
+        // This is asked even while no game ends.
+        if self.last_line.elapsed() >= LINE_EVERY && self.bar.is_hidden() {
+            self.last_line = Instant::now();
+            console::tell("progress", &self.line());
+        }
+        signals::is_interrupted()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use thiserror::Error;
 
+use crate::excerpt;
+
 /// Something that a user typed, stored or built is not valid.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{0}")]
@@ -44,23 +46,6 @@ fn nearest<'a>(word: &str, known: &'a [String]) -> Option<&'a String> {
     };
     let best = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
     (likeness(best) >= 0.4).then_some(best)
-}
-
-/// The start of a user's text, made safe to show in a message.
-pub fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 80;
-    let mut shown = String::new();
-    for letter in text.chars().take(SHOWN) {
-        if letter.is_control() {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    if text.chars().nth(SHOWN).is_some() {
-        shown.push('…');
-    }
-    shown
 }
 
 /// An action that the rules do not allow in the position.

@@ -20,27 +20,24 @@
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
-mod actions;
-pub mod beaver_gang;
-pub mod catching_farmers;
-pub mod conformance;
 mod error;
 mod game;
-mod info;
-mod param;
-mod play;
-mod record;
+mod games;
 mod rng;
 mod seat;
 mod spec;
+mod text;
 
-pub use actions::{ActionList, Actions};
-pub use error::{IllegalAction, InputError, excerpt};
-pub use game::{Colour, Game, RoundLength};
-pub use info::{GameInfo, Goal};
-pub use param::{Param, Settings};
-pub use play::Match;
-pub use record::{Replay, RoundRecord};
+pub use error::{IllegalAction, InputError};
+pub use game::{
+    ActionList, Actions, Colour, Game, GameInfo, Goal, Match, Replay, RoundLength, RoundRecord,
+    WIN, conformance, cut, lead, round_chance, win_shares,
+};
+pub use games::{beaver_gang, catching_farmers};
 pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
-pub use spec::{Entry, Spec, split_list};
+pub use spec::{
+    Declaration, LabelledSpec, NumberError, Param, Settings, Spec, real_number, split_list,
+    whole_number,
+};
+pub use text::{excerpt, one_line, printable};

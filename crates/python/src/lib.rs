@@ -2,24 +2,15 @@
 
 mod batch;
 mod bots;
-mod encoding;
-mod episode;
-mod runs;
+mod errors;
+mod findings;
+mod mailbox;
 mod single;
+mod study;
+mod watcher;
 
-use cardlab_tournament::{Error, Registry};
-use pyo3::exceptions::{PyBrokenPipeError, PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use cardlab_tournament::catalogue::Registry;
 use pyo3::prelude::*;
-
-/// The exception for `error`, with the command line's message.
-fn raise(error: impl Into<Error>) -> PyErr {
-    match error.into() {
-        Error::Input(cause) => PyValueError::new_err(cause.to_string()),
-        Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        error @ Error::ClosedPipe => PyBrokenPipeError::new_err(error.to_string()),
-        error => PyRuntimeError::new_err(error.to_string()),
-    }
-}
 
 /// Runs the command line, and returns its exit status.
 #[pyfunction]
@@ -30,14 +21,13 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("LAYOUT_VERSION", encoding::VERSION)?;
+    module.add("LAYOUT_VERSION", cardlab_learning::LAYOUT_VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
-    module.add_function(wrap_pyfunction!(runs::compare, module)?)?;
-    module.add_function(wrap_pyfunction!(runs::html, module)?)?;
-    module.add_function(wrap_pyfunction!(runs::difference_plot, module)?)?;
-    module.add_function(wrap_pyfunction!(runs::write_whole, module)?)?;
-    module.add_class::<runs::Plan>()?;
-    module.add_class::<runs::Total>()?;
+    module.add_function(wrap_pyfunction!(study::merge, module)?)?;
+    module.add_function(wrap_pyfunction!(findings::html, module)?)?;
+    module.add_function(wrap_pyfunction!(findings::difference_plot, module)?)?;
+    module.add_function(wrap_pyfunction!(findings::write_whole, module)?)?;
+    module.add_class::<study::Study>()?;
     module.add_class::<single::Single>()?;
     module.add_class::<batch::Batch>()
 }

@@ -1,6 +1,6 @@
 //! The command that reproduces a table.
 
-use crate::study::Table;
+use crate::read::Scoreboard;
 
 /// Words as a POSIX shell reads them back.
 pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
@@ -17,10 +17,11 @@ pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The command for `table`, or why there is none.
-pub(crate) fn reproduce(table: &Table) -> Result<String, &'static str> {
-    let seed = table
-        .seed
-        .ok_or("The seed was rounded when the file was saved, so no command can be given.")?;
+pub(crate) fn reproduce(table: &Scoreboard) -> Result<String, &'static str> {
+    let terms = &table.terms;
+    if table.is_seed_rounded {
+        return Err("The seed was rounded when the file was saved, so no command can be given.");
+    }
     if table.lineup.is_empty() {
         return Err("The file has lost its `lineup` column, so no command can be given.");
     }
@@ -31,24 +32,22 @@ pub(crate) fn reproduce(table: &Table) -> Result<String, &'static str> {
         vec!["--bots".to_owned(), table.lineup.clone()]
     };
     let mut words =
-        [["cardlab", "run", "--game", &table.game_spec].map(str::to_owned).to_vec(), bots].concat();
+        [["cardlab", "run", "--game", &terms.game_spec].map(str::to_owned).to_vec(), bots].concat();
     words.extend([
         "--games".to_owned(),
-        table.games.to_string(),
+        terms.games.to_string(),
         "--seed".to_owned(),
-        seed.to_string(),
+        terms.seed.to_string(),
     ]);
-    for (flag, value, default) in [
-        ("--deals", &table.deals, "duplicate"),
-        ("--seating", &table.seating, "rotate"),
-        ("--by", &table.by, "bot"),
-    ] {
-        if !value.is_empty() && value != default {
-            words.extend([flag.to_owned(), value.clone()]);
-        }
-    }
-    for program in shlex::split(&table.programs).unwrap_or_default() {
+    words.extend(unless_default("--deals", terms.deals));
+    words.extend(unless_default("--seating", terms.seating));
+    words.extend(unless_default("--by", terms.by));
+    for program in shlex::split(&terms.programs).unwrap_or_default() {
         words.extend(["--exec".to_owned(), program]);
     }
     Ok(shell_words(words.iter().map(String::as_str)))
+}
+
+fn unless_default<T: Default + PartialEq + ToString>(flag: &str, value: T) -> Vec<String> {
+    if value == T::default() { Vec::new() } else { vec![flag.to_owned(), value.to_string()] }
 }

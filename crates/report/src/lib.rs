@@ -3,119 +3,144 @@
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
 mod command;
-mod figures;
+mod draw;
 mod page;
-mod plot;
-mod sheet;
-mod study;
+mod read;
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::Path;
 
-use cardlab_tournament::{Error, read_text};
+use cardlab_engine::one_line;
+use cardlab_tournament::error::{Error, refusal};
+use cardlab_tournament::formats::BenchRow;
+use cardlab_tournament::storage::read_text;
+use cardlab_tournament::studies::Results;
 
 pub use command::shell_words;
-pub use figures::difference_plot;
+pub use draw::difference_plot;
 
-use crate::figures::Figure;
-use crate::sheet::Sheet;
-use crate::study::{Group, Timing};
+use crate::page::{Chapter, Section};
+use crate::read::{Family, Sheet, Timing};
 
 /// The largest results file, in MiB.
 const MAX_FILE_MIB: u64 = 128;
 
-/// One results file.
-struct Chapter {
-    title: String,
-    sections: Vec<(Group, Vec<Figure>)>,
-}
-
-/// Results files, read and drawn.
+/// Results as a page of tables and plots.
 pub struct Report {
     chapters: Vec<Chapter>,
     notes: Vec<String>,
 }
 
+/// One plot of a [`Report`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Plot<'a> {
+    /// A name for its file.
+    pub file: &'a str,
+    /// The picture.
+    pub svg: &'a str,
+}
+
+/// A CSV, and what it is called.
+struct Source {
+    name: String,
+    text: String,
+}
+
 impl Report {
     /// Reads results CSVs, and any CSVs of `bench` among them.
-    pub fn read(paths: &[PathBuf]) -> Result<Self, Error> {
-        let texts = paths
-            .iter()
-            .map(|path| Ok((path.display().to_string(), read_text(path, MAX_FILE_MIB)?)));
-        Self::from_texts(&texts.collect::<Result<Vec<_>, Error>>()?)
+    pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let source = |path: &Path| {
+            Ok(Source { name: path.display().to_string(), text: read_text(path, MAX_FILE_MIB)? })
+        };
+        let sources = paths.iter().map(AsRef::as_ref).map(source);
+        Self::from_sources(&sources.collect::<Result<Vec<_>, Error>>()?)
     }
 
-    /// As [`read`](Self::read), from each file's name and text.
-    pub fn from_texts(files: &[(String, String)]) -> Result<Self, Error> {
-        let (mut studies, mut timings) = (Vec::new(), Vec::<Timing>::new());
-        for (name, text) in files {
+    /// The report on `results`, which must have a game.
+    pub fn of(results: &Results) -> Result<Self, Error> {
+        Self::from_csv(&results.to_csv())
+    }
+
+    /// The report on the text of a results CSV.
+    pub fn from_csv(text: &str) -> Result<Self, Error> {
+        Self::from_sources(&[Source { name: "Results".to_owned(), text: text.to_owned() }])
+    }
+
+    fn from_sources(sources: &[Source]) -> Result<Self, Error> {
+        let mut studies = Vec::new();
+        let mut timings = Vec::new();
+        for Source { name, text } in sources {
             let sheet = Sheet::parse(name, text)?;
-            match sheet.has(study::BENCH_COLUMN) {
-                true => timings.extend(study::timings(&sheet)?),
-                false => studies.push((name, study::groups(&sheet)?)),
+            match sheet.has(BenchRow::OWN_COLUMN) {
+                true => timings.extend(read::timings(&sheet)?),
+                false => studies.push((name, read::families(read::scoreboards(&sheet)?))),
             }
         }
         if studies.is_empty() {
-            return Err(Error::input(
+            return Err(refusal(
                 "there are only times from `bench`: add a results file to plot against them",
             ));
         }
-        let (mut chapters, mut taken, mut has_timed) = (Vec::new(), Vec::new(), false);
-        for (name, groups) in studies {
-            let stem = std::path::Path::new(name)
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            let title = Some(groups[0].tables[0].title.clone())
-                .filter(|title| !title.is_empty())
-                .unwrap_or(stem.clone());
-            let mut sections = Vec::new();
-            for group in groups {
-                let timed = figures::against_time(&group, &timings);
-                has_timed |= timed.is_some();
-                let mut figures: Vec<Figure> =
-                    timed.into_iter().chain(figures::of(&group)).collect();
-                for figure in &mut figures {
-                    taken.push(stem.clone());
-                    figure.file = format!(
-                        "{stem}-{}.svg",
-                        taken.iter().filter(|other| **other == stem).count()
-                    );
-                }
-                sections.push((group, figures));
-            }
-            chapters.push(Chapter { title, sections });
+        let mut report = Self { chapters: Vec::new(), notes: Vec::new() };
+        let mut all = studies.iter().flat_map(|(_, families)| families);
+        if !timings.is_empty() && all.all(|family| draw::against_time(family, &timings).is_none()) {
+            let note =
+                "no two bots that face one field have a one-thread time in the CSV of `bench`";
+            report.notes.push(note.to_owned());
         }
-        let unused = !timings.is_empty() && !has_timed;
-        let notes = unused.then(|| {
-            "no two bots that face one field have a one-thread time in the CSV of `bench`"
-                .to_owned()
-        });
-        Ok(Self { chapters, notes: notes.into_iter().collect() })
+        let mut counts = HashMap::new();
+        for (name, families) in studies {
+            let stem = one_line(&Path::new(name).file_stem().unwrap_or_default().to_string_lossy());
+            let count = counts.entry(stem.clone()).or_insert(0);
+            let mut chapter = chapter(&stem, families, &timings);
+            for figure in chapter.sections.iter_mut().flat_map(|section| &mut section.figures) {
+                *count += 1;
+                figure.file = format!("{stem}-{count}.svg");
+            }
+            report.notes.extend(gaps(&chapter).map(|gap| format!("{name}: {gap}")));
+            report.chapters.push(chapter);
+        }
+        Ok(report)
     }
 
-    /// What the user should know.
+    /// What a reader should know, such as that tables are missing.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// The whole HTML page.
+    /// The whole HTML page, which needs no other file.
     pub fn page(&self) -> String {
         page::page(&self.chapters).into_string()
     }
 
-    /// The tables and plots alone, for a notebook.
+    /// The tables and plots alone, as HTML for a notebook or another page.
     pub fn fragment(&self) -> String {
         page::chapters(&self.chapters).into_string()
     }
 
-    /// A file name and the SVG of each plot.
-    pub fn plots(&self) -> impl Iterator<Item = (&str, &str)> {
-        let figures = self
-            .chapters
-            .iter()
-            .flat_map(|chapter| &chapter.sections)
-            .flat_map(|section| &section.1);
-        figures.map(|figure| (figure.file.as_str(), figure.svg.as_str()))
+    /// Its plots, in order.
+    pub fn plots(&self) -> impl Iterator<Item = Plot<'_>> {
+        let sections = self.chapters.iter().flat_map(|chapter| &chapter.sections);
+        let figures = sections.flat_map(|section| &section.figures);
+        figures.map(|figure| Plot { file: &figure.file, svg: &figure.svg })
     }
+}
+
+fn chapter(stem: &str, families: Vec<Family>, timings: &[Timing]) -> Chapter {
+    let title = &families[0].tables[0].title;
+    let title = if title.is_empty() { stem } else { title }.to_owned();
+    let section = |family| {
+        let timed = draw::against_time(&family, timings);
+        Section { figures: timed.into_iter().chain(draw::figures(&family)).collect(), family }
+    };
+    Chapter { title, sections: families.into_iter().map(section).collect() }
+}
+
+/// A sentence for each table that lacks rows, and each league that lacks tables.
+fn gaps(chapter: &Chapter) -> impl Iterator<Item = String> {
+    chapter.sections.iter().flat_map(|Section { family, figures }| {
+        let leagues = figures.iter().filter_map(|figure| figure.league.as_ref()?.why_unrated());
+        family.tables.iter().filter_map(|table| table.why_incomplete()).chain(leagues)
+    })
 }

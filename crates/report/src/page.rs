@@ -1,15 +1,29 @@
 //! The HTML. `maud` escapes all text, and plots are images, so nothing in a label can run.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cardlab_tournament::{Interval, League, grouped};
+use cardlab_tournament::settings::count::grouped;
+use cardlab_tournament::stats::Interval;
+use cardlab_tournament::studies::Ranking;
+use cardlab_tournament::studies::text::{percent, points};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::figures::Figure;
-use crate::study::Table;
-use crate::{Chapter, command};
+use crate::command;
+use crate::draw::Figure;
+use crate::read::{Family, Scoreboard};
 
-/// A group with more tables than this has them folded away.
+/// A family with more tables than this has them folded away.
 const UNFOLDED: usize = 3;
+
+/// One results file.
+pub(crate) struct Chapter {
+    pub title: String,
+    pub sections: Vec<Section>,
+}
+
+pub(crate) struct Section {
+    pub family: Family,
+    pub figures: Vec<Figure>,
+}
 
 pub(crate) fn page(all: &[Chapter]) -> Markup {
     html! {
@@ -36,13 +50,13 @@ pub(crate) fn chapters(all: &[Chapter]) -> Markup {
         div.cardlab {
             @for (index, chapter) in all.iter().enumerate() {
                 h1 id={ "part-" (index + 1) } { (chapter.title) }
-                @for (group, figures) in &chapter.sections {
-                    @if !group.name.is_empty() { h2 { (group.name) } }
+                @for Section { family, figures } in &chapter.sections {
+                    @if !family.name.is_empty() { h2 { (family.name) } }
                     @for each in figures { (figure(each)) }
-                    @if group.tables.len() > UNFOLDED {
-                        details { summary { "All " (group.tables.len()) " tables, with their commands" } @for each in &group.tables { (table(each)) } }
+                    @if family.tables.len() > UNFOLDED {
+                        details { summary { "All " (family.tables.len()) " tables, with their commands" } @for each in &family.tables { (table(each)) } }
                     } @else {
-                        @for each in &group.tables { (table(each)) }
+                        @for each in &family.tables { (table(each)) }
                     }
                 }
             }
@@ -66,41 +80,48 @@ fn cell(interval: &Interval, text: impl Fn(f64) -> String) -> Markup {
     html! { td { (text(interval.estimate)) @if let Some((low, high)) = interval.bounds { small { (text(low)) " to " (text(high)) } } } }
 }
 
-fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
-}
-
-fn matrix(league: &League) -> Markup {
+fn matrix(league: &Ranking) -> Markup {
     html! {
         div.scroll { table {
             tr { th { "one seat of" } th { "mean" } @for bot in &league.bots { th { (bot) } } }
             @for (rank, bot) in league.bots.iter().enumerate() {
                 tr {
-                    th { (rank + 1) ". " (bot) }
-                    td { (percent(league.rating(rank))) }
+                    @if let Some(rating) = league.rating(rank) {
+                        th { (rank + 1) ". " (bot) } td { (percent(rating)) }
+                    } @else {
+                        th { (bot) } td {}
+                    }
                     @for rate in &league.matrix[rank] { @if let Some(rate) = rate { (cell(rate, percent)) } @else { td {} } }
                 }
             }
         } }
-        p.note { "Ranked by the mean over all fields, where a bot's own counts as par. Small figures are 95% intervals." }
+        p.note {
+            @if let Some(reason) = league.why_unrated() { (reason) }
+            @else { "Ranked by the mean over all fields, where a bot's own counts as par." }
+            " Small figures are 95% intervals."
+        }
         @for cycle in league.cycles() { p { "A cycle, so no ranking tells it all: " (cycle) "." } }
     }
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &Scoreboard) -> Markup {
     let point = table.point(&table.keys());
     html! {
-        h3 { (table.game) ", " (table.players) " players" @if !point.is_empty() { " (" (point) ")" } }
+        h3 { (table.game) ", " (table.terms.players) " players" @if !point.is_empty() { " (" (point) ")" } }
         div.scroll { table {
-            tr { th { (if table.by.is_empty() { "bot" } else { &table.by }) } th { "seats" } th { "win rate" } th { "mean score" } }
+            tr { th { (table.terms.by) } th { "seats" } th { "win rate" } th { "mean score" } }
             @for row in &table.rows {
-                tr { th { (row.name) } td { (row.seats) } (cell(&row.win_rate, percent)) (cell(&row.mean_score, |score| format!("{score:.3}"))) }
+                tr { th { (row.name) } td { (row.seats) } (cell(&row.win_rate, percent)) (cell(&row.mean_score, points)) }
             }
         } }
         p.note {
-            (grouped(table.games)) " games. Par is " (percent(table.par()))
+            (grouped(table.terms.games)) " games. Par is " (percent(table.par()))
             @if !table.goal.is_empty() { "; " (table.goal) " points wins" }
             ". Small figures are 95% intervals."
+            @if table.rows.iter().any(|row| row.mean_score.bounds.is_none()) {
+                " Where there is none, too few blocks differed."
+            }
+            @if let Some(reason) = table.why_incomplete() { " " (reason) }
         }
         @match command::reproduce(table) {
             Ok(command) => pre { code { (command) } },

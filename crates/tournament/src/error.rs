@@ -24,25 +24,22 @@ pub enum Error {
     ClosedPipe,
 }
 
-impl Error {
-    #[doc(hidden)]
-    pub fn input(message: impl Into<String>) -> Self {
-        Self::Input(InputError::new(message))
-    }
+/// Bad input, with this message.
+pub fn refusal(message: impl Into<String>) -> Error {
+    Error::Input(InputError::new(message))
+}
 
-    #[doc(hidden)]
-    pub fn writing(path: &Path, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ if path == Path::new("-") => {
-                Self::Failed(format!("cannot write to standard output: {error}"))
-            }
-            _ => Self::Failed(format!("cannot write {}: {error}", path.display())),
+/// A write to `path` has failed.
+pub fn writing(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::ClosedPipe,
+        _ if path == Path::new("-") => {
+            Error::Failed(format!("cannot write to standard output: {error}"))
         }
+        _ => Error::Failed(format!("cannot write {}: {error}", path.display())),
     }
+}
 
-    #[doc(hidden)]
-    pub fn reading(path: &Path, error: &io::Error) -> Self {
-        Self::input(format!("cannot read {}: {error}", path.display()))
-    }
+pub(crate) fn reading(path: &Path, error: &io::Error) -> Error {
+    refusal(format!("cannot read {}: {error}", path.display()))
 }

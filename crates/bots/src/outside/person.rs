@@ -2,8 +2,9 @@
 
 use cardlab_engine::{Actions, Game, Match, PerSeat, Seat, Seed};
 
-use crate::player::Listener;
-use crate::{BotError, Player};
+use crate::api::BotError;
+use crate::table::Listener;
+use crate::table::Player;
 
 /// Shows the game to someone, and asks for their moves.
 pub trait Person: Send {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use cardlab_engine::excerpt;
+use cardlab_engine::{excerpt, printable};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::ioctl_fionbio;
+use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::Channel;
-use super::protocol::pick;
-use crate::BotError;
+use super::Launch;
+use super::channel::{Channel, pick};
+use crate::api::BotError;
 
 /// The longest answer, in bytes.
 const MAX_LINE: usize = 4096;
@@ -25,6 +25,8 @@ const MAX_ERROR_MIB: usize = 4;
 const SHOWN: usize = 1500;
 /// How often a wait looks at the stop flag.
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+/// A glance that takes this long was held up: the whole job was suspended, or the machine slept.
+const PAUSE: Duration = Duration::from_millis(250);
 /// How long a wait stays awake. A quick program answers sooner than a sleeping thread is woken.
 const VIGIL: Duration = Duration::from_micros(100);
 /// How long a program has to leave by itself once its input ends.
@@ -35,7 +37,7 @@ pub(super) struct Program {
     input: Option<ChildStdin>,
     output: ChildStdout,
     errors: Option<ChildStderr>,
-    timeout: Duration,
+    launch: Launch,
     stop: Arc<AtomicBool>,
     unsent: Vec<u8>,
     received: Vec<u8>,
@@ -43,6 +45,8 @@ pub(super) struct Program {
     /// Questions with one legal action, and that action. Not waiting for each saves a round trip.
     unconfirmed: VecDeque<(Vec<u8>, String)>,
     error_tail: Vec<u8>,
+    /// The end of its standard error that is not yet in the log.
+    unlogged: Vec<u8>,
     error_bytes: usize,
     has_answered: bool,
 }
@@ -55,13 +59,16 @@ struct Pipes {
 }
 
 impl Program {
-    pub fn start(
-        words: &[String],
-        timeout: Duration,
-        stop: Arc<AtomicBool>,
-    ) -> Result<Self, BotError> {
-        let fault = |error: std::io::Error| {
-            BotError::new(format!("`{}` cannot be started: {error}", excerpt(&words[0])))
+    pub fn start(launch: &Launch, stop: Arc<AtomicBool>) -> Result<Self, BotError> {
+        let words = &launch.words;
+        let fault = |error: std::io::Error| match Errno::from_io_error(&error) {
+            Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM) => {
+                BotError::of_machine(format!(
+                    "the system has no room for another program: {error}. Each thread starts its \
+                     own, with three open files; lower --threads, or raise the limit (ulimit -a)"
+                ))
+            }
+            _ => BotError::new(format!("`{}` cannot be started: {error}", excerpt(&words[0]))),
         };
         // In a process group of its own it misses the terminal's Ctrl-C, and whatever it starts
         // can be ended with it.
@@ -85,13 +92,14 @@ impl Program {
             input: Some(input),
             output,
             errors: Some(errors),
-            timeout,
+            launch: launch.clone(),
             stop,
             unsent: Vec::new(),
             received: Vec::new(),
             question: Vec::new(),
             unconfirmed: VecDeque::new(),
             error_tail: Vec::new(),
+            unlogged: Vec::new(),
             error_bytes: 0,
             has_answered: false,
         };
@@ -124,17 +132,22 @@ impl Program {
 
     /// Sends all that is unsent and, if `wants_answer`, waits for a line.
     fn exchange(&mut self, wants_answer: bool) -> Result<(), String> {
-        let deadline = Instant::now() + self.timeout;
+        let mut waited = Duration::ZERO;
+        let mut glanced = Instant::now();
         loop {
             self.send()?;
             if self.unsent.is_empty() && (!wants_answer || self.received.contains(&b'\n')) {
                 return Ok(());
             } else if self.stop.load(Ordering::Relaxed) {
                 return Err("the run was stopped".to_owned());
-            } else if Instant::now() >= deadline {
+            } else if waited >= self.launch.timeout {
                 return Err(self.why_late());
             }
             let Pipes { has_output, has_errors, input_is_closed } = self.wait();
+            let before = std::mem::replace(&mut glanced, Instant::now());
+            if glanced - before < PAUSE {
+                waited += glanced - before;
+            }
             if has_errors {
                 self.read_errors();
             }
@@ -218,11 +231,25 @@ impl Program {
         self.error_bytes += count;
         self.error_tail.extend_from_slice(&bytes[..count]);
         self.error_tail.drain(..self.error_tail.len().saturating_sub(SHOWN));
+        if self.launch.log.is_some() {
+            self.unlogged.extend_from_slice(&bytes[..count]);
+            let last_newline = self.unlogged.iter().rposition(|&byte| byte == b'\n');
+            let overlong = (self.unlogged.len() > bytes.len()).then_some(self.unlogged.len());
+            self.log(last_newline.map(|at| at + 1).or(overlong).unwrap_or(0));
+        }
         count > 0
     }
 
+    /// Logs so many bytes. The log was tried before the run, and is not worth ending the run for.
+    fn log(&mut self, count: usize) {
+        if let Some(log) = self.launch.log.as_ref().filter(|_| count > 0) {
+            let source = format!("{}[{}]", self.launch.name, self.child.id());
+            log.append(&source, self.unlogged.drain(..count).as_slice()).ok();
+        }
+    }
+
     fn why_late(&self) -> String {
-        let seconds = self.timeout.as_secs_f64();
+        let seconds = self.launch.timeout.as_secs_f64();
         if !self.unsent.is_empty() {
             return format!("it stopped reading its input for {seconds} s");
         }
@@ -311,8 +338,8 @@ impl Channel for Program {
                 question.trim()
             );
         }
-        let errors = String::from_utf8_lossy(&self.error_tail)
-            .replace(|c: char| c.is_control() && c != '\n', " ");
+        let errors =
+            printable(&String::from_utf8_lossy(&self.error_tail).replace(['\t', '\r'], " "));
         let lines: Vec<&str> = errors.trim_end().lines().collect();
         cause += &match lines.len() {
             0 => "\n  its standard error is empty".to_owned(),
@@ -333,5 +360,7 @@ impl Drop for Program {
         kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
         self.child.kill().ok();
         self.child.wait().ok();
+        self.read_errors();
+        self.log(self.unlogged.len());
     }
 }

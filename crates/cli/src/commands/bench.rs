@@ -3,19 +3,43 @@
 use std::time::Duration;
 
 use cardlab_bots::{VECTOR_VARIABLE, vector_level, vector_levels};
-use cardlab_tournament::{Bench, Error, Measurement, Registry, cpu_name, grouped, parse_threads};
+use cardlab_tournament::Error;
+use cardlab_tournament::formats::{BenchRow, Csv};
+use cardlab_tournament::settings::count::{Count, PLAYERS, THREADS, grouped};
+use cardlab_tournament::studies::text::columns;
+use cardlab_tournament::studies::{Bench, cpu_name};
+use clap::Command;
 
-use crate::Progress;
-use crate::args::BenchArgs;
-use crate::console::Destination;
-use crate::tables::columns;
+use crate::destination::Destination;
+use crate::flags::{self, Call, flag, number, path};
+use crate::progress::Progress;
 
-pub fn bench(registry: &Registry, args: BenchArgs) -> Result<(), Error> {
-    let BenchArgs { game, bots, players, threads, seconds, out } = args;
-    let threads = threads.as_deref().map(parse_threads).transpose()?;
-    let out = Destination::claim(out.as_deref())?;
-    let bench = Bench { game, bots, players, threads, duration: Duration::from_secs(seconds) };
-    let measurements = bench.run(registry, &mut Progress::new(None))?;
+const SECONDS: Count = Count::new("number of seconds", 1..=3600);
+
+pub fn define() -> Command {
+    Command::new("bench")
+        .about("Measure the speed of this machine")
+        .after_help(
+            "Example:\n  cardlab bench --game catching-farmers --bots random,mc --out bench.csv",
+        )
+        .arg(flag("game", "SPEC", "Only this game"))
+        .arg(flag("bots", "SPEC,…", "Only these bots, each at a table of its own"))
+        .arg(flags::seats())
+        .arg(number("threads", "Only on so many threads [default: one, and all]"))
+        .arg(number("seconds", "About how long to measure at most [default: 18]"))
+        .arg(path(flags::csv()))
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    let bench = Bench {
+        game: call.text("game").map(str::to_owned),
+        bots: call.text("bots").map(str::to_owned),
+        players: call.count("players", &PLAYERS)?.map(|players| players as usize),
+        threads: call.count("threads", &THREADS)?.map(|threads| threads as usize),
+        duration: Duration::from_secs(call.count("seconds", &SECONDS)?.unwrap_or(18)),
+    };
+    let out = Destination::claim(call.path("out"), &[])?;
+    let measurements = bench.run(call.registry, &mut Progress::new(None))?;
 
     let levels = vector_levels().join(", ");
     let mut text =
@@ -32,22 +56,23 @@ pub fn bench(registry: &Registry, args: BenchArgs) -> Result<(), Error> {
     }
     text += "\nEach rate is the median of five repeats. A game has the bot in every seat, and the time\n\
              a move is its mean over all moves, forced ones and the engine's checks included.\n";
-    out.deliver(&Measurement::to_csv(&measurements)?, &text)
+    out.deliver(Csv::of(&measurements).text.as_bytes(), &text)
 }
 
-fn row(measurement: &Measurement) -> Vec<String> {
+fn row(measurement: &BenchRow) -> Vec<String> {
     let rate = |rate: f64| if rate < 100.0 { format!("{rate:.1}") } else { grouped(rate as u64) };
     let time = |micros: f64| match micros {
         ..1.0 => format!("{:.1} ns", micros * 1e3),
         ..1e3 => format!("{micros:.1} µs"),
         _ => format!("{:.1} ms", micros / 1e3),
     };
-    let work = format!(
-        "{} {}",
-        measurement.bot,
-        if measurement.is_playouts { "playouts" } else { "games" }
-    );
-    let moves =
-        measurement.moves().map(|(moves, micros)| [rate(moves), time(micros)]).unwrap_or_default();
-    [&[work, measurement.threads.to_string()][..], &measurement.rate().map(rate), &moves].concat()
+    vec![
+        format!("{} {}", measurement.bot, measurement.work),
+        measurement.threads.unwrap_or_default().to_string(),
+        rate(measurement.per_second),
+        rate(measurement.per_second_min),
+        rate(measurement.per_second_max),
+        measurement.moves_per_second.map(rate).unwrap_or_default(),
+        measurement.microseconds_per_move.map(time).unwrap_or_default(),
+    ]
 }

@@ -1,14 +1,25 @@
 //! `cardlab list`.
 
 use cardlab_engine::{Goal, Param};
-use cardlab_tournament::{AnyGame, Error, Registry};
+use cardlab_tournament::Error;
+use cardlab_tournament::catalogue::{AnyGame, Catalogue};
+use clap::Command;
 
 use crate::console;
+use crate::flags::{Call, positional};
 
-pub fn list(registry: &Registry, only: Option<&str>) -> Result<(), Error> {
-    let games = match only {
-        Some(name) => vec![registry.game(&name.trim().to_lowercase())?],
-        None => registry.games().collect(),
+pub fn define() -> Command {
+    Command::new("list")
+        .about("Show the games and bots, with their options and defaults")
+        .after_help("Example:\n  cardlab list beaver-gang")
+        .arg(positional("game", "GAME", "Only this game"))
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    let catalogue = Catalogue(call.registry);
+    let games = match call.text("game") {
+        Some(name) => vec![catalogue.game(name)?],
+        None => catalogue.games().collect(),
     };
     let texts: Vec<String> = games.into_iter().map(describe).collect();
     console::print(&format!(
@@ -48,7 +59,8 @@ fn describe(game: &dyn AnyGame) -> String {
 
 fn params(params: &[Param], indent: usize) -> String {
     let lines = params.iter().map(|param| {
-        let (setting, width) = (format!("{}={}", param.name(), param.default_text()), 28 - indent);
+        let setting = format!("{}={}", param.name(), param.default_text());
+        let width = 28 - indent;
         format!(
             "{:indent$}{setting:width$} {}\n{:29}Takes {}.\n",
             "",

@@ -1,64 +1,97 @@
 //! `cardlab replay`.
 
-use cardlab_engine::{PerSeat, Seat};
-use cardlab_tournament::{Error, GameRecord, Plan, RecordFile, Registry, Step, grouped};
+use std::path::Path;
 
-use crate::args::ReplayArgs;
-use crate::tables::columns;
-use crate::{Progress, console};
+use cardlab_engine::{MAX_PLAYERS, Seat, one_line};
+use cardlab_tournament::catalogue::{Narration, Registry, Viewer};
+use cardlab_tournament::error::{Error, refusal};
+use cardlab_tournament::formats::{GameRecord, RecordFile, check_all, narrate, rules_of, search};
+use cardlab_tournament::settings::count::{Count, MAX_GAMES, grouped};
+use cardlab_tournament::studies::Request;
+use clap::{Arg, Command};
 
-pub fn replay(registry: &Registry, args: &ReplayArgs) -> Result<(), Error> {
-    let is_experiment = |path: &std::path::Path| {
-        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+use crate::console;
+use crate::flags::{self, Call, number, path, positional, switch};
+use crate::progress::Progress;
+use crate::score_sheet::score_sheet;
+
+const INDEX: Count = Count::new("game's number", 0..=MAX_GAMES - 1);
+const TABLE: Count = Count::new("table's number", 1..=MAX_GAMES);
+pub const SEAT: Count = Count::new("seat", 0..=MAX_PLAYERS as u64 - 1);
+
+pub fn define() -> Command {
+    let file = "A file of records, or an experiment file (.toml) to play the game again";
+    let check = switch("check", "Check every record against the rules");
+    Command::new("replay")
+        .about("Show a game move by move, or check a file of records")
+        .after_help(
+            "Examples:
+  cardlab replay games.jsonl --index 17 --seat 2
+  cardlab replay games.jsonl --check
+  cardlab replay --game beaver-gang --bots mc,memory --seed 1 --index 17",
+        )
+        .arg(path(positional("file", "FILE", file)))
+        .arg(number("index", "The game's number, from 0 [default: the first]"))
+        .arg(number("table", "The table's number, from 1 [default: the first]"))
+        .arg(number("seat", "Show only what this seat knows"))
+        .arg(check.requires("file").conflicts_with_all(["index", "table", "seat"]))
+        .arg(number("games", "Has no effect, so that a run's flags can be pasted here").hide(true))
+        .args(run_flags())
+}
+
+fn run_flags() -> Vec<Arg> {
+    [flags::table(), flags::programs()].concat()
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    let table = call.count("table", &TABLE)?;
+    let index = call.count("index", &INDEX)?;
+    let seat = call.count("seat", &SEAT)?.map(|seat| seat as usize);
+    let wants_check = call.matches.get_flag("check");
+    let is_experiment =
+        |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+    let Some(path) = call.path("file").filter(|path| wants_check || !is_experiment(path)) else {
+        let record = play_again(call, table.unwrap_or(1), index.unwrap_or(0))?;
+        return show(call.registry, &record, seat);
     };
-    let Some(path) = args.file.as_deref().filter(|path| args.check || !is_experiment(path)) else {
-        if args.file.is_none() && args.run.game.is_none() {
-            return Err(Error::input("give a file of records, or the --game and --bots of a run"));
-        }
-        let plan = Plan::new(
-            registry,
-            &super::experiment(args.file.as_deref(), args.run.flags())?,
-            Vec::new(),
-        )?;
-        plan.notes
-            .iter()
-            .filter(|note| note.starts_with("starting"))
-            .for_each(|note| console::tell("note", note));
-        let line = plan.record_of(
-            args.table.unwrap_or(1),
-            args.index.unwrap_or(0),
-            &mut Progress::new(None),
-        )?;
-        return show(registry, &GameRecord::parse(&line)?, args.seat);
-    };
-    if let Some((flag, _)) = args.run.flags().first() {
-        return Err(Error::input(format!(
+    if let Some(flag) = call.given(&run_flags()).next() {
+        return Err(refusal(format!(
             "--{flag} is for playing a game again, and cannot go with a file of records"
         )));
     }
     let mut file = RecordFile::open(path)?;
-    if args.check {
-        let count = file.check(registry, &mut Progress::new(None))?;
+    if wants_check {
+        let count = grouped(check_all(file, call.registry, &mut Progress::new(None))?);
         return console::print(&format!(
-            "{}: all records keep the rules ({})\n",
-            path.display(),
-            grouped(count)
+            "{}: all records keep the rules ({count})\n",
+            path.display()
         ));
     }
-    let record = file.find(args.table, args.index, &mut Progress::new(None))?;
-    show(registry, &record, args.seat)
+    let record = search(&mut file, table, index, &mut Progress::new(None))?;
+    show(call.registry, &record, seat)
+}
+
+fn play_again(call: &Call<'_>, table: u64, index: u64) -> Result<GameRecord, Error> {
+    if call.path("file").is_none() && call.text("game").is_none() {
+        return Err(refusal("give a file of records, or the --game and --bots of a run"));
+    }
+    let mut request = Request::run(call.path("file"))?;
+    call.configure(&mut request, &run_flags())?;
+    let job = request.job(call.registry, Vec::new())?;
+    Ok(GameRecord::parse(&job.record_of(table, index, &mut Progress::new(None))?)?)
 }
 
 fn show(registry: &Registry, record: &GameRecord, seat: Option<usize>) -> Result<(), Error> {
-    let rules = record.rules(registry)?;
+    let rules = rules_of(record, registry)?;
     if let Some(seat) = seat.filter(|&seat| seat >= rules.players()) {
-        return Err(Error::input(format!(
+        return Err(refusal(format!(
             "there is no seat {seat}: the seats are 0 to {}",
             rules.players() - 1
         )));
     }
-    let (mut rounds, mut shown) = (Vec::<String>::new(), String::new());
-    let mut add = |round: usize, Step { sentences, picture }| {
+    let mut rounds = Vec::<String>::new();
+    let mut shown = String::new();
+    let mut add = |round: usize, Narration { sentences, picture }| {
         if round == rounds.len() {
             rounds.push(format!("\nRound {}\n", round + 1));
             shown.clear();
@@ -70,7 +103,8 @@ fn show(registry: &Registry, record: &GameRecord, seat: Option<usize>) -> Result
             .extend(lines.chain(changed.map(|line| format!("{:8}| {}\n", "", line.trim_end()))));
         shown = picture;
     };
-    let scores = record.replay(rules.as_ref(), Some((seat.map(Seat::new), &mut add)));
+    let scores =
+        narrate(record, rules.as_ref(), Some(Viewer { seat: seat.map(Seat::new), show: &mut add }));
     let scores = scores.map_err(|error| {
         Error::Failed(format!("game {} breaks the rules: {error}", record.index))
     })?;
@@ -82,42 +116,23 @@ fn show(registry: &Registry, record: &GameRecord, seat: Option<usize>) -> Result
         .collect();
     let knowledge =
         seat.map_or("all cards open".to_owned(), |seat| format!("as seat {seat} knows it"));
-    let seats: Vec<String> =
-        record.bots.iter().enumerate().map(|(seat, bot)| format!("seat {seat}: {bot}")).collect();
-    let heading =
-        format!("{}, {}, {knowledge}\n{}\n", record.game, numbers.join(", "), seats.join(", "));
+    let seats: Vec<String> = record
+        .bots
+        .iter()
+        .enumerate()
+        .map(|(seat, bot)| format!("seat {seat}: {}", one_line(bot)))
+        .collect();
+    let heading = format!(
+        "{}, {}, {knowledge}\n{}\n",
+        one_line(&record.game),
+        numbers.join(", "),
+        seats.join(", ")
+    );
     let rounds: String = rounds
         .iter()
         .zip(&scores)
         .map(|(text, scores)| format!("{text}  scores: {scores:?}\n"))
         .collect();
     let sheet = score_sheet(&record.bots, &scores);
-    console::print(&format!(
-        "{}{}\n{}",
-        console::printable(&heading),
-        console::paint(&rounds, rules.as_ref()),
-        console::printable(&sheet)
-    ))
-}
-
-/// A column for each seat, and a row for each round.
-pub fn score_sheet(names: &[String], rounds: &[PerSeat<i32>]) -> String {
-    let row = |name: String, score: &dyn Fn(Seat) -> i32| {
-        [name]
-            .into_iter()
-            .chain(Seat::all(names.len()).map(|seat| score(seat).to_string()))
-            .collect()
-    };
-    let rows = rounds
-        .iter()
-        .enumerate()
-        .map(|(round, scores)| row(format!("round {}", round + 1), &|seat| scores[seat]));
-    let total = row("total".to_owned(), &|seat| rounds.iter().map(|scores| scores[seat]).sum());
-    let names: Vec<String> =
-        names.iter().enumerate().map(|(seat, name)| format!("{seat}: {name}")).collect();
-    columns(
-        &[""].into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>(),
-        1,
-        rows.chain([total]),
-    )
+    console::print(&format!("{heading}{}\n{sheet}", console::paint(&rounds, rules.as_ref())))
 }

@@ -1,77 +1,43 @@
-//! `cardlab run` and `cardlab league`.
+//! `cardlab run`.
 
-use std::ffi::OsString;
-use std::time::Instant;
+use cardlab_tournament::Error;
+use cardlab_tournament::studies::Request;
+use clap::{Arg, Command};
 
-use cardlab_tournament::{Error, Experiment, Finish, Plan, Registry, Session, grouped};
+use crate::flags::{self, Call, flag, number, output, path, positional};
+use crate::study;
 
-use crate::{Progress, console, results_text};
-
-pub fn run(
-    registry: &Registry,
-    experiment: &Experiment,
-    arguments: &[OsString],
-) -> Result<(), Error> {
-    let (plan, options) = (Plan::new(registry, experiment, Vec::new())?, &experiment.options);
-    let session = Session::open(&plan, options, experiment.path.as_deref())?;
-    plan.notes.iter().for_each(|note| console::tell("note", note));
-    let start = Instant::now();
-    let Finish { results, error, checkpoint } = session.play(&mut Progress::new(Some("games")));
-
-    let games =
-        grouped((0..plan.manifest.tables.len()).map(|table| results.summary(table).0).sum());
-    let outputs = [&options.out, &options.record, &options.rows];
-    let has_free_output =
-        !outputs.into_iter().flatten().any(|path| console::is_standard_output(path));
-    let Some(error) = error else {
-        let (seconds, threads, level) =
-            (start.elapsed().as_secs_f64(), options.threads(), cardlab_bots::vector_level()?);
-        match options.shard {
-            Some(shard) => console::tell(
-                "note",
-                &format!("shard {shard} has {games} games; `cardlab merge` adds the shards up"),
-            ),
-            None if has_free_output => console::print(&results_text(&results))?,
-            None => {}
-        }
-        console::tell(
-            "done",
-            &format!("{games} games, {seconds:.1} s (threads: {threads}, vectors: {level})"),
-        );
-        return Ok(());
-    };
-
-    if matches!(error, Error::Interrupted) {
-        let text =
-            format!("PARTIAL RESULTS: stopped after {games} games\n\n{}", results_text(&results));
-        match has_free_output {
-            true => drop(console::print(&text)),
-            false => console::tell("interrupted", text.trim_end()),
-        }
-        if checkpoint.is_none() {
-            console::tell(
-                "note",
-                "nothing was kept; a run whose outputs are files, with --out among them, can be resumed",
-            );
-        }
-    }
-    if let Some(path) = checkpoint {
-        console::tell(
-            "note",
-            &format!(
-                "the games so far are in {}. To go on:\n  {}",
-                path.display(),
-                resuming(arguments)
-            ),
-        );
-    }
-    Err(error)
+pub fn define() -> Command {
+    Command::new("run")
+        .about("Play many games, and report win rates with intervals")
+        .after_help(
+            "Examples:
+  cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1M --out results.csv
+  cardlab run --game beaver-gang:rounds=4 --bots bold=heuristic:knock=14,heuristic --players 5
+  cardlab run experiments/knock.toml --out knock.csv --resume",
+        )
+        .arg(file())
+        .args(settings())
 }
 
-/// The command line with `--resume`.
-fn resuming(arguments: &[OsString]) -> String {
-    let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
-    let kept =
-        words.iter().map(AsRef::as_ref).filter(|word| !["--resume", "--restart"].contains(word));
-    cardlab_report::shell_words(kept.chain(["--resume"]))
+pub fn file() -> Arg {
+    let help = "An experiment file, whose keys are these flags' names; a flag overrides it";
+    path(positional("file", "FILE.toml", help))
+}
+
+pub fn settings() -> Vec<Arg> {
+    let size = vec![
+        number("games", "For each table: 1000000, 1_000_000, 1e6, 1M or 50k [default: 10k]"),
+        flag("by", "WHAT", "A row for each bot (default), seat or position"),
+    ];
+    let streams = vec![
+        output("record", "Write every game as JSON Lines"),
+        output("rows", "Write a flat CSV with a row for each seat and game"),
+        flag("per", "WHAT", "Whether --rows has a row for each game (default) or round"),
+    ];
+    [flags::table(), size, flags::programs(), flags::study(), streams].concat()
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    study::play(call, Request::run(call.path("file"))?, &settings())
 }

@@ -8,8 +8,8 @@
 from . import _core, dask
 from ._bots import Bot, Policy
 from ._learning import LAYOUT_VERSION, env, vector_env
-from ._results import Comparison, Result
-from ._runs import compare, league, rows, run
+from ._results import Comparison, Exploitation, Result
+from ._studies import compare, exploit, league, merge, rows, run
 
 __version__: str = _core.VERSION
 
@@ -17,12 +17,15 @@ __all__ = [
     "LAYOUT_VERSION",
     "Bot",
     "Comparison",
+    "Exploitation",
     "Policy",
     "Result",
     "compare",
     "dask",
     "env",
+    "exploit",
     "league",
+    "merge",
     "rows",
     "run",
     "vector_env",

@@ -44,12 +44,17 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         """Starts the first game of `seed`, or else the next game.
 
         `options["deal"]` gives the first round's cards, with the keys that a record has for them.
+        The later draws follow from the seed. A call that is refused changes nothing.
         """
-        if seed is not None or self._seed is None:
-            self._seed, self._games = _spaces.checked_seed(seed), 0
+        _spaces.warn_of_options(options, known=["deal"])
+        number = 0
+        if seed is None and self._seed is not None:
+            seed, number = self._seed, self._games
+        seed = _spaces.checked_seed(seed)
         deal = (options or {}).get("deal")
-        self._game.reset(self._seed, self._games, None if deal is None else json.dumps(deal))
-        self._games += 1
+        self._game.reset(seed, number, None if deal is None else json.dumps(deal))
+        self._seed = seed
+        self._games = number + 1
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -1,11 +1,15 @@
 """Python objects as bots."""
 
 import copy
+import ctypes
 import json
+import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, SupportsIndex, TypeAlias
+from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +22,8 @@ class Bot(Protocol):
 
     `act` gets each message of type `act`, and returns one of its `legal` actions. A method
     `observe`, if there is one, gets all other messages. Each seat and thread plays with its own
-    deep copy of the object. A plain function can stand for `act`.
+    deep copy of the object. A plain function can stand for `act`. An attribute `version`, a text or
+    a number, goes into the results and ties checkpoints and shards to this bot.
     """
 
     def act(self, message: Message, /) -> str: ...
@@ -30,6 +35,7 @@ class Policy:
 
     choose: Callable[[NDArray[np.float32], NDArray[np.int8]], SupportsIndex]
     name: str = "policy"
+    version: str | int | None = None
 
 
 Player: TypeAlias = str | Bot | Policy | Callable[[Message], str]
@@ -56,12 +62,47 @@ class _Seater:
         return answer
 
 
+@dataclass(frozen=True)
+class Entrant:
+    """A Python bot, as the core takes it."""
+
+    name: str
+    origin: str
+    version: str | None
+    reads_observations: bool
+    function: Callable[..., Any]
+
+
+def _version(bot: object) -> str | None:
+    version = getattr(bot, "version", None)
+    return quote(str(version), safe="+") or None if isinstance(version, str | int | float) else None
+
+
+def interrupt(threads: list[int]) -> None:
+    """Raises `KeyboardInterrupt` in `threads`, since Python gives Ctrl-C to the main one alone."""
+    for thread in threads:
+        exception = ctypes.py_object(KeyboardInterrupt)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
+
+
+@contextmanager
+def sparing_generators() -> Iterator[None]:
+    """Puts the global generators back, so that trial games change nothing for a bot on them."""
+    plain = random.getstate()
+    numpy = np.random.get_state(legacy=False)
+    try:
+        yield
+    finally:
+        random.setstate(plain)
+        np.random.set_state(numpy)
+
+
 class Guests:
     """The Python bots of one run, under the names that specs know them by."""
 
     def __init__(self) -> None:
         self._bots: dict[str, object] = {}
-        self.entries: list[tuple[str, str, bool, Callable[..., Any]]] = []
+        self.entrants: list[Entrant] = []
 
     def specs(self, bots: Player | Iterable[Player]) -> str:
         """The list of specs for `bots`."""
@@ -79,7 +120,10 @@ class Guests:
         if name not in self._bots:
             self._bots[name] = bot
             function = bot.choose if isinstance(bot, Policy) else _Seater(bot)
-            self.entries.append((name, f"python:{kind}", isinstance(bot, Policy), function))
+            entrant = Entrant(
+                name, f"python:{kind}", _version(bot), isinstance(bot, Policy), function
+            )
+            self.entrants.append(entrant)
         elif self._bots[name] != bot:
             raise ValueError(f"two Python bots are called `{name}`; give each its own `name`")
         return name

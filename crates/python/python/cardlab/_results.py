@@ -1,4 +1,4 @@
-"""What runs and comparisons return."""
+"""What studies return."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import html
 import io
 import math
 import os
-import re
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -16,21 +15,14 @@ from ._extras import require
 if TYPE_CHECKING:
     import pandas as pd
 
-# Every other column holds numbers, but for a sweep's, which holds what was swept.
-_TEXT = re.compile(
-    "game|bot|a|b|field|goal|by|phase|deals|seating|lineup|programs|title|group_name|kind|series"
-    "|verdict|method|.*_specs?|.*_versions?"
-)
-
 
 def unguard(cell: str) -> str:
     """Removes the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
     return cell.removeprefix("'")
 
 
-def _value(column: str, cell: str) -> str | float:
-    if _TEXT.fullmatch(column):
-        return unguard(cell)
+def _number(cell: str) -> str | float:
+    """A sweep's column holds whatever was swept, so it may be text after all."""
     for number in (int, float):
         try:
             return number(cell)
@@ -39,10 +31,13 @@ def _value(column: str, cell: str) -> str | float:
     return unguard(cell) or math.nan
 
 
-class _Table:
-    def __init__(self, csv_text: str, text: str) -> None:
+class Findings:
+    """What a study found."""
+
+    def __init__(self, csv_text: str, text: str, text_columns: list[str]) -> None:
         self._csv = csv_text
         self._text = text
+        self._text_columns = set(text_columns)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """Returns the command line's CSV, and writes it to `path`, whole or not at all."""
@@ -53,7 +48,10 @@ class _Table:
     def rows(self) -> list[dict[str, Any]]:
         """The CSV's rows, with numbers as numbers. An empty bound is NaN."""
         lines = csv.DictReader(io.StringIO(self._csv))
-        return [{column: _value(column, cell) for column, cell in line.items()} for line in lines]
+        return [{name: self._value(name, cell) for name, cell in line.items()} for line in lines]
+
+    def _value(self, column: str, cell: str) -> str | float:
+        return unguard(cell) if column in self._text_columns else _number(cell)
 
     def to_pandas(self) -> pd.DataFrame:
         """The CSV as a DataFrame."""
@@ -66,15 +64,19 @@ class _Table:
         return self._text
 
 
-class Result(_Table):
+class Result(Findings):
     """What a run or a league found. A notebook shows its tables and plots."""
 
     def _repr_html_(self) -> str:
         return _core.html(self._csv)
 
 
-class Comparison(_Table):
+class Comparison(Findings):
     """What a comparison found."""
+
+    def __init__(self, csv_text: str, text: str, text_columns: list[str], names: list[str]) -> None:
+        super().__init__(csv_text, text, text_columns)
+        self._names = names
 
     @property
     def verdict(self) -> str:
@@ -84,5 +86,26 @@ class Comparison(_Table):
     def _repr_html_(self) -> str:
         row = self.rows()[0]
         difference = [row[f"win_rate_difference{end}"] for end in ("", "_low", "_high")]
-        plot = _core.difference_plot(f"{row['a']} minus {row['b']}", *difference)
+        plot = _core.difference_plot(" minus ".join(self._names), *difference)
         return f"<pre>{html.escape(self._text)}</pre>{plot}"
+
+
+class Exploitation(Findings):
+    """What the best reply to a bot gains."""
+
+    @property
+    def gain(self) -> float:
+        """In points a game."""
+        return float(self.rows()[0]["gain"])
+
+
+def attach_partial(
+    exception: BaseException, partial: Findings, checkpoint: os.PathLike[str] | None = None
+) -> None:
+    """Gives the exception that ended a study the findings so far."""
+    vars(exception)["partial"] = partial
+    exception.add_note(
+        f"PARTIAL RESULTS, which are also this exception's `partial`:\n\n{partial!r}"
+    )
+    if checkpoint is not None:
+        exception.add_note(f"They are kept in {checkpoint}; resume=True goes on from there.")

@@ -1,7 +1,9 @@
-"""What both environments share: spaces, layouts and seeds."""
+"""What both environments share: spaces, layouts, seeds and options."""
 
 import math
 import secrets
+import warnings
+from collections.abc import Container, Iterable
 from typing import Any
 
 import numpy as np
@@ -36,3 +38,10 @@ def checked_seed(seed: int | None) -> int:
     if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
         raise ValueError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
     return int(seed)
+
+
+def warn_of_options(options: Iterable[str] | None, known: Container[str]) -> None:
+    """Wrappers pass options on that are meant for others, so an unknown one is no error."""
+    for option in options or ():
+        if option not in known:
+            warnings.warn(f"reset ignores the unknown option {option!r}", stacklevel=3)

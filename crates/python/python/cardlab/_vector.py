@@ -36,8 +36,10 @@ class VectorEnv(vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         """Starts the first games of `seed`, or else the next ones."""
-        if options:
-            raise ValueError(f"reset takes no options, but got {', '.join(options)}")
+        # To pass over one of these would be to play other games than the caller thinks.
+        for option in {"deal", "reset_mask"} & set(options or ()):
+            raise ValueError(f"reset of a vector environment does not take `{option}`")
+        _spaces.warn_of_options(options, known=())
         if seed is not None or not self._is_seeded:
             self._batch.reseed(_spaces.checked_seed(seed))
             self._is_seeded = True
@@ -60,5 +62,5 @@ class VectorEnv(vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         observations = np.empty((self.num_envs, self._size), np.float32)
         masks = np.empty((self.num_envs, self._actions), np.int8)
         rewards, ended = np.empty(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
-        self._batch.step(actions, (observations, masks, rewards, ended))
+        self._batch.step(actions, observations, masks, rewards, ended)
         return {"observation": observations, "action_mask": masks}, rewards, ended

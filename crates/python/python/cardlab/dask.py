@@ -1,25 +1,30 @@
-"""Runs on a Dask cluster."""
+"""Studies on a Dask cluster."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 from collections import deque
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
 
+from . import _core
+from ._bots import Player
 from ._extras import require
 from ._progress import Progress
-from ._results import Result
-from ._runs import plan, refuse_outputs
+from ._requests import CompareRequest, ExploitRequest, Request, RunRequest, refuse_files
+from ._results import Comparison, Exploitation, Findings, Result, attach_partial
 
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["run"]
+__all__ = ["compare", "exploit", "league", "run"]
 
 _MAX_TASKS = 4096
-_LEAST_BLOCKS = 25
+_USUAL_TASKS = 1024
+# A task is worth sending with so many units, by what they are counted in.
+_LEAST_UNITS = {"games": 25, "hands": 1}
 
 
 def run(
@@ -36,35 +41,85 @@ def run(
     uses one thread and returns only its tallies. An experiment `file` must be readable by every
     worker.
     """
-    require("dask", "distributed")
-    refuse_outputs(settings, "dask.run")
+    path = None if file is None else os.path.abspath(os.path.expanduser(file))
+    return cast(Result, _play(client, RunRequest(path, _on_one_thread(settings)), tasks, progress))
+
+
+def league(client: Client, file: str | os.PathLike[str] | None = None, **settings: Any) -> Result:
+    """`cardlab.league` on the client's cluster, as `run` is."""
+    return run(client, file, league=True, **settings)
+
+
+def compare(
+    client: Client,
+    a: Player,
+    b: Player,
+    *,
+    game: str,
+    field: Player | Iterable[Player],
+    tasks: int | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Comparison:
+    """`cardlab.compare` on the client's cluster. The tasks left at its verdict are cancelled."""
+    request = CompareRequest(a, b, _on_one_thread({"game": game, "field": field, **settings}))
+    return cast(Comparison, _play(client, request, tasks, progress))
+
+
+def exploit(
+    client: Client,
+    *,
+    game: str,
+    bot: str,
+    tasks: int | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Exploitation:
+    """`cardlab.exploit` on the client's cluster, as `run` is."""
+    request = ExploitRequest(_on_one_thread({"game": game, "bot": bot, **settings}))
+    return cast(Exploitation, _play(client, request, tasks, progress))
+
+
+def _on_one_thread(settings: dict[str, Any]) -> dict[str, Any]:
+    return {**settings, "threads": settings.get("threads") or 1}
+
+
+def _edges(study: _core.Study, tasks: int | None) -> list[int]:
+    """Where the ranges start and end. None reaches across a look, at which the study may end."""
     if tasks is not None and not 1 <= tasks <= _MAX_TASKS:
         raise ValueError(f"tasks must be from 1 to {_MAX_TASKS}, not {tasks}")
-    path = None if file is None else os.path.abspath(file)
-    settings = {**settings, "threads": settings.get("threads") or 1}
-    checked = plan(path, settings)
-    cluster: Any = client
-    _refuse_other_versions(cluster)
+    worthwhile = -(-study.units // _LEAST_UNITS[study.noun])
+    count = min(study.units, tasks or min(_USUAL_TASKS, worthwhile))
+    return sorted({study.units * task // count for task in range(count + 1)} | set(study.looks))
 
-    blocks = checked.blocks
-    count = min(blocks, tasks or min(1024, -(-blocks // _LEAST_BLOCKS)))
-    edges = [blocks * task // count for task in range(count + 1)]
-    shared = _Request(_version(), _digest(checked.manifest), path, settings)
-    futures = deque(cluster.map(shared.play, edges[:-1], edges[1:], pure=False))
-    total = checked.total()
-    try:
-        with Progress(progress) as listener:
-            for note in checked.notes:
-                listener(0, 0, note)
+
+def _play(cluster: Any, request: Request, tasks: int | None, progress: bool | None) -> Findings:
+    require("dask", "distributed")
+    study = request.study()
+    refuse_files(study, "cardlab.dask")
+    edges = _edges(study, tasks)
+    _refuse_other_versions(cluster)
+    order = _Order(_version(), _digest(study.identity), request)
+    futures = deque(cluster.map(order.play, edges[:-1], edges[1:], pure=False))
+    with Progress(progress, study.noun) as listener:
+        listener.note(*study.notes)
+        try:
             # Each range is added once and in order. Dask plays it again if its worker is lost.
             for end in edges[1:]:
-                total.append(futures[0].result())
+                if study.append(futures[0].result()):
+                    break
                 futures.popleft()
-                listener(checked.games_before(end), checked.games_before(blocks))
-    finally:
-        if futures:
-            cluster.cancel(list(futures))
-    return Result(*total.results())
+                listener(study.weight_before(end), study.weight_before(study.units))
+        except BaseException as exception:
+            if partial := study.findings()[0]:
+                attach_partial(exception, partial)
+            raise
+        finally:
+            if futures:
+                cluster.cancel(list(futures))
+        findings, notes = study.findings()
+        listener.note(*notes)
+    return cast(Findings, findings)
 
 
 def _version() -> str:
@@ -73,8 +128,8 @@ def _version() -> str:
     return cardlab.__version__
 
 
-def _digest(manifest: str) -> str:
-    return hashlib.sha256(manifest.encode()).hexdigest()
+def _digest(identity: str) -> str:
+    return hashlib.sha256(identity.encode()).hexdigest()
 
 
 def _refuse_other_versions(cluster: Any) -> None:
@@ -93,13 +148,13 @@ def _refuse_other_versions(cluster: Any) -> None:
         raise RuntimeError(f"this is {ours}, but the worker {', and '.join(others)}")
 
 
-class _Request:
-    """What a worker needs to play any range of the run."""
+@dataclass(frozen=True)
+class _Order:
+    """What a worker needs to play any range of a study."""
 
-    def __init__(
-        self, version: str, digest: str, file: str | None, settings: Mapping[str, Any]
-    ) -> None:
-        self.version, self.digest, self.file, self.settings = version, digest, file, settings
+    version: str
+    digest: str
+    request: Request
 
     def play(self, start: int, end: int) -> str:
         from distributed import get_worker
@@ -108,7 +163,7 @@ class _Request:
         if _version() != self.version:
             message = f"this is cardlab {self.version}, but {worker} has cardlab {_version()}"
             raise RuntimeError(message)
-        checked = plan(self.file, self.settings)
-        if _digest(checked.manifest) != self.digest:
+        study = self.request.study()
+        if _digest(study.identity) != self.digest:
             raise RuntimeError(f"{worker} has other bots, or another experiment file")
-        return checked.play(start, end)
+        return study.play(start, end)

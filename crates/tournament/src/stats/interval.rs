@@ -4,7 +4,10 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::Moments;
 
-/// An estimate, with its bounds if there are enough blocks for any.
+/// The chance that a 95% interval misses.
+pub(crate) const ALPHA: f64 = 0.05;
+
+/// An estimate, with its bounds if the blocks can support any.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Interval {
@@ -15,35 +18,50 @@ pub struct Interval {
 }
 
 impl Interval {
-    #[doc(hidden)]
+    /// An estimate with these bounds.
     pub fn new(estimate: f64, bounds: Option<(f64, f64)>) -> Self {
         Self { estimate, bounds }
     }
 
-    /// Student's 95% interval for the mean of `count` observations, in units of `unit`.
-    #[doc(hidden)]
-    pub fn of_mean(moments: &Moments, count: u64, unit: f64) -> Self {
-        student(moments, count, unit, 0.05)
-    }
-
-    pub(crate) fn around(estimate: f64, radius: f64) -> Self {
-        Self { estimate, bounds: Some((estimate - radius, estimate + radius)) }
-    }
-
-    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+    /// The estimate and both bounds after a `change` that keeps their order, such as of the unit.
+    #[must_use]
+    pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self {
             estimate: change(self.estimate),
             bounds: self.bounds.map(|(low, high)| (change(low), change(high))),
         }
     }
 
-    /// The estimate and the bounds as CSV cells, with six decimals.
-    #[doc(hidden)]
-    pub fn cells(&self) -> [String; 3] {
-        let cell = |value: f64| format!("{value:.6}").replace("-0.000000", "0.000000");
-        let (low, high) =
-            self.bounds.map(|(low, high)| (cell(low), cell(high))).unwrap_or_default();
-        [cell(self.estimate), low, high]
+    pub(crate) fn around(estimate: f64, radius: f64) -> Self {
+        Self { estimate, bounds: Some((estimate - radius, estimate + radius)) }
+    }
+
+    pub(crate) fn low(&self) -> Option<f64> {
+        self.bounds.map(|(low, _)| low)
+    }
+
+    pub(crate) fn high(&self) -> Option<f64> {
+        self.bounds.map(|(_, high)| high)
+    }
+}
+
+/// The mean of a whole number that is counted once for each block, with the interval that scores get.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockMean {
+    moments: Moments,
+    blocks: u64,
+}
+
+impl BlockMean {
+    /// Adds one block's sum.
+    pub fn add(&mut self, sum: i32) {
+        self.moments.add(sum.into(), 0);
+        self.blocks += 1;
+    }
+
+    /// The mean of the sums, with Student's 95% interval. It is NaN without any block.
+    pub fn interval(&self) -> Interval {
+        student(&self.moments, self.blocks, 1.0, ALPHA)
     }
 }
 
@@ -56,9 +74,16 @@ fn t_quantile(alpha: f64, freedom: u64) -> f64 {
     let freedom = freedom as f64;
     if freedom <= 2000.0 {
         let t = StudentsT::new(0.0, 1.0, freedom).expect("there are two blocks");
-        return -t.inverse_cdf(alpha / 2.0);
+        // The library's own inverse stalls far out in the tails, where its tail area is still right.
+        let mut low = 0.0;
+        let mut high = 1.0 / alpha;
+        for _ in 0..100 {
+            let middle = (low + high) / 2.0;
+            *if t.sf(middle) > alpha / 2.0 { &mut low } else { &mut high } = middle;
+        }
+        return high;
     }
-    // Inverting the beta function loses its digits out here, where the Cornish-Fisher series in
+    // The beta function loses its digits out here, where the Cornish-Fisher series in
     // 1 / freedom has converged.
     let z = normal_quantile(alpha);
     let square = z * z;
@@ -70,29 +95,50 @@ fn t_quantile(alpha: f64, freedom: u64) -> f64 {
     z * (1.0 + terms.iter().rev().fold(0.0, |sum, term| (sum + term) / freedom))
 }
 
-/// Student's interval for the mean of a block's sum, divided by `unit`.
+/// Half the width of Student's interval, for two blocks or more.
+fn student_radius(moments: &Moments, blocks: u64, alpha: f64) -> f64 {
+    t_quantile(alpha, blocks - 1) * (moments.variance(blocks) / blocks as f64).sqrt()
+}
+
+/// Student's interval for the mean of a block's sum, divided by `unit`. It has no bounds unless
+/// the blocks show their spread.
 pub(crate) fn student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let estimate = moments.mean(blocks) / unit;
-    if blocks < 2 {
+    if !moments.shows_spread(blocks) {
         return Interval::new(estimate, None);
     }
-    Interval::around(
-        estimate,
-        t_quantile(alpha, blocks - 1) * (moments.variance(blocks) / blocks as f64).sqrt() / unit,
-    )
+    Interval::around(estimate, student_radius(moments, blocks, alpha) / unit)
+}
+
+/// Student's interval for sums within `-unit..=unit`. If the blocks show no spread, the bounds also
+/// allow for as many other blocks as could have been missed, each as different as can be.
+pub(crate) fn bounded_student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
+    let mean = moments.mean(blocks) / unit;
+    if blocks < 2 {
+        return Interval::new(mean, None);
+    }
+    let radius = student_radius(moments, blocks, alpha) / unit;
+    let missed = match moments.shows_spread(blocks) {
+        true => 0.0,
+        false => 1.0 - libm::pow(alpha / 2.0, 1.0 / blocks as f64),
+    };
+    let low = mean - radius - missed * (1.0 + mean);
+    let high = mean + radius + missed * (1.0 - mean);
+    Interval::new(mean, Some((low, high))).map(|value| value.clamp(-1.0, 1.0))
 }
 
 /// Wilson's interval (1927) for a share of `unit`, the most that a block can sum to.
 ///
 /// The sample size is the one at which independent games would have the blocks' variance:
-/// `p (1 - p) / Var(mean)`.
+/// `p (1 - p) / Var(mean)`. If the blocks show no spread, it is their number.
 pub(crate) fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let share = moments.mean(blocks) / unit;
     if blocks < 2 {
         return Interval::new(share, None);
     }
     let variance = moments.variance(blocks) / (unit * unit) / blocks as f64;
-    let size = if variance > 0.0 { share * (1.0 - share) / variance } else { blocks as f64 };
+    let size =
+        if moments.shows_spread(blocks) { share * (1.0 - share) / variance } else { blocks as f64 };
     let z = normal_quantile(alpha);
     let pull = z * z / size;
     let centre = (share + pull / 2.0) / (1.0 + pull);
@@ -105,12 +151,19 @@ pub(crate) fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> I
 
 #[cfg(test)]
 mod tests {
+    use cardlab_engine::Rng;
+
     use super::*;
 
     fn moments(values: impl IntoIterator<Item = i64>) -> Moments {
         let mut moments = Moments::default();
-        values.into_iter().for_each(|value| moments.add(value));
+        values.into_iter().for_each(|value| moments.add(value, 0));
         moments
+    }
+
+    fn cells(interval: Interval) -> [String; 3] {
+        let values = [Some(interval.estimate), interval.low(), interval.high()];
+        values.map(|value| value.map_or(String::new(), |value| format!("{value:.6}")))
     }
 
     #[test]
@@ -130,20 +183,72 @@ mod tests {
     }
 
     #[test]
+    fn t_quantiles_hold_far_out_in_the_tails() {
+        for (alpha, freedom, expected) in [
+            (1e-09, 1, 636619772.4),
+            (1e-09, 2, 31622.77658),
+            (1e-09, 7, 42.75080248),
+            (1e-06, 1, 636619.7724),
+            (1e-09, 100, 6.745962975),
+            (1e-09, 2000, 6.138798755),
+            (1e-09, 2001, 6.138784007),
+            (0.5, 1, 1.000000000),
+        ] {
+            assert!(
+                (t_quantile(alpha, freedom) / expected - 1.0).abs() < 1e-7,
+                "{alpha}, {freedom}"
+            );
+        }
+    }
+
+    #[test]
+    fn bounds_seldom_miss_however_few_blocks_differ() {
+        const TRIALS: u32 = 2000;
+        let mut rng = Rng::new(1);
+        for blocks in [50, 1000] {
+            for expected in [0.2, 1.0, 3.0, 6.0, 12.0, 25.0, 45.0] {
+                let chance = expected / blocks as f64;
+                let mut misses = [0; 3];
+                for _ in 0..TRIALS {
+                    // A block that differs is 1 to 4 above its usual sum.
+                    let mut draw = || if rng.fraction() < chance { 1 + rng.below(4) } else { 0 };
+                    let differences: Vec<i64> = (0..blocks).map(|_| draw() as i64).collect();
+                    let mut wins = Moments::default();
+                    differences.iter().for_each(|difference| wins.add(4 + difference, 4));
+                    let differences = moments(differences);
+                    let intervals = [
+                        student(&differences, blocks, 1.0, ALPHA),
+                        bounded_student(&differences, blocks, 4.0, ALPHA).map(|mean| 4.0 * mean),
+                        wilson(&wins, blocks, 16.0, ALPHA).map(|share| 16.0 * share - 4.0),
+                    ];
+                    let misses_truth = |(low, high)| !(low..=high).contains(&(2.5 * chance));
+                    for (count, interval) in misses.iter_mut().zip(intervals) {
+                        *count += u32::from(interval.bounds.is_some_and(misses_truth));
+                    }
+                }
+                assert!(
+                    misses.iter().all(|&count| count < TRIALS * 7 / 100),
+                    "{blocks}, {expected}: {misses:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn student_by_hand() {
         // Mean 3, variance 2.5, and t is 2.776445 for four degrees of freedom.
         assert_eq!(
-            student(&moments(1..=5), 5, 1.0, 0.05).cells(),
+            cells(student(&moments(1..=5), 5, 1.0, 0.05)),
             ["3.000000", "1.036757", "4.963243"]
         );
-        assert_eq!(student(&moments([7]), 1, 1.0, 0.05).cells(), ["7.000000", "", ""]);
+        assert_eq!(cells(student(&moments([7]), 1, 1.0, 0.05)), ["7.000000", "", ""]);
     }
 
     #[test]
     fn wilson_without_variance_counts_blocks() {
         // With no win in n, the upper bound is z² / (n + z²).
         assert_eq!(
-            wilson(&moments([0; 100]), 100, 4.0, 0.05).cells(),
+            cells(wilson(&moments([0; 100]), 100, 4.0, 0.05)),
             ["0.000000", "0.000000", "0.036993"]
         );
     }

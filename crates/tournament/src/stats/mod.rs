@@ -4,7 +4,7 @@ mod interval;
 mod moments;
 mod sequence;
 
-pub use interval::Interval;
-pub(crate) use interval::{student, wilson};
-pub use moments::Moments;
+pub(crate) use interval::{ALPHA, bounded_student, student, wilson};
+pub use interval::{BlockMean, Interval};
+pub(crate) use moments::Moments;
 pub(crate) use sequence::{BoundedSequence, asymptotic_sequence};

@@ -37,14 +37,16 @@ impl BoundedSequence {
     }
 
     pub fn interval(&self, alpha: f64) -> Interval {
-        let (count, surprise) = (self.count as f64, self.surprise as f64 / (self.unit * self.unit));
+        let count = self.count as f64;
+        let surprise = self.surprise as f64 / (self.unit * self.unit);
         let wealth = |gap: f64| {
             let bets = (0..BETS).map(|step| BOLDEST_BET * libm::exp2(-f64::from(step) / 2.0));
             let psi = |bet: f64| (-libm::log1p(-2.0 * bet) - 2.0 * bet) / 4.0;
             bets.map(|bet| libm::exp(bet * gap * count - psi(bet) * surprise)).sum::<f64>()
                 / f64::from(BETS)
         };
-        let (mut inside, mut outside) = (0.0, 2.0);
+        let mut inside = 0.0;
+        let mut outside = 2.0;
         for _ in 0..50 {
             let gap = (inside + outside) / 2.0;
             *if wealth(gap) < 2.0 / alpha { &mut inside } else { &mut outside } = gap;
@@ -63,8 +65,9 @@ pub(crate) fn asymptotic_sequence(
     alpha: f64,
 ) -> Interval {
     const PRIOR_BLOCKS: f64 = 1200.0;
-    let (estimate, count) = (moments.mean(blocks) / unit, blocks as f64);
-    if blocks < 2 {
+    let estimate = moments.mean(blocks) / unit;
+    let count = blocks as f64;
+    if !moments.shows_spread(blocks) {
         return Interval::new(estimate, None);
     }
     let total = count + PRIOR_BLOCKS;

@@ -1,14 +1,12 @@
-//! Files that a run writes, and reads back: outputs, checkpoints and shards.
+//! Files on disk: where they are, and reading and writing them without loss.
 
-mod checkpoint;
 mod output;
-mod sealed;
-mod shard;
-mod tallies;
+mod paths;
+pub(crate) mod sealed;
+mod text;
 
-pub(crate) use checkpoint::{Checkpoint, Mark};
-pub(crate) use output::beside;
+pub(crate) use output::Mark;
 pub use output::{Output, write_whole};
-pub(crate) use shard::ShardFile;
-pub use shard::{Shard, merge};
-pub use tallies::Tallies;
+pub(crate) use paths::{beside, destination, expand_home, refuse_link};
+pub use paths::{is_standard_output, keep_apart};
+pub use text::read_text;

@@ -4,16 +4,19 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use serde::{Deserialize, Serialize};
 
-/// How much of the end of a file its [`Mark`](super::Mark) covers.
+use super::paths::{PART, beside, destination, expand_home, is_standard_output, refuse_link};
+use crate::error::{Error, refusal, writing};
+
+/// How much of the end of a file its [`Mark`] covers.
 const MARKED: u64 = 1 << 16;
 
-/// `path` with `suffix` after its whole name.
-pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
+/// How much of a stream is written, and a checksum of its end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    length: u64,
+    crc32_of_end: u32,
 }
 
 /// Somewhere to write. A file grows as `FILE.part`, which is locked against other runs and renamed
@@ -38,45 +41,39 @@ impl Output {
 
     /// As [`open`](Self::open), but leaves what an earlier run wrote to `FILE.part`.
     pub(crate) fn claim(path: &Path) -> Result<Self, Error> {
-        let target = Self::target(path)
-            .map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))?;
-        Ok(Self { path: path.to_owned(), target })
-    }
-
-    fn target(path: &Path) -> io::Result<Target> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
-            return Ok(Target::Direct(Box::new(io::stdout())));
-        }
-        let is_descriptor =
-            ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|folder| path.starts_with(folder));
-        let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
-        let destination = match fs::metadata(path) {
-            _ if path.as_os_str().is_empty() => return Err(io::Error::other("the name is empty")),
-            _ if names_folder || path.is_dir() => return Err(io::Error::other("it is a folder")),
-            Ok(found) if is_descriptor || !found.is_file() => {
-                return Ok(Target::Direct(Box::new(OpenOptions::new().append(true).open(path)?)));
+        let target = match destination(path)? {
+            Some(file) => {
+                refuse_link(&beside(&file, PART))?;
+                Self::lock_part(file)
             }
-            // A link is followed, and a file that may not be written is not replaced either.
-            Ok(_) => {
-                OpenOptions::new().append(true).open(path).and_then(|_| path.canonicalize())?
-            }
-            Err(_) => {
-                let path = std::path::absolute(
-                    fs::read_link(path).map_or(path.to_owned(), |link| path.with_file_name(link)),
-                )?;
-                let folder = path.parent().unwrap_or(&path);
-                fs::create_dir_all(folder)?;
-                folder
-                    .canonicalize()?
-                    .join(path.file_name().ok_or_else(|| io::Error::other("it is a folder"))?)
+            None if is_standard_output(path) => Ok(Target::Direct(Box::new(io::stdout()))),
+            None => {
+                let device = OpenOptions::new().append(true).open(expand_home(path));
+                device.map(|device| Target::Direct(Box::new(device)))
             }
         };
-        let part = beside(&destination, ".part");
+        let fault = |error| refusal(format!("cannot write {}: {error}", path.display()));
+        Ok(Self { path: path.to_owned(), target: target.map_err(fault)? })
+    }
+
+    fn lock_part(destination: PathBuf) -> io::Result<Target> {
+        if destination.exists() {
+            // A file that may not be written is not replaced either.
+            OpenOptions::new().append(true).open(&destination)?;
+        }
+        destination.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let part = beside(&destination, PART);
         loop {
-            let file = OpenOptions::new().read(true).append(true).create(true).open(&part)?;
+            // Not to append: Windows would then deny it a new length.
+            let file = OpenOptions::new()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&part)?;
             // Some network file systems have no locks; a run there is still better than none.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(io::Error::other("another run is writing it, or it is named twice"));
+                return Err(io::Error::other("another run is writing it"));
             }
             // The run that held the lock may have renamed the file in the meantime.
             if same_file::Handle::from_path(&part).ok()
@@ -96,27 +93,13 @@ impl Output {
         }
     }
 
-    /// Refuses to replace a file that the command reads.
-    pub fn spare(&self, input: &Path) -> Result<(), Error> {
-        if self
-            .destination()
-            .is_some_and(|file| same_file::is_same_file(file, input).unwrap_or(false))
-        {
-            return Err(Error::input(format!(
-                "{} is also an input, and would be lost",
-                self.path.display()
-            )));
-        }
-        Ok(())
-    }
-
     /// Adds `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &mut self.target {
             Target::Direct(writer) => writer.write_all(bytes).and_then(|()| writer.flush()),
             Target::Part { file, .. } => file.write_all(bytes),
         };
-        written.map_err(|error| Error::writing(&self.path, &error))
+        written.map_err(|error| writing(&self.path, &error))
     }
 
     /// Puts the file in place of any earlier one.
@@ -125,10 +108,9 @@ impl Output {
             if let Ok(earlier) = fs::metadata(&*destination) {
                 file.set_permissions(earlier.permissions()).ok();
             }
-            let renamed = file
-                .sync_data()
-                .and_then(|()| fs::rename(beside(destination, ".part"), destination));
-            renamed.map_err(|error| Error::writing(&self.path, &error))?;
+            let renamed =
+                file.sync_data().and_then(|()| fs::rename(beside(destination, PART), destination));
+            renamed.map_err(|error| writing(&self.path, &error))?;
             *is_kept = true;
         }
         Ok(())
@@ -138,24 +120,24 @@ impl Output {
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
         if let Target::Part { file, is_kept, .. } = &mut self.target {
             *is_kept = false;
-            file.set_len(0).map_err(|error| Error::writing(&self.path, &error))?;
+            cut(file, 0).map_err(|error| writing(&self.path, &error))?;
         }
         Ok(())
     }
 
     /// Makes what is written so far last, and says how to recognise it.
-    pub(crate) fn mark(&mut self) -> Result<super::Mark, Error> {
+    pub(crate) fn mark(&mut self) -> Result<Mark, Error> {
         let Target::Part { file, is_kept, .. } = &mut self.target else {
             unreachable!("direct outputs have no checkpoint")
         };
         *is_kept = true;
         let marked = file.sync_data().and_then(|()| mark_at(file, file.metadata()?.len()));
-        marked.map_err(|error| Error::writing(&self.path, &error))
+        marked.map_err(|error| writing(&self.path, &error))
     }
 
     /// Whether the file holds what `mark` was made of. A run that was killed as it finished may
     /// have renamed the file already; then it is copied back.
-    pub(crate) fn holds(&mut self, mark: &super::Mark) -> bool {
+    pub(crate) fn holds(&mut self, mark: &Mark) -> bool {
         let Target::Part { file, destination, .. } = &mut self.target else { return false };
         let matches = |file: &File| mark_at(file, mark.length).is_ok_and(|found| found == *mark);
         if file.metadata().is_ok_and(|part| part.len() == 0) && mark.length > 0 {
@@ -168,26 +150,33 @@ impl Output {
     }
 
     /// Cuts off what was written after `mark`.
-    pub(crate) fn rewind(&mut self, mark: &super::Mark) -> Result<(), Error> {
+    pub(crate) fn rewind(&mut self, mark: &Mark) -> Result<(), Error> {
         if let Target::Part { file, is_kept, .. } = &mut self.target {
             *is_kept = true;
-            file.set_len(mark.length).map_err(|error| Error::writing(&self.path, &error))?;
+            cut(file, mark.length).map_err(|error| writing(&self.path, &error))?;
         }
         Ok(())
     }
 }
 
-fn mark_at(mut file: &File, length: u64) -> io::Result<super::Mark> {
+/// Cuts `file` off at `length`, where the next write goes.
+fn cut(file: &mut File, length: u64) -> io::Result<()> {
+    file.set_len(length)?;
+    file.seek(SeekFrom::Start(length)).map(drop)
+}
+
+/// Leaves the file's position at `length`.
+fn mark_at(mut file: &File, length: u64) -> io::Result<Mark> {
     let mut end = vec![0; length.min(MARKED) as usize];
     file.seek(SeekFrom::Start(length - end.len() as u64))?;
     file.read_exact(&mut end)?;
-    Ok(super::Mark { length, crc32_of_end: crc32fast::hash(&end) })
+    Ok(Mark { length, crc32_of_end: crc32fast::hash(&end) })
 }
 
 impl Drop for Output {
     fn drop(&mut self) {
         if let Target::Part { destination, is_kept: false, .. } = &self.target {
-            fs::remove_file(beside(destination, ".part")).ok();
+            fs::remove_file(beside(destination, PART)).ok();
         }
     }
 }

@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Error, read_text};
+use super::read_text;
+use crate::error::{Error, refusal};
 
 const FORMAT: u32 = 1;
 const MAX_MIB: u64 = 256;
@@ -20,7 +21,7 @@ struct Envelope<'a> {
     body: &'a RawValue,
 }
 
-pub(super) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
+pub(crate) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
     let body = serde_json::value::to_raw_value(body).expect("the body is plain data");
     let envelope = Envelope {
         cardlab: kind,
@@ -33,9 +34,9 @@ pub(super) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-pub(super) fn open<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T, Error> {
+pub(crate) fn open<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T, Error> {
     let text = read_text(path, MAX_MIB)?;
-    let fault = |cause: String| Error::input(format!("{} {cause}", path.display()));
+    let fault = |cause: String| refusal(format!("{} {cause}", path.display()));
     let envelope: Envelope<'_> =
         serde_json::from_str(&text).map_err(|error| match error.is_eof() {
             true => fault(format!("is a truncated {kind}")),

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use cardlab_bots::{BotError, Person, Prompt};
 use cardlab_engine::{PerSeat, excerpt};
-use cardlab_tournament::Rules;
+use cardlab_tournament::catalogue::Rules;
+use cardlab_tournament::studies::text::columns;
 
-use crate::commands::replay::score_sheet;
 use crate::console;
-use crate::progress::is_interrupted;
-use crate::tables::columns;
+use crate::score_sheet::score_sheet;
+use crate::signals::is_interrupted;
 
 const COMMANDS: &str = "Type a move, or: hint, moves, score, rules, aid, quit.";
 /// More legal moves than this are offered as a pattern.
@@ -26,11 +26,16 @@ const OWN_SCREEN: &str = "\x1b[?1049h";
 const USUAL_SCREEN: &str = "\x1b[?1049l";
 const CLEAR: &str = "\x1b[H\x1b[2J";
 
+/// The table at which the person sits.
+pub struct Scene {
+    pub rules: Arc<dyn Rules>,
+    pub title: String,
+    pub names: Vec<String>,
+    pub seat: usize,
+}
+
 pub struct Terminal {
-    rules: Arc<dyn Rules>,
-    title: String,
-    names: Vec<String>,
-    seat: usize,
+    scene: Scene,
     memory_aid: bool,
     rounds: Vec<PerSeat<i32>>,
     /// What has happened since the person last typed a move.
@@ -42,33 +47,25 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// Also returns a flag that is raised if the person leaves.
-    pub fn new(
-        rules: Arc<dyn Rules>,
-        title: &str,
-        names: Vec<String>,
-        seat: usize,
-        memory_aid: bool,
-    ) -> (Self, Arc<AtomicBool>) {
-        let (rounds, news, lines, has_screen, has_left) = Default::default();
-        let terminal = Self {
-            rules,
-            title: title.to_owned(),
-            names,
-            seat,
+    pub fn new(scene: Scene, memory_aid: bool) -> Self {
+        Self {
+            scene,
             memory_aid,
-            rounds,
-            news,
-            lines,
-            has_screen,
-            has_left,
-        };
-        let has_left = Arc::clone(&terminal.has_left);
-        (terminal, has_left)
+            rounds: Vec::new(),
+            news: String::new(),
+            lines: None,
+            has_screen: false,
+            has_left: Arc::default(),
+        }
+    }
+
+    /// A flag that is raised if the person leaves.
+    pub fn departure(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.has_left)
     }
 
     fn say(&self, text: &str) -> Result<(), BotError> {
-        console::print(&console::paint(text, self.rules.as_ref())).map_err(|_| self.leave())
+        console::print(&console::paint(text, self.scene.rules.as_ref())).map_err(|_| self.leave())
     }
 
     fn leave(&self) -> BotError {
@@ -82,16 +79,20 @@ impl Terminal {
             self.has_screen = true;
             self.say(OWN_SCREEN)?;
         }
-        let (round, rounds) = (self.rounds.len() + 1, self.rules.phases().len());
-        let seats = self.names.iter().enumerate().map(|(seat, name)| {
+        let round = self.rounds.len() + 1;
+        let rounds = self.scene.rules.phases().len();
+        let seats = self.scene.names.iter().enumerate().map(|(seat, name)| {
             let total: i32 =
                 self.rounds.iter().map(|scores| scores[cardlab_engine::Seat::new(seat)]).sum();
             format!("seat {seat} {name}: {total}")
         });
-        let (start, seats) =
-            (if self.has_screen { CLEAR } else { "\n" }, seats.collect::<Vec<_>>().join(", "));
+        let start = if self.has_screen { CLEAR } else { "\n" };
+        let seats = seats.collect::<Vec<_>>().join(", ");
         let news = std::mem::take(&mut self.news);
-        self.say(&format!("{start}{}, round {round} of {rounds}\n{seats}\n\n{news}\n", self.title))
+        self.say(&format!(
+            "{start}{}, round {round} of {rounds}\n{seats}\n\n{news}\n",
+            self.scene.title
+        ))
     }
 
     /// The next line. It is read on another thread, so that Ctrl-C is noticed meanwhile.
@@ -133,7 +134,7 @@ impl Terminal {
 
 impl Person for Terminal {
     fn hear(&mut self, sentence: &str) {
-        let own = format!("seat {}", self.seat);
+        let own = format!("seat {}", self.scene.seat);
         self.news += &format!("  {}\n", sentence.replace(&own, &format!("{own} (you)")));
     }
 
@@ -160,8 +161,8 @@ impl Person for Terminal {
                 "" | "help" | "?" => COMMANDS.to_owned(),
                 "hint" => hint(prompt),
                 "moves" => legal.join(" "),
-                "score" => score_sheet(&self.names, &self.rounds),
-                "rules" => self.rules.info().rules.to_owned(),
+                "score" => score_sheet(&self.scene.names, &self.rounds),
+                "rules" => self.scene.rules.info().rules.to_owned(),
                 "aid" => {
                     self.memory_aid = !self.memory_aid;
                     format!(
@@ -179,11 +180,11 @@ impl Person for Terminal {
     fn end_round(&mut self, scores: &PerSeat<i32>) -> Result<(), BotError> {
         self.turn_page()?;
         self.rounds.push(*scores);
-        self.say(&score_sheet(&self.names, &self.rounds))?;
+        self.say(&score_sheet(&self.scene.names, &self.rounds))?;
         if self.has_screen {
             let read = self.read("\nPress Enter to go on. ");
             // The game is whole after its last round, and is saved even if the person leaves now.
-            return if self.rounds.len() == self.rules.phases().len() {
+            return if self.rounds.len() == self.scene.rules.phases().len() {
                 Ok(())
             } else {
                 read.map(drop)

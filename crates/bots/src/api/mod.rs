@@ -1,0 +1,9 @@
+//! What a bot's author implements, and what a bot is given.
+
+mod any_bot;
+mod bot;
+mod policy;
+
+pub use any_bot::AnyBot;
+pub use bot::{Bot, BotError, Tracker, Turn};
+pub use policy::{Policy, Random, Rollout};

@@ -1,0 +1,70 @@
+//! Rule-based play, and playouts by it.
+
+use std::sync::Arc;
+
+use cardlab_engine::{Actions, Game, PerSeat, Rng};
+
+/// A bot that needs no history: its choice follows from the view. Search can play out with it.
+pub trait Policy<G: Game>: Clone + Send + Sync + 'static {
+    /// Picks one of `legal`.
+    fn act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action;
+
+    /// Finishes the round in `world`, each seat acting on its own view, and returns its scores.
+    /// The actions are not checked.
+    fn play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {
+        while let Some(seat) = game.to_act(world) {
+            let action = self.act(game, &game.view(world, seat), game.legal(world), rng);
+            game.play_unchecked(world, action, |_| {});
+        }
+        game.scores(world)
+    }
+}
+
+/// Picks uniformly among the legal actions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Random;
+
+impl<G: Game> Policy<G> for Random {
+    #[inline(always)]
+    fn act(&self, _game: &G, _view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
+        legal.get(rng.below(legal.len()))
+    }
+}
+
+/// A [`Policy`] that is chosen at run time, such as the value of a `rollout` parameter.
+#[derive(Clone)]
+pub struct Rollout<G: Game>(Arc<dyn AnyPolicy<G>>);
+
+impl<G: Game> Rollout<G> {
+    /// Hides the type of `policy`.
+    pub fn new(policy: impl Policy<G>) -> Self {
+        Self(Arc::new(policy))
+    }
+}
+
+impl<G: Game> Policy<G> for Rollout<G> {
+    #[inline]
+    fn act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
+        self.0.any_act(game, view, legal, rng)
+    }
+
+    #[inline]
+    fn play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {
+        self.0.any_play_out(game, world, rng)
+    }
+}
+
+trait AnyPolicy<G: Game>: Send + Sync {
+    fn any_act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action;
+    fn any_play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32>;
+}
+
+impl<G: Game, P: Policy<G>> AnyPolicy<G> for P {
+    fn any_act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
+        self.act(game, view, legal, rng)
+    }
+
+    fn any_play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {
+        self.play_out(game, world, rng)
+    }
+}

@@ -1,0 +1,104 @@
+//! The checks that a game with a [`Tracker`] can pass beyond the others: its views hide cards.
+
+use std::collections::HashMap;
+
+use cardlab_engine::{Actions, Game, InputError, Match, Rng, Seat, Seed, conformance};
+
+use crate::api::Tracker;
+use crate::table::Listener;
+
+/// The worlds that are sampled for each decision.
+const WORLDS: usize = 4;
+/// Longer histories hardly ever come twice.
+const LONGEST_HISTORY: usize = 16;
+
+/// Does all that [`check`](conformance::check) does, and tests that a view hides what it should.
+///
+/// At each decision, a world from the seat's tracker must be sound, and give the seat the true
+/// view and legal actions: so the view holds none of the cards that the tracker deals anew. And
+/// two rounds that a seat's events do not tell apart must give it equal views.
+pub fn check_with_tracker<G: Game, T: Tracker<G>>(
+    game: &G,
+    tracker: impl Fn(&G) -> T,
+    games: u64,
+) -> Result<(), InputError> {
+    conformance::check(game, games)?;
+    let mut views = HashMap::new();
+    (0..games).try_for_each(|seed| {
+        check_game(game, &tracker(game), seed, &mut views)
+            .map_err(|cause| InputError::new(format!("seed {seed}: {cause}")))
+    })
+}
+
+/// All that a seat may know of a round.
+#[derive(PartialEq, Eq, Hash)]
+struct History<E> {
+    round: usize,
+    first: Seat,
+    seat: Seat,
+    actions: Vec<String>,
+    seen: Vec<E>,
+}
+
+fn check_game<G: Game>(
+    game: &G,
+    tracker: &impl Tracker<G>,
+    seed: u64,
+    views: &mut HashMap<History<G::Event>, G::View>,
+) -> Result<(), String> {
+    let mut rng = Rng::new(!seed);
+    let mut log = Vec::new();
+    let mut play = Match::new(game.clone(), Seed::new(seed), |event| log.push(event));
+    let mut trackers = vec![tracker.clone(); game.players()];
+    loop {
+        let mut listeners: Vec<_> = Seat::all(game.players()).map(Listener::new).collect();
+        let mut actions = Vec::new();
+        loop {
+            for (tracker, listener) in trackers.iter_mut().zip(&mut listeners) {
+                listener.news::<G>(&log).for_each(|event| tracker.observe(event));
+            }
+            let Some(seat) = play.to_act() else { break };
+            let view = play.view(seat);
+            for _ in 0..WORLDS {
+                check_world(&play, seat, &trackers[seat.index()].sample(game, &view, &mut rng))?;
+            }
+            if actions.len() <= LONGEST_HISTORY {
+                let history = History {
+                    round: play.round(),
+                    first: play.first_seat(),
+                    seat,
+                    actions: actions.clone(),
+                    seen: Listener::new(seat).news::<G>(&log).copied().collect(),
+                };
+                let other = *views.entry(history).or_insert(view);
+                if other != view {
+                    return Err(format!(
+                        "a view shows what no event told its seat: {view:?} and {other:?}"
+                    ));
+                }
+            }
+            let action = play.legal().get(rng.below(play.legal().len()));
+            play.play(action, |event| log.push(event));
+            actions.push(action.to_string());
+        }
+        log.clear();
+        if !play.next_round(|event| log.push(event)) {
+            return Ok(());
+        }
+    }
+}
+
+fn check_world<G: Game>(play: &Match<G>, seat: Seat, world: &G::State) -> Result<(), String> {
+    let game = play.game();
+    game.audit(world).map_err(|cause| format!("a sampled world is not sound: {cause}"))?;
+    let truth = play.view(seat);
+    let sampled = game.view(world, seat);
+    if sampled != truth {
+        return Err(format!(
+            "a view shows a hidden card, or the tracker changes a seen one: {truth:?} and {sampled:?}"
+        ));
+    }
+    let has_same_choice =
+        game.to_act(world) == Some(seat) && game.legal(world).iter().eq(play.legal().iter());
+    if has_same_choice { Ok(()) } else { Err("the legal actions depend on a hidden card".into()) }
+}

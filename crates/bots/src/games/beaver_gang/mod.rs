@@ -1,0 +1,47 @@
+//! The bots of Beaver Gang.
+
+mod expert;
+mod heuristic;
+mod lanes;
+mod mc;
+mod memory;
+#[cfg(test)]
+mod tests;
+mod worlds;
+
+use cardlab_engine::Param;
+use cardlab_engine::beaver_gang::BeaverGang;
+
+#[cfg(feature = "trials")]
+pub use expert::trials::Trials;
+pub use heuristic::Heuristic;
+pub use worlds::Worlds;
+
+use self::memory::{Forgetful, Memory};
+use crate::roster::{BotKind, FastPaths, PlayoutBench, Roster};
+use crate::search::ismcts;
+
+/// The built-in bots.
+pub fn roster() -> Roster<BeaverGang> {
+    let knock = Param::integer("knock", 10, 0..=36);
+    let heuristic = BotKind::rule("heuristic", 1, |setup| {
+        Ok(Heuristic::knocking_at(setup.integer("knock") as u8))
+    })
+    .about("Fixed rules on its own display.")
+    .param(knock.about("Knocks when its four worths sum to at most this."))
+    .deterministic()
+    .with_lanes();
+    Roster::new()
+        .with(heuristic)
+        .with(super::memory::kind(Memory::new, Forgetful::new))
+        .with(mc::kind())
+        .with(ismcts::kind(Worlds::reading_choices, "heuristic"))
+        .with(expert::kind())
+}
+
+/// Playouts in lanes.
+pub fn fast_paths() -> FastPaths<BeaverGang> {
+    let mut paths = FastPaths::default();
+    paths.playouts.push(PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts });
+    paths
+}

@@ -1,0 +1,238 @@
+//! The lanes against the plain rules, and both samplers against what the seat has seen.
+
+use cardlab_engine::beaver_gang::{
+    Action, BeaverGang, Card, Counts, Event, MAX_SEATS, PerPlace, Place, Slot, Stage, State, View,
+};
+use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
+use fearless_simd::{dispatch, prelude::*};
+use serde_json::json;
+
+use super::lanes::Root;
+use super::lanes::habits::Habit;
+use super::memory::{Thumb, seen_displays};
+use super::worlds::sampler::{Batch, Dice, LANES, Sampler};
+use super::{Heuristic, Worlds};
+use crate::api::{Policy, Random, Tracker};
+use crate::search::vectors;
+
+const SPECS: [&str; 4] = [
+    "beaver-gang",
+    "rat-a-tat-cat:knock=after-lap",
+    "beaver-gang:specials=9/9/9:turn-limit=12",
+    "beaver-gang:specials=2/1/2",
+];
+
+pub(super) struct Position {
+    game: BeaverGang,
+    state: State,
+    pub view: View,
+    /// All events, hidden ones too.
+    pub events: Vec<Event>,
+}
+
+/// Random play that seldom knocks, so that piles run out.
+pub(super) fn position(case: usize) -> Position {
+    let game = BeaverGang::from_spec(SPECS[case % 4], 2 + case % 5).unwrap();
+    let mut rng = Rng::new(case as u64);
+    let mut events = Vec::new();
+    let mut state = game.deal(0, Seat::new(0), Rng::new(rng.bits()), |event| events.push(event));
+    for _ in 0..rng.below(if case.is_multiple_of(3) { 20 } else { 500 }) {
+        let legal = game.legal(&state);
+        let action = match Random.act(&game, &game.view(&state, Seat::new(0)), legal, &mut rng) {
+            Action::Knock if rng.below(150) > 0 => Action::Pass,
+            Action::Take(_) | Action::Keep(_) if rng.below(4) > 0 => legal.get(legal.len() - 1),
+            action => action,
+        };
+        let mut next = state;
+        let mut new = Vec::new();
+        game.play_unchecked(&mut next, action, |event| new.push(event));
+        if game.to_act(&next).is_some() {
+            state = next;
+            events.extend(new);
+        }
+    }
+    Position { game, state, view: game.view(&state, game.to_act(&state).unwrap()), events }
+}
+
+impl Position {
+    pub fn tracker(&self, new: fn(&BeaverGang) -> Worlds) -> Worlds {
+        let mut worlds = new(&self.game);
+        self.events
+            .iter()
+            .filter(|event| BeaverGang::sees(self.view.seat(), event))
+            .for_each(|event| worlds.observe(event));
+        worlds
+    }
+
+    fn batch(&self, worlds: &Worlds, dice: &Dice) -> Batch {
+        let mut sampler = Sampler::default();
+        sampler.prepare(worlds, &self.view);
+        sampler.sample(worlds, dice)
+    }
+
+    fn world(&self, batch: &Batch, lane: usize) -> State {
+        let display = |seat| {
+            Slot::ALL.map(|slot| Card::from_index(batch.cards[Place::new(seat, slot)][lane].into()))
+        };
+        let displays: Vec<_> = Seat::all(self.game.players()).map(display).collect();
+        State::from_view(&self.game, &self.view, &displays, self.view.held(), Rng::new(0)).unwrap()
+    }
+
+    /// The cards of `world` by the draw pile that they came from, which every seat can follow.
+    fn by_origin(&self, world: &State) -> Vec<Counts> {
+        let mut origins = PerPlace::default();
+        let mut piles = 0;
+        for event in &self.events {
+            piles += usize::from(*event == Event::Reshuffled);
+            origins.follow(event, || piles);
+        }
+        let mut cards = vec![Counts::default(); piles];
+        cards.push(world.draw_pile());
+        for (seat, slot) in
+            Seat::all(self.game.players()).flat_map(|seat| Slot::ALL.map(|slot| (seat, slot)))
+        {
+            let card = world.display(seat)[slot.index()];
+            assert!(card.number().is_some() || !self.view.was_kept(seat, slot));
+            cards[origins[Place::new(seat, slot)]].add(card);
+        }
+        cards
+    }
+}
+
+#[test]
+fn sampled_worlds_agree_with_all_that_the_seat_has_seen() {
+    let mut rng = Rng::new(1);
+    let mut with_three_piles = 0;
+    for position in (0..400).map(position) {
+        let truth = position.by_origin(&position.state);
+        with_three_piles +=
+            usize::from(truth.iter().filter(|cards| !cards.is_empty()).count() >= 3);
+        for worlds in [Worlds::uniform, Worlds::reading_choices].map(|new| position.tracker(new)) {
+            let batch = position.batch(&worlds, &Dice::new(Seed::new(rng.bits())));
+            for lane in 0..LANES {
+                let in_lane = position.world(&batch, lane);
+                assert_eq!(
+                    usize::from(batch.pile[8][lane]),
+                    in_lane.draw_pile().iter().filter(|card| card.index() <= 8).count()
+                );
+                for world in [in_lane, worlds.sample(&position.game, &position.view, &mut rng)] {
+                    assert_eq!(position.game.view(&world, position.view.seat()), position.view);
+                    assert_eq!(position.by_origin(&world), truth);
+                }
+            }
+        }
+    }
+    assert!(with_three_piles > 20);
+}
+
+#[test]
+fn a_card_that_was_kept_is_believed_low_and_others_are_uniform() {
+    let game = BeaverGang::from_spec("beaver-gang", 2).unwrap();
+    let record =
+        json!({"displays": [["5", "9", "5", "5"], ["9", "9", "9", "9"]], "drawn": ["9", "2"]});
+    let mut deal = serde_json::from_value(record).unwrap();
+    let mut events = Vec::new();
+    let mut state = game.restore(0, Seat::new(0), &mut deal, |event| events.push(event)).unwrap();
+    for action in [Action::Draw, Action::Keep(Slot::new(1)), Action::Pass] {
+        game.play_recorded(&mut state, action, &mut deal, |event| events.push(event)).unwrap();
+    }
+    let position = Position { game, state, view: game.view(&state, Seat::new(1)), events };
+    let means = |new| {
+        let worlds = position.tracker(new);
+        let mut rng = Rng::new(1);
+        let in_lanes = (0..500)
+            .flat_map(|seed| {
+                position.batch(&worlds, &Dice::new(Seed::new(seed))).cards.as_slice()[1]
+            })
+            .map(f64::from);
+        let plain = (0..32_000).map(|_| {
+            worlds.sample(&game, &position.view, &mut rng).display(Seat::new(0))[1].index() as f64
+        });
+        [in_lanes.sum::<f64>() / 32_000.0, plain.sum::<f64>() / 32_000.0]
+    };
+    // Seat 1 has seen four nines, which leaves 41 numbers that sum to 189.
+    assert!(means(Worlds::uniform).iter().all(|mean| (mean - 189.0 / 41.0).abs() < 0.08));
+    assert!(means(Worlds::reading_choices).iter().all(|mean| (1.9..2.8).contains(mean)));
+}
+
+/// Plays one lane by the plain rules, with its draws. Returns the quarter points of each seat.
+fn plain_playout(
+    position: &Position,
+    mut world: State,
+    first: Action,
+    habits: &[Habit; MAX_SEATS],
+    drawn: Vec<Card>,
+) -> Vec<u8> {
+    let game = &position.game;
+    let count = drawn.len();
+    let mut deal = serde_json::from_value(json!({"displays": [], "drawn": drawn})).unwrap();
+    let mut scores = vec![0; game.players()];
+    let mut draws = 0;
+    let mut action = first;
+    loop {
+        // The lanes draw no replacements, so the record may run out once the displays are shown.
+        let played = game.play_recorded(&mut world, action, &mut deal, |event| match event {
+            Event::Drew { .. } => draws += 1,
+            Event::Shown { seat, display } => {
+                scores[seat.index()] =
+                    display.iter().map(|card| card.number().map_or(21, |n| 4 * n)).sum()
+            }
+            _ => {}
+        });
+        let view = game.view(&world, game.view(&world, Seat::new(0)).to_act());
+        if view.stage() == Stage::Over {
+            assert_eq!(draws, count);
+            return scores;
+        }
+        played.unwrap();
+        action = match habits[view.seat().index()] {
+            Habit::Heuristic(heuristic) => {
+                heuristic.act(game, &view, game.legal(&world), &mut Rng::new(0))
+            }
+            Habit::Thumb(thumb) => thumb.choose(&view, &seen_displays(&view), game.legal(&world)),
+        };
+        assert!(game.legal(&world).contains(action));
+    }
+}
+
+#[test]
+fn lanes_play_by_the_plain_rules_at_every_level() {
+    for (case, position) in (0..300).map(position).enumerate() {
+        let game = &position.game;
+        let mut rng = Rng::new(case as u64);
+        let dice = Dice::new(Seed::new(rng.bits()));
+        let batch = position.batch(&position.tracker(Worlds::reading_choices), &dice);
+        let habits = std::array::from_fn(|_| match rng.below(3) {
+            0 => Habit::Thumb(Thumb {
+                unknown: 18 + rng.below(5) as u8,
+                ..Thumb::new(game, game.pack())
+            }),
+            _ => Habit::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
+        });
+        let root = Root::new(game, &position.view, habits, 21);
+        let action = Random.act(game, &position.view, game.legal(&position.state), &mut rng);
+        let play = |(_, level)| {
+            let mut drawn = vec![Vec::new(); LANES];
+            let scores = dispatch!(level, simd => root.play_out(simd, &batch, action, &dice, |cards, lanes| {
+                (0..LANES).filter(|lane| lanes.to_bitmask() >> lane & 1 == 1).for_each(|lane| drawn[lane].push(Card::from_index(cards[lane].into())));
+            }));
+            (scores, drawn)
+        };
+        let plays: Vec<_> = vectors::available().into_iter().map(play).collect();
+        assert!(plays.iter().all(|play| *play == plays[0]));
+        let (scores, drawn) = &plays[0];
+        for (lane, drawn) in drawn.iter().enumerate() {
+            let plain = plain_playout(
+                &position,
+                position.world(&batch, lane),
+                action,
+                &habits,
+                drawn.clone(),
+            );
+            assert!(
+                plain.iter().eq(scores[..game.players()].iter().map(|scores| &scores[lane])),
+                "case {case}, lane {lane}"
+            );
+        }
+    }
+}

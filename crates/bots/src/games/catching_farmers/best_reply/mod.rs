@@ -1,0 +1,343 @@
+//! The exact best reply to a table of one deterministic bot, for one hand.
+//!
+//! The search walks the tree of what the replying seat sees. At each node it keeps, for each other
+//! seat, the hands with which the bot would have played as it did. A bot's choice depends on its
+//! own hand alone, so it is asked once for each hand, not once for each deal.
+
+mod deals;
+mod endings;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, View};
+use cardlab_engine::{Game, PerSeat, Rng, Seat};
+
+use self::deals::Deals;
+use self::endings::Endings;
+use super::heuristic::Heuristic;
+use super::mc::are_alike;
+use crate::api::Policy;
+use crate::roster::{Hand, Recipe};
+
+pub(super) fn deals(game: &CatchingFarmers) -> i64 {
+    let size = Card::NUM / game.players();
+    let hands = |seats: usize| CardSet::from_bits((1 << (seats * size)) - 1).subsets(size).len();
+    (1..game.players()).map(|seats| hands(seats) as i64).product()
+}
+
+pub(super) fn gain(
+    game: &CatchingFarmers,
+    bot: &Recipe<CatchingFarmers>,
+    mut hand: Hand,
+    stop: &AtomicBool,
+) -> Option<i64> {
+    let state = game.deal(hand.round, Seat::new(0), Rng::new(hand.chance.bits()), |_| {});
+    let view = game.view(&state, Seat::new(hand.position));
+    let sums = match bot.in_lanes::<Heuristic>() {
+        Some(heuristic) => solve(game, heuristic, Some(Endings::new(game, &view)), &view, stop),
+        None => solve(game, &bot.rollout()?, None, &view, stop),
+    };
+    (!stop.load(Ordering::Relaxed)).then_some(sums.best - sums.own)
+}
+
+/// Over the deals that reach a node: their number, and the points still to come with the best
+/// reply and with the bot's own play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Sums {
+    pub deals: i64,
+    pub best: i64,
+    pub own: i64,
+}
+
+/// Solves the rest of the round, over all worlds that `view` allows. `endings` is only for `heuristic`.
+fn solve(
+    game: &CatchingFarmers,
+    policy: &impl Policy<CatchingFarmers>,
+    endings: Option<Endings>,
+    view: &View,
+    stop: &AtomicBool,
+) -> Sums {
+    let mut hands = Vec::new();
+    let voids = view.voids();
+    let lists = PerSeat::from_fn(view.players(), |seat| {
+        let start = hands.len() as u32;
+        match seat == view.seat() {
+            true => hands.push(view.hand()),
+            false => hands.extend((view.unseen() - voids[seat]).subsets(view.hand_size(seat))),
+        }
+        (start, hands.len() as u32)
+    });
+    let seat = view.seat();
+    let chosen = Vec::new();
+    let deals = Deals::new(seat, view.players());
+    let mut solver = Solver { game, policy, endings, stop, seat, hands, lists, chosen, deals };
+    solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
+}
+
+/// The search has views with supposed hands, and no whole state to ask.
+#[inline(always)]
+fn legal(view: &View) -> CardSet {
+    (view.hand() & view.suit_led()).or(view.hand())
+}
+
+/// At the start of a trick. A seat that does not lead must first beat a card of another seat.
+fn can_win_a_trick(view: &View, unseen: CardSet) -> bool {
+    let beats_one = |card: Card| !(card.below() & unseen).is_empty();
+    view.leader() == view.seat() || view.hand().iter().any(beats_one)
+}
+
+struct Solver<'a, P> {
+    game: &'a CatchingFarmers,
+    policy: &'a P,
+    endings: Option<Endings>,
+    stop: &'a AtomicBool,
+    seat: Seat,
+    /// A stack of lists of hands. A list may still hold hands with a card that has since been
+    /// played by another seat; those are skipped.
+    hands: Vec<CardSet>,
+    lists: PerSeat<(u32, u32)>,
+    /// Scratch space: the hands of one list, each with the bot's card above it.
+    chosen: Vec<u32>,
+    deals: Deals,
+}
+
+impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
+    #[inline(always)]
+    fn choice(&self, view: &View) -> Card {
+        self.policy.act(self.game, view, legal(view), &mut Rng::new(0))
+    }
+
+    /// The most points that the seat can still gain in a deal, while `others` are in play too.
+    fn most(&self, view: &View, others: CardSet) -> i64 {
+        if view.is_minus() { 0 } else { self.game.worth(view.hand() | others).into() }
+    }
+
+    /// `table` has only the public part of a state. `unseen` are the other seats' cards.
+    fn node(&mut self, table: &State, hand: CardSet, unseen: CardSet) -> Sums {
+        let view = self.game.view(table, self.seat).supposing(self.seat, hand);
+        let Some(seat) = self.game.to_act(table) else { return Sums { deals: 1, best: 0, own: 0 } };
+        if view.trick_len() == 0 {
+            if self.stop.load(Ordering::Relaxed) {
+                return Sums::default();
+            } else if self.game.worth(hand | unseen) == 0 || !can_win_a_trick(&view, unseen) {
+                let mut deals = 0;
+                self.deals(&view, unseen, |_| deals += 1);
+                return Sums { deals, best: 0, own: 0 };
+            } else if hand.len() == 1 {
+                return self.last_trick(&view, unseen);
+            } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
+                self.deals(&view, unseen, |hands| endings.add(hands));
+                let most = self.most(&view, unseen);
+                return self.endings.insert(endings).solve(&view, most);
+            }
+        }
+        if seat == self.seat {
+            self.reply(table, &view, unseen)
+        } else {
+            self.others_play(table, &view, seat, unseen)
+        }
+    }
+
+    #[inline(always)]
+    fn after(&mut self, table: &State, view: &View, card: Card, unseen: CardSet) -> Sums {
+        let mut next = *table;
+        self.game.play_unchecked(&mut next, card, |_| {});
+        let gained =
+            i64::from(self.game.view(&next, self.seat).points(self.seat) - view.points(self.seat));
+        let sums = self.node(&next, view.hand() - card.into(), unseen - card.into());
+        Sums {
+            deals: sums.deals,
+            best: sums.best + gained * sums.deals,
+            own: sums.own + gained * sums.deals,
+        }
+    }
+
+    fn reply(&mut self, table: &State, view: &View, unseen: CardSet) -> Sums {
+        let usual = self.choice(view);
+        let mut sums = self.after(table, view, usual, unseen);
+        let in_play = unseen | view.trick();
+        let mut tried = CardSet::from(usual);
+        let most = self.most(view, in_play);
+        for card in (legal(view) - tried).iter() {
+            // `heuristic` cannot tell such cards apart, but another bot may.
+            let is_repeat =
+                self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
+            if sums.best < most * sums.deals && !is_repeat {
+                sums.best = sums.best.max(self.after(table, view, card, unseen).best);
+            }
+            tried |= card.into();
+        }
+        sums
+    }
+
+    fn others_play(&mut self, table: &State, view: &View, seat: Seat, unseen: CardSet) -> Sums {
+        let list = self.lists[seat];
+        let base = self.hands.len();
+        // A counting sort of the seat's hands by the card that the bot plays from them.
+        let mut ends = [0u32; 32];
+        let mut cards = CardSet::EMPTY;
+        self.chosen.clear();
+        for index in list.0..list.1 {
+            let hand = self.hands[index as usize];
+            if (hand - unseen).is_empty() {
+                let card = self.choice(&view.supposing(seat, hand));
+                self.chosen.push((card.index() as u32) << 27 | (hand - card.into()).bits());
+                ends[card.index() % 32] += 1;
+                cards |= card.into();
+            }
+        }
+        let mut start = base as u32;
+        for card in cards.iter() {
+            start += std::mem::replace(&mut ends[card.index()], start);
+        }
+        self.hands.resize(start as usize, CardSet::EMPTY);
+        for &entry in &self.chosen {
+            let end = &mut ends[entry as usize >> 27];
+            self.hands[*end as usize] = CardSet::from_bits(entry);
+            *end += 1;
+        }
+
+        let mut sums = Sums::default();
+        let mut start = base as u32;
+        for card in cards.iter() {
+            self.lists[seat] = (start, ends[card.index()]);
+            start = ends[card.index()];
+            let part = self.after(table, view, card, unseen);
+            sums = Sums {
+                deals: sums.deals + part.deals,
+                best: sums.best + part.best,
+                own: sums.own + part.own,
+            };
+        }
+        self.lists[seat] = list;
+        self.hands.truncate(base);
+        sums
+    }
+
+    /// Calls `visit` for each deal that is left, at the start of a trick.
+    fn deals(&mut self, view: &View, unseen: CardSet, visit: impl FnMut(&PerSeat<CardSet>)) {
+        let list = |seat| &self.hands[self.lists[seat].0 as usize..self.lists[seat].1 as usize];
+        let mut hands = PerSeat::new(view.players());
+        hands[self.seat] = view.hand();
+        self.deals.for_each(list, unseen, hands, visit);
+    }
+
+    fn last_trick(&mut self, view: &View, unseen: CardSet) -> Sums {
+        let mut deals = 0;
+        let mut wins = 0;
+        let leader = view.leader();
+        let own = view.hand().lowest().unwrap_or_default();
+        let is_highest = (own.above() & unseen).is_empty();
+        self.deals(view, unseen, |hands| {
+            deals += 1;
+            wins += i64::from(is_highest && !(hands[leader] & own.suit().cards()).is_empty());
+        });
+        let points = wins
+            * i64::from(self.game.worth(view.hand() | unseen))
+            * if view.is_minus() { -1 } else { 1 };
+        Sums { deals, best: points, own: points }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::super::Sampler;
+    use super::super::memory::Memory;
+    use super::*;
+    use crate::api::Random;
+
+    /// The most points that `seat` can have at the end, summed over `worlds`, with whole states.
+    fn brute_force(
+        game: &CatchingFarmers,
+        policy: &impl Policy<CatchingFarmers>,
+        seat: Seat,
+        worlds: &[State],
+    ) -> i64 {
+        let played = |mut world: State, card| {
+            game.play_unchecked(&mut world, card, |_| {});
+            world
+        };
+        match game.to_act(&worlds[0]) {
+            None => worlds.iter().map(|world| i64::from(game.scores(world)[seat])).sum(),
+            Some(mover) if mover == seat => {
+                let value = |card| {
+                    brute_force(
+                        game,
+                        policy,
+                        seat,
+                        &worlds.iter().map(|&world| played(world, card)).collect::<Vec<_>>(),
+                    )
+                };
+                game.legal(&worlds[0]).iter().map(value).max().unwrap()
+            }
+            Some(mover) => {
+                let mut groups = BTreeMap::<Card, Vec<State>>::new();
+                for world in worlds {
+                    let card = policy.act(
+                        game,
+                        &game.view(world, mover),
+                        game.legal(world),
+                        &mut Rng::new(0),
+                    );
+                    groups.entry(card).or_default().push(played(*world, card));
+                }
+                groups.values().map(|group| brute_force(game, policy, seat, group)).sum()
+            }
+        }
+    }
+
+    fn check(policy: &impl Policy<CatchingFarmers>, in_lanes: bool, players: usize) {
+        let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
+        let mut rng = Rng::new(5);
+        let mut gains = 0;
+        for case in 0..40 {
+            let mut state = game.deal(case % 8, Seat::new(0), Rng::new(rng.bits()), |_| {});
+            for _ in 0..2 * players - 2 + case % 5 {
+                let card = Random.act(
+                    &game,
+                    &game.view(&state, Seat::new(0)),
+                    game.legal(&state),
+                    &mut rng,
+                );
+                game.play_unchecked(&mut state, card, |_| {});
+            }
+            let seat = Seat::new(rng.below(players));
+            let view = game.view(&state, seat);
+            let mut worlds = Vec::new();
+            Sampler::new(&view)
+                .for_each(|hands| worlds.push(State::from_view(&view, hands).unwrap()));
+            let so_far = i64::from(view.points(seat)) * worlds.len() as i64;
+            let own: i64 = worlds
+                .iter()
+                .map(|world| i64::from(policy.play_out(&game, &mut { *world }, &mut rng)[seat]))
+                .sum();
+            let best = brute_force(&game, policy, seat, &worlds);
+            let expected =
+                Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
+            assert_eq!(
+                solve(
+                    &game,
+                    policy,
+                    in_lanes.then(|| Endings::new(&game, &view)),
+                    &view,
+                    &AtomicBool::new(false)
+                ),
+                expected,
+                "{view:?}"
+            );
+            gains += best - own;
+        }
+        assert!(gains > 0);
+    }
+
+    #[test]
+    fn small_endings_agree_with_brute_force() {
+        for players in [4, 5] {
+            check(&Heuristic, false, players);
+            check(&Heuristic, true, players);
+            check(&Memory::new(1.0), false, players);
+        }
+    }
+}

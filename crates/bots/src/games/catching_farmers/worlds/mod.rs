@@ -1,0 +1,4 @@
+//! The worlds that agree with a view.
+
+pub(super) mod inference;
+pub(super) mod sampler;

@@ -1,0 +1,187 @@
+//! Uniform worlds: the unseen cards, dealt so that no seat holds a suit that it failed to follow.
+
+use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, State, View};
+use cardlab_engine::{PerSeat, Rng, Seat};
+
+use crate::api::Tracker;
+use crate::games::catching_farmers::lanes::{Batch, LANES};
+
+/// The [`Tracker`] of Catching Farmers. A view holds the whole round, so it keeps nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Worlds;
+
+impl Tracker<CatchingFarmers> for Worlds {
+    #[inline]
+    fn sample(&self, _game: &CatchingFarmers, view: &View, rng: &mut Rng) -> State {
+        State::from_view_unchecked(view, &Sampler::new(view).hands(rng))
+    }
+}
+
+/// One other seat's part in a deal.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share {
+    seat: Seat,
+    allowed: CardSet,
+    size: usize,
+    /// The most hands that can be open to the seat once the earlier ones are dealt.
+    most_hands: usize,
+}
+
+/// Deals many worlds for one view. Each world that agrees with the view is equally likely.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampler {
+    own: PerSeat<CardSet>,
+    unseen: CardSet,
+    /// The most constrained seat first.
+    shares: [Share; MAX_SEATS - 1],
+    has_voids: bool,
+}
+
+impl Sampler {
+    /// Prepares to sample for `view`.
+    #[inline]
+    pub fn new(view: &View) -> Self {
+        let players = view.players();
+        let unseen = view.unseen();
+        let voids = view.voids();
+        let mut own = PerSeat::new(players);
+        own[view.seat()] = view.hand();
+        let mut all_shares = [Share::default(); MAX_SEATS - 1];
+        let shares = &mut all_shares[..players - 1];
+        for (step, share) in shares.iter_mut().enumerate() {
+            let seat = view.seat().ahead(step + 1, players);
+            *share = Share {
+                seat,
+                allowed: unseen - voids[seat],
+                size: view.hand_size(seat),
+                most_hands: 0,
+            };
+        }
+        let has_voids = shares.iter().any(|share| share.allowed != unseen);
+        if has_voids {
+            shares.sort_unstable_by_key(|share| (share.allowed.len(), share.seat));
+            for index in 0..shares.len() {
+                let Share { allowed, size, .. } = shares[index];
+                let earlier = &shares[..index];
+                let taken = earlier
+                    .iter()
+                    .map(|other| other.size.saturating_sub((other.allowed - allowed).len()));
+                let left = unseen.len() - earlier.iter().map(|other| other.size).sum::<usize>();
+                let open = left.min(allowed.len() - taken.sum::<usize>());
+                shares[index].most_hands = CardSet::from_bits((1 << open) - 1).subsets(size).len();
+            }
+        }
+        Self { own, unseen, shares: all_shares, has_voids }
+    }
+
+    /// What each seat holds in one world.
+    #[inline(always)]
+    pub fn hands(&self, rng: &mut Rng) -> PerSeat<CardSet> {
+        let mut hands = self.own;
+        let put = |seat, hand| hands[seat] = hand;
+        match self.own.len() {
+            4 => self.deal::<3>(self.has_voids, rng, put),
+            _ => self.deal::<4>(self.has_voids, rng, put),
+        }
+        hands
+    }
+
+    /// A batch of `count` worlds, which are those that `hands` would give.
+    pub(super) fn batch(&self, count: usize, rng: &mut Rng) -> Batch {
+        match (self.own.len(), self.has_voids) {
+            (4, false) => self.batch_for::<3, false>(count, rng),
+            (4, true) => self.batch_for::<3, true>(count, rng),
+            (_, false) => self.batch_for::<4, false>(count, rng),
+            (_, true) => self.batch_for::<4, true>(count, rng),
+        }
+    }
+
+    /// With the table's shape fixed, the loop unrolls and the generator stays in registers.
+    fn batch_for<const OTHERS: usize, const HAS_VOIDS: bool>(
+        &self,
+        count: usize,
+        rng: &mut Rng,
+    ) -> Batch {
+        let mut batch = Batch::default();
+        let mut draws = *rng;
+        for (hands, own) in batch.hands.iter_mut().zip(self.own.iter()) {
+            *hands = [own.bits(); LANES];
+        }
+        for lane in 0..count.min(LANES) {
+            let put = |seat: Seat, hand: CardSet| batch.hands[seat.index()][lane] = hand.bits();
+            self.deal::<OTHERS>(HAS_VOIDS, &mut draws, put);
+            batch.weights[lane] = 1;
+        }
+        *rng = draws;
+        batch
+    }
+
+    /// Gives each other seat its hand. Only a seat's last one counts.
+    #[inline(always)]
+    fn deal<const OTHERS: usize>(
+        &self,
+        has_voids: bool,
+        rng: &mut Rng,
+        mut put: impl FnMut(Seat, CardSet),
+    ) {
+        let shares = &self.shares[..OTHERS - 1];
+        let last = self.shares[OTHERS - 1];
+        'deal: loop {
+            let mut rest = self.unseen;
+            for share in shares {
+                let hand = if has_voids {
+                    // Dealing in turn would favour worlds that leave later seats few hands to
+                    // choose from. Drawing among the most there could be, and starting again on a
+                    // miss, gives every world the same chance.
+                    match (rest & share.allowed).subset(share.size, rng.below(share.most_hands)) {
+                        Some(hand) => hand,
+                        None => continue 'deal,
+                    }
+                } else {
+                    rest.sample(share.size, rng)
+                };
+                put(share.seat, hand);
+                rest -= hand;
+            }
+            if !has_voids || (rest - last.allowed).is_empty() {
+                return put(last.seat, rest);
+            }
+        }
+    }
+
+    /// Calls `visit` with every world.
+    pub fn for_each(&self, mut visit: impl FnMut(&PerSeat<CardSet>)) {
+        fn deal(
+            shares: &[Share],
+            rest: CardSet,
+            hands: &mut PerSeat<CardSet>,
+            visit: &mut impl FnMut(&PerSeat<CardSet>),
+        ) {
+            match shares {
+                [last] if (rest - last.allowed).is_empty() => {
+                    hands[last.seat] = rest;
+                    visit(hands);
+                }
+                [] | [_] => {}
+                [share, later @ ..] => {
+                    for hand in (rest & share.allowed).subsets(share.size) {
+                        hands[share.seat] = hand;
+                        deal(later, rest - hand, hands, visit);
+                    }
+                }
+            }
+        }
+        deal(&self.shares[..self.own.len() - 1], self.unseen, &mut { self.own }, &mut visit);
+    }
+
+    /// A number that the count of worlds does not exceed.
+    pub(crate) fn most_worlds(&self) -> usize {
+        let mut rest = self.unseen;
+        let hands = self.shares[..self.own.len() - 1].iter().map(|share| {
+            let free = rest.subsets(share.size).len();
+            rest -= rest.subset(share.size, 0).unwrap_or_default();
+            if self.has_voids { share.most_hands } else { free }
+        });
+        hands.product()
+    }
+}

@@ -1,0 +1,111 @@
+//! The bots of one game, by name.
+
+use std::sync::Arc;
+
+use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
+
+use super::{BotKind, Recipe, Setup};
+use crate::api::Random;
+
+/// How many bots deep one may be built inside another.
+const MAX_DEPTH: usize = 16;
+
+/// The bots that can play the game `G`.
+#[derive(Clone)]
+pub struct Roster<G: Game> {
+    kinds: Vec<BotKind<G>>,
+}
+
+impl<G: Game> Default for Roster<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> Roster<G> {
+    /// A roster with `random` alone.
+    pub fn new() -> Self {
+        let random =
+            BotKind::rule("random", 1, |_| Ok(Random)).about("Any legal action, uniformly.");
+        Self { kinds: vec![random.with_lanes()] }
+    }
+
+    /// Adds a bot. It takes the place of any bot of that name, so that a bot which a later release
+    /// adds cannot break your program.
+    ///
+    /// # Panics
+    /// If its name is `random`, or `heuristic` where there is one, or is not of
+    /// lower-case letters, digits and hyphens.
+    #[must_use]
+    pub fn with(mut self, kind: BotKind<G>) -> Self {
+        let name = kind.name;
+        let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        assert!(is_plain && !name.is_empty(), "`{name}` must be of a-z, 0-9 and hyphens");
+        let is_fixed = ["random", "heuristic"].contains(&name) && self.kind(name).is_some();
+        assert!(!is_fixed, "`{name}` is a fixed baseline, and cannot be replaced");
+        self.kinds.retain(|other| other.name != name);
+        self.kinds.push(kind);
+        self
+    }
+
+    /// The bots, in the order added.
+    pub fn kinds(&self) -> &[BotKind<G>] {
+        &self.kinds
+    }
+
+    fn kind(&self, name: &str) -> Option<&BotKind<G>> {
+        self.kinds.iter().find(|kind| kind.name == name)
+    }
+
+    fn known(&self, name: &str) -> Result<&BotKind<G>, InputError> {
+        self.kind(name)
+            .ok_or_else(|| InputError::unknown("bot", name, self.kinds.iter().map(BotKind::name)))
+    }
+
+    fn settings(&self, spec: &Spec) -> Result<Settings, InputError> {
+        let kind = self.known(spec.name())?;
+        let declaration = Declaration { name: kind.name, noun: "parameter", params: &kind.params };
+        declaration.resolve(spec, &|nested| {
+            let rules: Vec<_> =
+                self.kinds.iter().filter(|kind| kind.is_rule_based).map(BotKind::name).collect();
+            match self.kind(nested.name()) {
+                Some(kind) if kind.is_rule_based => self.settings(nested),
+                Some(kind) => Err(InputError::new(format!(
+                    "`{}` is not rule-based. Choose from: {}",
+                    kind.name,
+                    rules.join(", ")
+                ))),
+                None => Err(InputError::unknown("bot", nested.name(), rules)),
+            }
+        })
+    }
+
+    fn recipe(&self, game: &G, spec: &Spec, depth: usize) -> Result<Recipe<G>, InputError> {
+        if depth > MAX_DEPTH {
+            return Err(InputError::new("a bot is built from itself"));
+        }
+        let settings = self.settings(spec)?;
+        let kind = self.known(settings.name())?;
+        let recipe = &|inner: &Spec| self.recipe(game, inner, depth + 1);
+        let maker = (kind.build)(&Setup { game, settings: &settings, recipe });
+        let maker = maker.map_err(|error| error.within(kind.name))?;
+        let mut version = kind.version.to_string();
+        for nested in settings.bots() {
+            version += &format!("+{}", self.known(nested.name())?.version);
+        }
+        Ok(Recipe {
+            is_deterministic: (kind.is_deterministic)(&settings),
+            has_lanes: kind.has_lanes,
+            maker: Arc::from(maker),
+            settings,
+            version,
+        })
+    }
+}
+
+impl<G: Game> Recipe<G> {
+    /// Checks the spec of a bot of `roster`, and prepares the bot.
+    pub fn new(roster: &Roster<G>, game: &G, spec: &Spec) -> Result<Self, InputError> {
+        roster.recipe(game, spec, 0)
+    }
+}

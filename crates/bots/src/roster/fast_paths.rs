@@ -1,0 +1,82 @@
+//! What a game's own bots can do beyond the plain loop.
+
+use std::sync::atomic::AtomicBool;
+
+use cardlab_engine::{Game, Match, Rng, Seed};
+
+use super::Recipe;
+use crate::api::{Policy, Random};
+use crate::table::{Table, mixed_table};
+
+/// A batch of playouts from a fresh deal, by the code that `mc` runs.
+#[derive(Clone)]
+pub struct PlayoutBench<G> {
+    /// The bot that plays them.
+    pub rollout: &'static str,
+    /// Plays a batch, and returns its size.
+    pub run: fn(&G, &mut Rng) -> u64,
+}
+
+/// One hand for which a best reply is wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Hand {
+    /// The round, from 0.
+    pub round: usize,
+    /// The seat's distance from the dealer.
+    pub position: usize,
+    /// Decides the cards.
+    pub chance: Rng,
+}
+
+/// The exact best reply to a table of one bot.
+#[derive(Clone)]
+pub struct BestReply<G: Game> {
+    /// In how many ways the other cards can be dealt beside one hand.
+    pub deals: fn(&G) -> i64,
+    /// The points that it gains over the bot's own play with one hand, in all those deals
+    /// together. It gives up if the flag is raised.
+    pub gain: fn(&G, &Recipe<G>, Hand, &AtomicBool) -> Option<i64>,
+}
+
+/// Gives a table of these bots a faster way to play the same games, if there is one.
+type SpeedUp<G> = fn(&G, &[&Recipe<G>], Box<dyn Table>) -> Box<dyn Table>;
+
+/// The code that a game brings for special cases. The default has none.
+#[derive(Clone)]
+pub struct FastPaths<G: Game> {
+    /// The playouts that can be timed.
+    pub playouts: Vec<PlayoutBench<G>>,
+    /// The exact best reply, if the game's deals can be listed.
+    pub best_reply: Option<BestReply<G>>,
+    pub(crate) speed_up: SpeedUp<G>,
+}
+
+impl<G: Game> Default for FastPaths<G> {
+    fn default() -> Self {
+        Self {
+            playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
+            best_reply: None,
+            speed_up: |_, _, plain| plain,
+        }
+    }
+}
+
+impl<G: Game> FastPaths<G> {
+    /// Seats a player of each of `bots`.
+    pub fn table(&self, game: &G, bots: &[&Recipe<G>]) -> Box<dyn Table> {
+        let plain = match bots.iter().all(|bot| bot.settings == bots[0].settings) {
+            true => bots[0].maker.full_table(game),
+            false => mixed_table(game, bots.iter().map(|bot| bot.player()).collect()),
+        };
+        (self.speed_up)(game, bots, plain)
+    }
+}
+
+fn plain_playouts<G: Game>(game: &G, rng: &mut Rng) -> u64 {
+    const BATCH: u64 = 64;
+    let dealt = *Match::new(game.clone(), Seed::new(rng.bits()), |_| {}).state();
+    for _ in 0..BATCH {
+        std::hint::black_box(Random.play_out(game, &mut { dealt }, rng));
+    }
+    BATCH
+}

@@ -1,0 +1,131 @@
+//! Bots with all parameters settled.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
+
+use crate::api::{AnyBot, Bot, Policy, Rollout};
+use crate::table::{BotPlayer, Player, PolicyPlayer, Seated, Table, mixed_table};
+
+/// A bot with all parameters settled, from which each thread makes its own players.
+#[derive(Clone)]
+pub struct Recipe<G: Game> {
+    /// The bot's name and parameters.
+    pub settings: Settings,
+    /// Its version, and that of any bot among its parameters: `1` or `1+2`.
+    pub version: String,
+    /// Whether it is declared to use no chance.
+    pub is_deterministic: bool,
+    pub(super) has_lanes: bool,
+    pub(super) maker: Arc<dyn Maker<G>>,
+}
+
+impl<G: Game> Recipe<G> {
+    /// The recipe of a `bot` that is in no roster, and has no parameters.
+    pub fn of_bot(spec: &Spec, version: &str, bot: impl Bot<G>) -> Result<Self, InputError> {
+        Self::of_maker(spec, version, BotMaker { bot, rollout: None })
+    }
+
+    pub(crate) fn of_maker(
+        spec: &Spec,
+        version: &str,
+        maker: impl Maker<G> + 'static,
+    ) -> Result<Self, InputError> {
+        let declaration = Declaration { name: spec.name(), noun: "parameter", params: &[] };
+        Ok(Self {
+            settings: declaration.resolve(spec, &|_| unreachable!("it has no parameters"))?,
+            version: version.to_owned(),
+            is_deterministic: false,
+            has_lanes: false,
+            maker: Arc::new(maker),
+        })
+    }
+
+    /// One player.
+    pub fn player(&self) -> Box<dyn Player<G>> {
+        self.maker.player()
+    }
+
+    /// The bot on its own.
+    pub fn bot(&self) -> Result<AnyBot<G>, InputError> {
+        let name = self.settings.name();
+        self.maker.bot().ok_or_else(|| InputError::new(format!("`{name}` plays only at a table")))
+    }
+
+    /// The bot as a policy, if it is rule-based.
+    pub fn rollout(&self) -> Option<Rollout<G>> {
+        self.maker.rollout()
+    }
+
+    /// The policy, if it is a built-in `P` that has a twin in lanes. A user's bot never is,
+    /// whatever its name.
+    pub(crate) fn in_lanes<P: Policy<G>>(&self) -> Option<&P> {
+        self.maker.policy().filter(|_| self.has_lanes)?.downcast_ref()
+    }
+}
+
+pub(crate) trait Maker<G: Game>: Send + Sync {
+    fn player(&self) -> Box<dyn Player<G>>;
+
+    fn bot(&self) -> Option<AnyBot<G>> {
+        None
+    }
+
+    fn rollout(&self) -> Option<Rollout<G>> {
+        None
+    }
+
+    fn policy(&self) -> Option<&dyn Any> {
+        None
+    }
+
+    fn full_table(&self, game: &G) -> Box<dyn Table> {
+        mixed_table(game, (0..game.players()).map(|_| self.player()).collect())
+    }
+}
+
+pub(crate) struct BotMaker<G: Game, B> {
+    pub bot: B,
+    /// What stands in for it in playouts.
+    pub rollout: Option<Rollout<G>>,
+}
+
+impl<G: Game, B: Bot<G>> Maker<G> for BotMaker<G, B> {
+    fn player(&self) -> Box<dyn Player<G>> {
+        Box::new(BotPlayer::new(self.bot.clone()))
+    }
+
+    fn bot(&self) -> Option<AnyBot<G>> {
+        Some(AnyBot::new(self.bot.clone()))
+    }
+
+    fn rollout(&self) -> Option<Rollout<G>> {
+        self.rollout.clone()
+    }
+}
+
+pub(crate) struct PolicyMaker<P>(pub P);
+
+impl<G: Game, P: Policy<G>> Maker<G> for PolicyMaker<P> {
+    fn player(&self) -> Box<dyn Player<G>> {
+        Box::new(PolicyPlayer::new(self.0.clone()))
+    }
+
+    fn bot(&self) -> Option<AnyBot<G>> {
+        Some(AnyBot::of_policy(self.0.clone()))
+    }
+
+    fn rollout(&self) -> Option<Rollout<G>> {
+        Some(Rollout::new(self.0.clone()))
+    }
+
+    fn policy(&self) -> Option<&dyn Any> {
+        Some(&self.0)
+    }
+
+    fn full_table(&self, game: &G) -> Box<dyn Table> {
+        let players = (0..game.players()).map(|_| PolicyPlayer::new(self.0.clone()));
+        Box::new(Seated::new(game.clone(), players.collect()))
+    }
+}

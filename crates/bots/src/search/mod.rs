@@ -1,0 +1,19 @@
+//! Search for any game whose worlds can be sampled.
+
+pub(crate) mod expert;
+pub(crate) mod ismcts;
+pub(crate) mod monte_carlo;
+pub(crate) mod vectors;
+
+use cardlab_engine::Game;
+
+use crate::api::Tracker;
+use crate::roster::Roster;
+
+impl<G: Game> Roster<G> {
+    /// Adds `mc` and `ismcts`, for any game whose worlds a [`Tracker`] can sample.
+    #[must_use]
+    pub fn with_search<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
+        self.with(monte_carlo::kind(tracker)).with(ismcts::kind(tracker, "random"))
+    }
+}

@@ -1,0 +1,161 @@
+//! The game loop: players round a table, with every move checked.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cardlab_engine::{Game, Match, RoundLength, RoundRecord, Seat};
+
+use super::{Fault, Outcome, Player, RoundOutcome, Table, Ticket};
+use crate::api::BotError;
+
+/// A table of any `players`.
+pub fn mixed_table<G: Game>(game: &G, players: Vec<Box<dyn Player<G>>>) -> Box<dyn Table> {
+    Box::new(Seated::new(game.clone(), players))
+}
+
+/// `P` is a boxed player, or one concrete type if all seats hold the same rule-based bot.
+pub(crate) struct Seated<G: Game, P> {
+    game: G,
+    /// In seat order, each with its number in a [`Ticket`].
+    players: Vec<(u8, P)>,
+    log: Vec<G::Event>,
+    actions: Vec<G::Action>,
+    /// Whose code is running, to blame the right one for a panic.
+    deciding: Option<Seat>,
+}
+
+impl<G: Game, P: Player<G>> Seated<G, P> {
+    pub fn new(game: G, players: Vec<P>) -> Self {
+        let players = (0..).zip(players).collect();
+        Self { game, players, log: Vec::new(), actions: Vec::new(), deciding: None }
+    }
+
+    #[inline(always)]
+    fn call<T>(
+        &mut self,
+        seat: Seat,
+        call: impl FnOnce(&mut P, &[G::Event]) -> Result<T, BotError>,
+    ) -> Result<T, Fault> {
+        self.deciding = Some(seat);
+        let answer = call(&mut self.players[seat.index()].1, &self.log);
+        self.deciding = None;
+        answer.map_err(|error| Fault::of(seat, error))
+    }
+
+    /// Without `LOG`, nobody needs events, and the compiler removes them.
+    fn play_game<const LOG: bool>(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let seats = Seat::all(self.game.players());
+        for seat in seats.clone() {
+            let place = self.players.iter().position(|player| player.0 == ticket.order[seat]);
+            self.players.swap(seat.index(), place.expect("the ticket names each player"));
+            self.call(seat, |player, _| {
+                player.start(seat, ticket.bots.child(seat.index() as u64))
+            })?;
+        }
+        self.log.clear();
+        let mut play = Match::new(self.game.clone(), ticket.chance, |event| {
+            note::<LOG, _>(&mut self.log, event)
+        });
+        loop {
+            let dealt = LOG.then(|| *play.state());
+            self.actions.clear();
+            let mut moves = 0;
+            while let Some(seat) = play.to_act() {
+                if LOG && stop.load(Ordering::Relaxed) {
+                    return Err(Fault::Stopped);
+                }
+                let action = self.call(
+                    seat,
+                    #[inline(always)]
+                    |player, log| player.act(&play, log),
+                )?;
+                play.try_play(action, |event| note::<LOG, _>(&mut self.log, event))
+                    .map_err(|illegal| Fault::Bot(seat, BotError::new(illegal.to_string())))?;
+                note::<LOG, _>(&mut self.actions, action);
+                moves += 1;
+            }
+            outcome.rounds.push(RoundOutcome {
+                first: play.first_seat(),
+                phase: self.game.phase(play.round()),
+                scores: self.game.scores(play.state()),
+                length: self.game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
+                moves,
+            });
+            if let Some(dealt) = dealt {
+                for seat in seats.clone() {
+                    self.call(seat, |player, log| player.end_round(&play, log))?;
+                }
+                self.write_round(&play, &dealt, outcome)?;
+                self.log.clear();
+            }
+            if stop.load(Ordering::Relaxed) {
+                return Err(Fault::Stopped);
+            }
+            if !play.next_round(|event| note::<LOG, _>(&mut self.log, event)) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn write_round(
+        &self,
+        play: &Match<G>,
+        dealt: &G::State,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let game = &self.game;
+        if let Some(cards) = &mut outcome.cards {
+            cards.extend(Seat::all(game.players()).map(|seat| game.cards_of(dealt, seat)));
+        }
+        if let Some(json) = &mut outcome.record {
+            json.extend((play.round() > 0).then_some(b','));
+            let deal = game.record_deal(dealt, &self.log);
+            let scores = game.scores(play.state());
+            let record = RoundRecord::<G>::new(play.first_seat(), deal, &self.actions, scores);
+            serde_json::to_writer(json, &record)
+                .map_err(|error| Fault::Rules(format!("a round cannot be recorded: {error}")))?;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn note<const LOG: bool, T>(log: &mut Vec<T>, item: T) {
+    if LOG {
+        log.push(item);
+    }
+}
+
+impl<G: Game, P: Player<G>> Table for Seated<G, P> {
+    fn play(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        outcome.rounds.clear();
+        outcome.record.iter_mut().for_each(Vec::clear);
+        outcome.cards.iter_mut().for_each(Vec::clear);
+        let log = outcome.record.is_some()
+            || outcome.cards.is_some()
+            || self.players.iter().any(|player| player.1.listens());
+        let play = AssertUnwindSafe(|| match log {
+            true => self.play_game::<true>(ticket, stop, outcome),
+            false => self.play_game::<false>(ticket, stop, outcome),
+        });
+        catch_unwind(play).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            let message = format!("it panicked: {text}");
+            Err(match self.deciding.take() {
+                Some(seat) => Fault::Bot(seat, BotError::new(message)),
+                None => Fault::Rules(message),
+            })
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! `cardlab league`.
+
+use cardlab_tournament::Error;
+use cardlab_tournament::studies::Request;
+use clap::Command;
+
+use super::run::{file, settings};
+use crate::flags::{self, Call};
+use crate::study;
+
+pub fn define() -> Command {
+    let bots = "The 2 to 100 bots to rank, each SPEC or LABEL=SPEC";
+    let games = "For each pair of one bot and a table of another [default: 10k]";
+    Command::new("league")
+        .about("Play each bot against a table of each other bot, and rank them")
+        .after_help("Example:\n  cardlab league --game beaver-gang --bots random,heuristic,memory --games 100k")
+        .arg(file())
+        .args(settings())
+        .mut_args(|arg| match arg.get_id().as_str() {
+            "bots" => arg.help(bots),
+            "games" => arg.help(games),
+            "players" => flags::seats(),
+            // A league takes only their defaults.
+            "by" | "seating" => arg.hide(true),
+            _ => arg,
+        })
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    let mut request = Request::run(call.path("file"))?;
+    request.set("league", "true")?;
+    study::play(call, request, &settings())
+}

@@ -1,0 +1,117 @@
+//! `cardlab play`: sets the table, and tells how the game ended.
+
+mod terminal;
+
+use std::sync::atomic::Ordering;
+use std::time::{Duration, SystemTime};
+
+use cardlab_engine::{PerSeat, Seat, Spec, one_line, split_list, win_shares};
+use cardlab_tournament::catalogue::{AnyGame, Catalogue};
+use cardlab_tournament::error::{Error, refusal};
+use cardlab_tournament::formats::{GameRecord, narrate};
+use cardlab_tournament::settings::count::PLAYERS;
+use cardlab_tournament::studies::{Job, PERSON, Request, person};
+use clap::Command;
+
+use self::terminal::{Scene, Terminal};
+use super::replay::SEAT;
+use crate::console;
+use crate::destination::Destination;
+use crate::flags::{self, Call, flag, number, output, path, switch};
+use crate::score_sheet::score_sheet;
+use crate::signals::is_interrupted;
+
+pub fn define() -> Command {
+    Command::new("play")
+        .about("Take a seat among the bots")
+        .after_help("Example:\n  cardlab play --game beaver-gang --bots mc,memory --memory-aid")
+        .arg(flags::game().required(true))
+        .arg(flag("bots", "SPEC,…", "The other players [default: three of memory]"))
+        .arg(number("players", "Repeat the last bot to fill N seats, yours included"))
+        .arg(number("seat", "Your seat [default: 0]"))
+        .arg(number("seed", "Decides the deals [default: a new one each time]"))
+        .arg(switch("memory-aid", "Keep showing what you have seen"))
+        .arg(flag("adviser", "SPEC", "The search bot that gives hints [default: mc:samples=2000]"))
+        .arg(path(output("record", "Save the game, for `replay`")))
+        .args(flags::programs())
+}
+
+pub fn run(call: &Call<'_>) -> Result<(), Error> {
+    let game = Catalogue(call.registry).game(call.text("game").unwrap_or_default())?;
+    let seat = call.count("seat", &SEAT)?.unwrap_or(0) as usize;
+    let job = set_table(call, game, seat)?;
+    let rules = job.rules();
+    let adviser: Option<Spec> = match call.text("adviser") {
+        Some(spec) => Some(spec.parse()?),
+        // A user's own `mc` may have other parameters.
+        None => ["mc:samples=2000", "mc"]
+            .into_iter()
+            .filter_map(|spec| spec.parse().ok())
+            .find(|spec| rules.contestant(spec, &[], &job.stop_flag()).is_ok()),
+    };
+    let record_path = call.path("record");
+    job.open_log(record_path.as_slice())?;
+    let out = Destination::claim(record_path, &[])?;
+    job.announcements().iter().for_each(|note| console::tell("note", note));
+
+    let header = &job.manifest().tables[0];
+    let names: Vec<String> =
+        (0..header.players()).map(|seat| one_line(&header.bot(seat).name)).collect();
+    let title = format!("{}, seed {}", header.game, header.seed);
+    let stop = job.stop_flag();
+    std::thread::spawn(move || {
+        while !is_interrupted() {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        stop.store(true, Ordering::Relaxed);
+    });
+    let scene = Scene { rules: job.rules(), title: title.clone(), names: names.clone(), seat };
+    let terminal = Terminal::new(scene, call.matches.get_flag("memory-aid"));
+    let has_left = terminal.departure();
+    let line = match job.host(Box::new(terminal), adviser.as_ref()) {
+        Err(_) if is_interrupted() => return Err(Error::Interrupted),
+        Err(_) if has_left.load(Ordering::Relaxed) => {
+            let unsaved =
+                if record_path.is_some() { " An unfinished game is not saved." } else { "" };
+            return console::print(&format!("You left the game ({title}).{unsaved}\n"));
+        }
+        line => line?,
+    };
+
+    let record = GameRecord::parse(&line)?;
+    let totals = PerSeat::from_fn(names.len(), |seat| record.scores[seat.index()]);
+    let shares = win_shares(&totals, game.info().goal);
+    let winners = Seat::all(names.len()).filter(|&seat| shares[seat] > 0);
+    let winners: Vec<String> =
+        winners.map(|seat| format!("{} (seat {seat})", names[seat.index()])).collect();
+    let sheet = score_sheet(&names, &narrate(&record, rules.as_ref(), None)?);
+    out.deliver(&line, &format!("{title}\n\n{sheet}\nWon by {}.\n", winners.join(" and ")))
+}
+
+/// A run whose first game has the person in `seat`.
+fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Error> {
+    let has_memory = game.bots().iter().any(|bot| bot.name == "memory");
+    let mut bots =
+        split_list(call.text("bots").unwrap_or(if has_memory { "memory" } else { "random" }))?;
+    let usual = match call.text("bots") {
+        Some(_) => (bots.len() + 1).max(*game.info().players.start()),
+        None => game.usual_players(),
+    };
+    let players = call.count("players", &PLAYERS)?.map_or(usual, |players| players as usize);
+    if bots.len() >= players || seat >= players {
+        let count = bots.len();
+        return Err(refusal(format!(
+            "{players} seats do not fit {count} bots and you in seat {seat}"
+        )));
+    }
+    bots.resize(players - 1, bots[bots.len() - 1]);
+    bots.insert(seat, PERSON);
+
+    let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() % 1_000_000_000;
+    let mut request = Request::run(None)?;
+    request.set("bots", &bots.join(","))?;
+    request.set("seating", "fixed")?;
+    request.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
+    call.configure(&mut request, &[vec![flags::game()], flags::programs()].concat())?;
+    Ok(request.job(call.registry, vec![person()])?)
+}

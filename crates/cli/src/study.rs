@@ -1,0 +1,79 @@
+//! Plays any study, and tells how it ended.
+
+use std::ffi::OsString;
+use std::time::Instant;
+
+use cardlab_tournament::Error;
+use cardlab_tournament::settings::count::grouped;
+use cardlab_tournament::storage::is_standard_output;
+use cardlab_tournament::studies::{Request, Unfinished};
+use clap::Arg;
+
+use crate::console;
+use crate::flags::Call;
+use crate::progress::Progress;
+
+/// Plays `request`, with those of `flags` that were given.
+pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), Error> {
+    call.configure(&mut request, flags)?;
+    let job = request.job(call.registry, Vec::new())?;
+    let start = Instant::now();
+    let mut progress = Progress::new(Some(job.noun()));
+    let ending = job.run(&mut progress);
+    let played = format!("{} {}", grouped(progress.done()), job.noun());
+    drop(progress);
+
+    let has_free_output = !job.execution().outputs().into_iter().any(is_standard_output);
+    let Unfinished { error, partial, checkpoint, .. } = match ending {
+        Err(unfinished) => unfinished,
+        Ok(findings) => {
+            if let Some(shard) = job.execution().shard() {
+                console::tell(
+                    "note",
+                    &format!("shard {shard} has {played}; `cardlab merge` adds the shards up"),
+                );
+            } else if has_free_output {
+                console::print(&findings.to_string())?;
+            }
+            let seconds = start.elapsed().as_secs_f64();
+            let threads = job.threads();
+            let level = cardlab_bots::vector_level()?;
+            console::tell(
+                "done",
+                &format!("{played}, {seconds:.1} s (threads: {threads}, vectors: {level})"),
+            );
+            return Ok(());
+        }
+    };
+
+    let is_interrupted = matches!(error, Error::Interrupted);
+    if is_interrupted || (partial.is_some() && !matches!(error, Error::ClosedPipe)) {
+        let table = partial.map(|partial| partial.to_string()).unwrap_or_default();
+        let text = format!("PARTIAL RESULTS: stopped after {played}\n\n{table}");
+        if !has_free_output || console::print(&text).is_err() {
+            console::tell("stopped", text.trim_end());
+        }
+    }
+    if let Some(path) = checkpoint {
+        let command = resuming(call.arguments);
+        let noun = job.noun();
+        console::tell(
+            "note",
+            &format!("the {noun} so far are in {}. To go on:\n  {command}", path.display()),
+        );
+    } else if is_interrupted {
+        console::tell(
+            "note",
+            "nothing was kept; a study whose outputs are files, with --out among them, can be resumed",
+        );
+    }
+    Err(error)
+}
+
+/// The command line with `--resume`.
+fn resuming(arguments: &[OsString]) -> String {
+    let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
+    let kept =
+        words.iter().map(AsRef::as_ref).filter(|word| !["--resume", "--restart"].contains(word));
+    cardlab_report::shell_words(kept.chain(["--resume"]))
+}

@@ -1,0 +1,205 @@
+//! The options, the deal and the scores.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Card, CardSet, Event, State, View, picture};
+use crate::{Colour, Game, GameInfo, Goal, InputError, Param, PerSeat, Rng, Seat, Settings};
+
+/// The most seats of Catching Farmers.
+pub const MAX_SEATS: usize = 5;
+
+/// The rules of Catching Farmers for one player count and one set of options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CatchingFarmers {
+    pub(super) players: usize,
+    pub(super) rounds: usize,
+    first_dealer: Option<Seat>,
+    /// The worth of each set of Jacks.
+    worths: [i16; 16],
+}
+
+/// A round's chance: the hands as dealt.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deal {
+    hands: Vec<CardSet>,
+}
+
+impl CatchingFarmers {
+    /// What the Jacks among `cards` are worth, without the round's sign.
+    #[inline]
+    pub fn worth(&self, cards: CardSet) -> i32 {
+        self.worths[cards.bits() as usize >> 4 & 15].into()
+    }
+
+    /// Whether Jacks count as minus in `round`, which is numbered from 0.
+    #[inline]
+    pub fn is_minus(&self, round: usize) -> bool {
+        round < self.rounds / 2
+    }
+
+    #[inline]
+    fn announce(&self, state: &State, mut events: impl FnMut(Event)) {
+        events(Event::RoundStarted { dealer: state.tricks.dealer, minus: state.tricks.minus });
+        for seat in Seat::all(self.players) {
+            events(Event::Dealt { seat, hand: state.hand(seat) });
+        }
+    }
+}
+
+#[inline(always)]
+fn share_out<const PLAYERS: usize>(hands: &mut [CardSet], chance: &mut Rng) {
+    let mut pack = CardSet::PACK;
+    for hand in &mut hands[..PLAYERS - 1] {
+        *hand = pack.sample(Card::NUM / PLAYERS, chance);
+        pack -= *hand;
+    }
+    hands[PLAYERS - 1] = pack;
+}
+
+fn options(players: usize) -> Vec<Param> {
+    vec![
+        Param::integer("rounds", 8, 2..=100).about("Even; the first half are the minus rounds."),
+        Param::integers("jacks", &[4, 3, 2, 1], 0..=1000).about("The worth of JH, JD, JS and JC."),
+        Param::seat_or_cut("first-dealer", players).about("Who deals the first round."),
+    ]
+}
+
+impl Game for CatchingFarmers {
+    const INFO: GameInfo = GameInfo::new("catching-farmers", 4..=MAX_SEATS, Goal::Most)
+        .described("Trick-taking: avoid the Jacks, then hunt them.", picture::RULES)
+        .with_aliases(&[("bauernfangen", "catching-farmers")])
+        .with_phases(&["minus", "plus"])
+        .with_options(options);
+
+    type State = State;
+    type View = View;
+    type Action = Card;
+    type Actions = CardSet;
+    type Event = Event;
+    type Deal = Deal;
+
+    fn new(players: usize, options: &Settings) -> Result<Self, InputError> {
+        let rounds = options.integer("rounds") as usize;
+        if rounds % 2 == 1 {
+            return Err(InputError::new(format!(
+                "catching-farmers: `rounds` must be even, not {rounds}"
+            )));
+        }
+        let jacks = options.integers("jacks");
+        let worths = std::array::from_fn(|set| {
+            (0..4).filter(|suit| set >> suit & 1 == 1).map(|suit| jacks[3 - suit] as i16).sum()
+        });
+        Ok(Self { players, rounds, first_dealer: options.seat("first-dealer"), worths })
+    }
+
+    #[inline]
+    fn players(&self) -> usize {
+        self.players
+    }
+
+    #[inline]
+    fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    fn all_actions(&self) -> Vec<Card> {
+        CardSet::PACK.iter().collect()
+    }
+
+    #[inline(always)]
+    fn deal(
+        &self,
+        round: usize,
+        dealer: Seat,
+        mut chance: Rng,
+        events: impl FnMut(Event),
+    ) -> State {
+        let mut state = State::undealt(self, round, dealer);
+        if self.players == 4 {
+            share_out::<4>(&mut state.hands, &mut chance);
+        } else {
+            share_out::<5>(&mut state.hands, &mut chance);
+        }
+        self.announce(&state, events);
+        state
+    }
+
+    #[inline]
+    fn to_act(&self, state: &State) -> Option<Seat> {
+        (usize::from(state.tricks.played) < Card::NUM).then_some(state.tricks.to_act)
+    }
+
+    #[inline]
+    fn legal(&self, state: &State) -> CardSet {
+        let hand = state.hand(state.tricks.to_act);
+        (hand & state.tricks.led).or(hand)
+    }
+
+    #[inline(always)]
+    fn play_unchecked(&self, state: &mut State, card: Card, events: impl FnMut(Event)) {
+        state.play(self, card, events);
+    }
+
+    #[inline]
+    fn scores(&self, state: &State) -> PerSeat<i32> {
+        PerSeat::from_array(self.players, state.tricks.points.map(i32::from))
+    }
+
+    #[inline]
+    fn view(&self, state: &State, seat: Seat) -> View {
+        View { seat, hand: state.hand(seat), tricks: state.tricks }
+    }
+
+    #[inline]
+    fn sees(seat: Seat, event: &Event) -> bool {
+        !matches!(event, Event::Dealt { seat: holder, .. } if *holder != seat)
+    }
+
+    fn record_deal(&self, dealt: &State, _events: &[Event]) -> Deal {
+        Deal { hands: dealt.hands[..self.players].to_vec() }
+    }
+
+    fn restore(
+        &self,
+        round: usize,
+        dealer: Seat,
+        deal: &mut Deal,
+        events: impl FnMut(Event),
+    ) -> Result<State, InputError> {
+        let state = State::from_hands(self, round, dealer, &deal.hands)?;
+        self.announce(&state, events);
+        Ok(state)
+    }
+
+    #[inline]
+    fn opening_seat(&self) -> Option<Seat> {
+        self.first_dealer
+    }
+
+    #[inline]
+    fn phase(&self, round: usize) -> usize {
+        usize::from(!self.is_minus(round))
+    }
+
+    fn audit(&self, state: &State) -> Result<(), String> {
+        let view = self.view(state, Seat::new(0));
+        if view.played().len() != view.cards_played().len() {
+            return Err("a card was played twice".to_owned());
+        }
+        State::from_view(&view, &state.hands[..self.players])
+            .map(drop)
+            .map_err(|error| error.to_string())
+    }
+
+    fn cards_of(&self, state: &State, seat: Seat) -> String {
+        state.hand(seat).to_string()
+    }
+
+    fn picture(&self, view: &View, memory_aid: bool) -> String {
+        picture::picture(view, memory_aid)
+    }
+
+    fn colour(word: &str) -> Option<Colour> {
+        picture::colour(word)
+    }
+}

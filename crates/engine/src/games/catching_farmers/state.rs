@@ -1,0 +1,157 @@
+//! The true state of a round, and the play of a card.
+
+use std::hint::select_unpredictable;
+
+use super::{Card, CardSet, CatchingFarmers, Event, View};
+use crate::{InputError, MAX_PLAYERS, Seat};
+
+/// What every seat knows of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Tricks {
+    pub players: u8,
+    pub dealer: Seat,
+    pub minus: bool,
+    pub to_act: Seat,
+    /// The cards in the order played, of which `played` are filled.
+    pub plays: [Card; Card::NUM],
+    pub played: u8,
+    /// How many of them lie in the current trick.
+    pub in_trick: u8,
+    pub trick: CardSet,
+    /// The suit led; empty before the lead.
+    pub led: CardSet,
+    /// The card that wins the trick so far, as a set; empty before the lead.
+    pub best: CardSet,
+    pub best_seat: Seat,
+    pub points: [i16; MAX_PLAYERS],
+}
+
+/// The true state of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(super) hands: [CardSet; MAX_PLAYERS],
+    pub(super) tricks: Tricks,
+}
+
+impl State {
+    /// A round as dealt, from one hand for each seat. The hands must share out the pack evenly.
+    pub fn from_hands(
+        game: &CatchingFarmers,
+        round: usize,
+        dealer: Seat,
+        hands: &[CardSet],
+    ) -> Result<Self, InputError> {
+        if dealer.index() >= game.players || round >= game.rounds {
+            return Err(InputError::new("the dealer or the round is not in this game"));
+        }
+        let tricks = Self::undealt(game, round, dealer).tricks;
+        let hand = hands.first().copied().unwrap_or_default();
+        Self::from_view(&View { seat: Seat::new(0), hand, tricks }, hands)
+    }
+
+    /// The world in which the seats hold `hands` now. They must agree with all that `view` shows.
+    pub fn from_view(view: &View, hands: &[CardSet]) -> Result<Self, InputError> {
+        let players = view.players();
+        if hands.len() != players {
+            return Err(InputError::new(format!("{} hands for {players} players", hands.len())));
+        }
+        let mut gone = view.played();
+        let ruled_out = view.voids();
+        for (seat, &hand) in Seat::all(players).zip(hands) {
+            let fault = |cause: String| Err(InputError::new(format!("seat {seat} {cause}")));
+            if hand.len() != view.hand_size(seat) {
+                return fault(format!(
+                    "must hold {} cards, not {}",
+                    view.hand_size(seat),
+                    hand.len()
+                ));
+            } else if !(hand & gone).is_empty() {
+                return fault(format!("holds {}, which is elsewhere too", hand & gone));
+            } else if !(hand & ruled_out[seat]).is_empty() {
+                return fault(format!(
+                    "holds {}, of a suit it did not follow",
+                    hand & ruled_out[seat]
+                ));
+            } else if seat == view.seat && hand != view.hand {
+                return fault(format!("holds {}, not {hand}", view.hand));
+            }
+            gone |= hand;
+        }
+        Ok(Self::from_view_unchecked(view, hands))
+    }
+
+    /// [`from_view`](Self::from_view) without its checks, for samplers.
+    #[inline]
+    pub fn from_view_unchecked(view: &View, hands: &[CardSet]) -> Self {
+        let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
+        Self { hands, tricks: view.tricks }
+    }
+
+    /// The cards that `seat` still holds.
+    #[inline]
+    pub fn hand(&self, seat: Seat) -> CardSet {
+        self.hands[seat.index()]
+    }
+
+    #[inline]
+    pub(super) fn undealt(game: &CatchingFarmers, round: usize, dealer: Seat) -> Self {
+        let leader = dealer.left(game.players);
+        let tricks = Tricks {
+            players: game.players as u8,
+            dealer,
+            minus: game.is_minus(round),
+            to_act: leader,
+            plays: [Card::default(); Card::NUM],
+            played: 0,
+            in_trick: 0,
+            trick: CardSet::EMPTY,
+            led: CardSet::EMPTY,
+            best: CardSet::EMPTY,
+            best_seat: leader,
+            points: [0; MAX_PLAYERS],
+        };
+        Self { hands: [CardSet::EMPTY; MAX_PLAYERS], tricks }
+    }
+
+    #[inline(always)]
+    pub(super) fn play(
+        &mut self,
+        game: &CatchingFarmers,
+        card: Card,
+        mut events: impl FnMut(Event),
+    ) {
+        let tricks = &mut self.tricks;
+        let seat = tricks.to_act;
+        let cards = CardSet::from(card);
+        self.hands[seat.index()] -= cards;
+        tricks.plays[usize::from(tricks.played)] = card;
+        tricks.played += 1;
+        tricks.trick |= cards;
+        events(Event::Played { seat, card });
+
+        if tricks.in_trick == 0 {
+            tricks.led = card.suit().cards();
+            tricks.best = cards;
+            tricks.best_seat = seat;
+        } else {
+            let heads = (cards & tricks.led) > tricks.best;
+            tricks.best = select_unpredictable(heads, cards, tricks.best);
+            tricks.best_seat = select_unpredictable(heads, seat, tricks.best_seat);
+        }
+        tricks.in_trick += 1;
+        if tricks.in_trick < tricks.players {
+            tricks.to_act = seat.left(tricks.players.into());
+            return;
+        }
+
+        let worth = game.worth(tricks.trick) as i16;
+        let points = if tricks.minus { -worth } else { worth };
+        tricks.points[tricks.best_seat.index()] += points;
+        events(Event::TrickWon { seat: tricks.best_seat, points });
+        tricks.to_act = tricks.best_seat;
+        tricks.in_trick = 0;
+        tricks.trick = CardSet::EMPTY;
+        tricks.led = CardSet::EMPTY;
+        tricks.best = CardSet::EMPTY;
+    }
+}

@@ -1,0 +1,180 @@
+//! What one seat knows of a round.
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::state::Tricks;
+use super::{Card, CardSet};
+use crate::{PerSeat, Seat};
+
+/// One seat's hand, and everything that was played in the round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    pub(super) seat: Seat,
+    pub(super) hand: CardSet,
+    pub(super) tricks: Tricks,
+}
+
+impl View {
+    /// Whose view this is.
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The number of seats.
+    #[inline]
+    pub fn players(&self) -> usize {
+        self.tricks.players.into()
+    }
+
+    /// The cards that the seat still holds.
+    #[inline]
+    pub fn hand(&self) -> CardSet {
+        self.hand
+    }
+
+    /// What `seat` would see if it held `hand`, for reasoning about its play. Nothing is checked.
+    #[inline]
+    #[must_use]
+    pub fn supposing(&self, seat: Seat, hand: CardSet) -> Self {
+        Self { seat, hand, tricks: self.tricks }
+    }
+
+    /// The round's dealer.
+    #[inline]
+    pub fn dealer(&self) -> Seat {
+        self.tricks.dealer
+    }
+
+    /// Whether Jacks count as minus in this round.
+    #[inline]
+    pub fn is_minus(&self) -> bool {
+        self.tricks.minus
+    }
+
+    /// The seat that led the current trick, or is about to.
+    #[inline]
+    pub fn leader(&self) -> Seat {
+        self.tricks.to_act.ahead(self.players() - self.trick_len(), self.players())
+    }
+
+    /// How many cards lie in the current trick.
+    #[inline]
+    pub fn trick_len(&self) -> usize {
+        self.tricks.in_trick.into()
+    }
+
+    /// The cards of the current trick.
+    #[inline]
+    pub fn trick(&self) -> CardSet {
+        self.tricks.trick
+    }
+
+    /// The five cards of the suit led; empty before the lead.
+    #[inline]
+    pub fn suit_led(&self) -> CardSet {
+        self.tricks.led
+    }
+
+    /// The card that wins the current trick so far, and who played it.
+    #[inline]
+    pub fn best(&self) -> Option<(Seat, Card)> {
+        self.tricks.best.lowest().map(|card| (self.tricks.best_seat, card))
+    }
+
+    /// The cards of the pack that would beat the best card; empty before the lead.
+    #[inline]
+    pub fn winners(&self) -> CardSet {
+        self.tricks.led & CardSet::from_bits((self.tricks.best.bits() << 1).wrapping_neg())
+    }
+
+    /// The signed points that `seat` has taken in this round.
+    #[inline]
+    pub fn points(&self, seat: Seat) -> i32 {
+        self.tricks.points[seat.index()].into()
+    }
+
+    /// The cards played in this round, in order.
+    #[inline]
+    pub fn cards_played(&self) -> &[Card] {
+        &self.tricks.plays[..self.tricks.played.into()]
+    }
+
+    /// The cards played in this round, in order, each with its seat.
+    pub fn plays(&self) -> impl Iterator<Item = (Seat, Card)> {
+        let players = self.players();
+        self.each_trick().flat_map(move |(leader, trick)| {
+            trick.iter().enumerate().map(move |(place, &card)| (leader.ahead(place, players), card))
+        })
+    }
+
+    /// Each trick's leader and cards, the current one included.
+    #[inline]
+    fn each_trick(&self) -> impl Iterator<Item = (Seat, &[Card])> {
+        let players = self.players();
+        let mut next_leader = self.dealer().left(players);
+        self.cards_played().chunks(players).map(move |trick| {
+            let leader = next_leader;
+            let led = trick[0].suit().cards();
+            let strength =
+                |place: usize| (CardSet::from(trick[place]) & led).bits() << 3 | place as u32;
+            let winner = (0..trick.len()).map(strength).fold(0, u32::max) & 7;
+            next_leader = leader.ahead(winner as usize, players);
+            (leader, trick)
+        })
+    }
+
+    /// The cards played in this round, the current trick included.
+    #[inline]
+    pub fn played(&self) -> CardSet {
+        self.cards_played().iter().copied().collect()
+    }
+
+    /// The cards in the other seats' hands.
+    #[inline]
+    pub fn unseen(&self) -> CardSet {
+        CardSet::PACK - self.played() - self.hand
+    }
+
+    /// For each seat, all cards of the suits that it has failed to follow.
+    #[inline]
+    pub fn voids(&self) -> PerSeat<CardSet> {
+        let mut voids = PerSeat::new(self.players());
+        for (mut seat, trick) in self.each_trick() {
+            let led = trick[0].suit().cards();
+            for &card in &trick[1..] {
+                seat = seat.left(self.players());
+                voids[seat] |=
+                    std::hint::select_unpredictable(led.contains(card), CardSet::EMPTY, led);
+            }
+        }
+        voids
+    }
+
+    /// How many cards `seat` holds.
+    #[inline]
+    pub fn hand_size(&self, seat: Seat) -> usize {
+        let left = Card::NUM as u8 - self.tricks.played + self.tricks.in_trick;
+        let has_played = seat.distance_from(self.leader(), self.players()) < self.trick_len();
+        usize::from(if self.players() == 4 { left / 4 } else { left / 5 }) - usize::from(has_played)
+    }
+}
+
+impl Serialize for View {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (earlier, trick) =
+            self.cards_played().split_at(self.cards_played().len() - self.trick_len());
+        let played_by: Vec<Seat> = self.plays().take(earlier.len()).map(|play| play.0).collect();
+        let mut view = serializer.serialize_struct("View", 8)?;
+        view.serialize_field("hand", &self.hand)?;
+        view.serialize_field("dealer", &self.dealer())?;
+        view.serialize_field("minus", &self.is_minus())?;
+        view.serialize_field("leader", &self.leader())?;
+        view.serialize_field("trick", trick)?;
+        view.serialize_field("played", earlier)?;
+        view.serialize_field("played_by", &played_by)?;
+        view.serialize_field("points", &self.tricks.points[..self.players()])?;
+        view.end()
+    }
+}

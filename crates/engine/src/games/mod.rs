@@ -1,0 +1,4 @@
+//! A folder for each game.
+
+pub mod beaver_gang;
+pub mod catching_farmers;

@@ -1,0 +1,11 @@
+//! Specs such as `mc:samples=200`: their grammar, their numbers, and what they are checked against.
+
+mod grammar;
+mod number;
+mod param;
+mod settings;
+
+pub use grammar::{LabelledSpec, Spec, split_list};
+pub use number::{NumberError, real_number, whole_number};
+pub use param::Param;
+pub use settings::{Declaration, Settings};

@@ -1,0 +1,130 @@
+//! The values that a spec gives to a game's options or a bot's parameters.
+
+use super::grammar::bracket;
+use super::{Param, Spec};
+use crate::{InputError, Seat};
+
+/// A checked value for every [`Param`] of one game or bot.
+///
+/// The getters panic if asked for a parameter that was not declared with that type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    name: String,
+    values: Vec<Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Setting {
+    key: &'static str,
+    text: String,
+    is_default: bool,
+    nested: Option<Settings>,
+}
+
+/// What the spec of one game or bot is checked against.
+pub struct Declaration<'a> {
+    /// The game's or bot's name.
+    pub name: &'a str,
+    /// What messages call one of `params`.
+    pub noun: &'a str,
+    /// Its options or parameters.
+    pub params: &'a [Param],
+}
+
+impl Declaration<'_> {
+    /// Checks the options of `spec`. `nested` resolves the value of a [`Param::bot`].
+    pub fn resolve(
+        &self,
+        spec: &Spec,
+        nested: &dyn Fn(&Spec) -> Result<Settings, InputError>,
+    ) -> Result<Settings, InputError> {
+        let names = || self.params.iter().map(Param::name);
+        if let Some((key, _)) = spec.options().find(|(key, _)| names().all(|name| name != *key)) {
+            return Err(InputError::unknown(self.noun, key, names()).within(self.name));
+        }
+        let setting = |param: &Param| {
+            let key = param.name();
+            let mut text = param.canonical(spec.get(key).unwrap_or(&param.default))?;
+            let mut inner = None;
+            if param.is_bot() {
+                let settings = nested(&text.parse()?).map_err(|error| error.within(key))?;
+                text = settings.short_spec();
+                inner = Some(settings);
+            }
+            Ok(Setting { key, is_default: text == param.default, text, nested: inner })
+        };
+        let values: Result<Vec<_>, InputError> = self.params.iter().map(setting).collect();
+        let mut values = values.map_err(|error| error.within(self.name))?;
+        values.sort_by_key(|setting| setting.key);
+        Ok(Settings { name: self.name.to_owned(), values })
+    }
+}
+
+impl Settings {
+    /// The game's or bot's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The spec with aliases resolved, options sorted and defaults dropped.
+    pub fn short_spec(&self) -> String {
+        let changed = self.values.iter().filter(|setting| !setting.is_default);
+        changed.fold(self.name.clone(), |spec, setting| {
+            format!("{spec}:{}={}", setting.key, bracket(&setting.text))
+        })
+    }
+
+    /// The spec with every option spelled out.
+    pub fn full_spec(&self) -> String {
+        self.values.iter().fold(self.name.clone(), |spec, setting| {
+            let text = setting.nested.as_ref().map_or(setting.text.clone(), Self::full_spec);
+            format!("{spec}:{}={}", setting.key, bracket(&text))
+        })
+    }
+
+    /// Every key with its value as text, sorted by key.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|setting| (setting.key, setting.text.as_str()))
+    }
+
+    fn setting(&self, key: &str) -> &Setting {
+        let setting = self.values.iter().find(|setting| setting.key == key);
+        setting.unwrap_or_else(|| panic!("`{}` declares no parameter `{key}`", self.name))
+    }
+
+    /// The value of a [`Param::choice`].
+    pub fn word(&self, key: &str) -> &str {
+        &self.setting(key).text
+    }
+
+    /// The value of a [`Param::integer`].
+    pub fn integer(&self, key: &str) -> i64 {
+        self.word(key).parse().expect("the parameter is declared as an integer")
+    }
+
+    /// The values of a [`Param::integers`].
+    pub fn integers(&self, key: &str) -> Vec<i64> {
+        let number = |part: &str| part.parse().expect("the parameter is declared as integers");
+        self.word(key).split('/').map(number).collect()
+    }
+
+    /// The value of a [`Param::number`].
+    pub fn number(&self, key: &str) -> f64 {
+        self.word(key).parse().expect("the parameter is declared as a number")
+    }
+
+    /// The value of a [`Param::seat_or_cut`]; `None` is `cut`.
+    pub fn seat(&self, key: &str) -> Option<Seat> {
+        self.word(key).parse().ok().map(Seat::new)
+    }
+
+    /// The value of a [`Param::bot`].
+    pub fn bot(&self, key: &str) -> &Self {
+        self.setting(key).nested.as_ref().expect("the parameter is declared as a bot")
+    }
+
+    /// The values of all [`Param::bot`]s.
+    pub fn bots(&self) -> impl Iterator<Item = &Self> {
+        self.values.iter().filter_map(|setting| setting.nested.as_ref())
+    }
+}

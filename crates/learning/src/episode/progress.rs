@@ -1,0 +1,127 @@
+//! One game in progress: its observations, masks and rewards.
+
+use std::str::FromStr;
+
+use cardlab_bots::Listener;
+use cardlab_engine::{InputError, Match, PerSeat, Seat, Seed, WIN, lead, round_chance, win_shares};
+
+use crate::encoding::{Encoding, Knowledge};
+
+/// The studies use other children of a seed, so training never meets their deals.
+const LEARNING: u64 = 3;
+
+/// What a learner is paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reward {
+    /// Its share of the win, at the end of the game.
+    Win,
+    /// Its lead over the others' mean, at the end of each round.
+    Lead,
+}
+
+impl FromStr for Reward {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
+        match name {
+            "win" => Ok(Self::Win),
+            "lead" => Ok(Self::Lead),
+            _ => Err(InputError::unknown("reward", name, ["win", "lead"])),
+        }
+    }
+}
+
+/// The seed of the game `number` in the environment `place` of a batch.
+pub(super) fn game_seed(seed: u64, place: usize, number: u64) -> Seed {
+    Seed::new(seed).child(LEARNING).child(place as u64).child(number)
+}
+
+/// A seat that a learner holds.
+struct Learner<G: Encoding> {
+    listener: Listener,
+    memory: G::Memory,
+}
+
+impl<G: Encoding> Learner<G> {
+    fn catch_up(&mut self, log: &[G::Event]) {
+        self.listener.news::<G>(log).for_each(|event| G::remember(&mut self.memory, event));
+    }
+}
+
+pub(super) struct Episode<G: Encoding> {
+    pub play: Match<G>,
+    /// All events of the round.
+    pub log: Vec<G::Event>,
+    pub is_over: bool,
+    learners: Vec<Learner<G>>,
+}
+
+impl<G: Encoding> Episode<G> {
+    pub fn new(game: &G, seed: Seed, learners: impl Iterator<Item = Seat>) -> Self {
+        let mut log = Vec::with_capacity(128);
+        let play = Match::new(game.clone(), seed.child(0), |event| log.push(event));
+        let learner = |seat| Learner { listener: Listener::new(seat), memory: game.memory() };
+        Self { play, log, is_over: false, learners: learners.map(learner).collect() }
+    }
+
+    /// The game of `seed`, for all seats, but with the cards of `deal` in its first round.
+    pub fn with_deal(game: &G, seed: Seed, mut deal: G::Deal) -> Result<Self, InputError> {
+        let mut episode = Self::new(game, seed, Seat::all(game.players()));
+        episode.log.clear();
+        let first = episode.play.first_seat();
+        let dealt = game.restore(0, first, &mut deal, |event| episode.log.push(event))?;
+        let state = game.with_chance(dealt, round_chance(seed.child(0), 0))?;
+        episode.play = episode.play.with_state(state);
+        Ok(episode)
+    }
+
+    /// The action with this `number`, if the seat to act may play it.
+    pub fn action(&self, number: i64) -> Result<G::Action, InputError> {
+        let seat = self.play.to_act().ok_or_else(|| InputError::new("the game is over"))?;
+        self.play.game().legal_action(self.play.legal(), seat, number)
+    }
+
+    /// Adds the rewards for a round that is over, and deals the next.
+    pub fn end_round(&mut self, reward: Reward, rewards: &mut PerSeat<f32>) {
+        let game = self.play.game();
+        let scores = game.scores(self.play.state());
+        let shares = win_shares(&self.play.totals(), G::INFO.goal);
+        self.is_over = self.play.round() + 1 == game.rounds();
+        for seat in Seat::all(game.players()) {
+            rewards[seat] += match reward {
+                Reward::Win if self.is_over => shares[seat] as f32 / WIN as f32,
+                Reward::Win => 0.0,
+                Reward::Lead => lead::<G>(&scores, seat) as f32,
+            };
+        }
+        if self.is_over {
+            return;
+        }
+        for learner in &mut self.learners {
+            learner.catch_up(&self.log);
+            learner.listener.next_round();
+        }
+        self.log.clear();
+        self.play.next_round(|event| self.log.push(event));
+    }
+
+    /// Fills the observation and the mask of the learner with this index.
+    pub fn observe(&mut self, learner: usize, observation: &mut [f32], mask: &mut [i8]) {
+        let learner = &mut self.learners[learner];
+        learner.catch_up(&self.log);
+        let seat = learner.listener.seat;
+        let play = &self.play;
+        let known = Knowledge {
+            view: &play.view(seat),
+            memory: &learner.memory,
+            round: play.round(),
+            standings: play.standings(),
+        };
+        observation.fill(0.0);
+        mask.fill(0);
+        play.game().encode(known, observation);
+        if play.to_act() == Some(seat) {
+            play.game().mask(play.legal(), seat, mask);
+        }
+    }
+}

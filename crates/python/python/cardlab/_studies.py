@@ -1,0 +1,117 @@
+"""The studies, played in this process."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from . import _core
+from ._bots import Player, sparing_generators
+from ._extras import require
+from ._progress import Progress
+from ._requests import CompareRequest, ExploitRequest, Request, RunRequest, refuse_files
+from ._results import Comparison, Exploitation, Findings, Result, unguard
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _play(request: Request, progress: bool | None) -> Findings:
+    study = request.study()
+    with sparing_generators():
+        study.identify_bots()
+    with Progress(progress, study.noun) as listener:
+        return study.run(listener)
+
+
+def run(
+    file: str | os.PathLike[str] | None = None,
+    *,
+    game: str | None = None,
+    bots: Player | Iterable[Player] | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Result:
+    """Plays many games, as `cardlab run` does, from an experiment `file` or from keywords.
+
+    Every flag is a keyword: `players`, `threads`, `deals`, `record`, `move_timeout` and so on.
+    `exec` maps names to commands. Bad input raises `ValueError`, and a failure `RuntimeError`.
+    A Python bot's own exception is raised as it is. After any game, the exception's `partial`
+    has the results so far.
+    """
+    settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
+    return cast(Result, _play(RunRequest(file, settings), progress))
+
+
+def league(
+    file: str | os.PathLike[str] | None = None,
+    *,
+    game: str | None = None,
+    bots: Iterable[Player] | None = None,
+    **settings: Any,
+) -> Result:
+    """Plays each bot as one seat against a table of each other bot. It takes `run`'s keywords."""
+    return run(file, game=game, bots=bots, league=True, **settings)
+
+
+def compare(
+    a: Player,
+    b: Player,
+    *,
+    game: str,
+    field: Player | Iterable[Player],
+    progress: bool | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Finds out whether `a` is better than `b`, as `cardlab compare` does, with its flags."""
+    request = CompareRequest(a, b, {"game": game, "field": field, **settings})
+    return cast(Comparison, _play(request, progress))
+
+
+def exploit(*, game: str, bot: str, progress: bool | None = None, **settings: Any) -> Exploitation:
+    """Finds what the exact best reply to a table of `bot` gains, as `cardlab exploit` does."""
+    request = ExploitRequest({"game": game, "bot": bot, **settings})
+    return cast(Exploitation, _play(request, progress))
+
+
+def merge(shards: Iterable[str | os.PathLike[str]]) -> Result | Comparison | Exploitation:
+    """Adds up the shards of one study, in any order, as `cardlab merge` does."""
+    return cast(Result | Comparison | Exploitation, _core.merge(list(shards), Progress(False)))
+
+
+def rows(
+    file: str | os.PathLike[str] | None = None,
+    *,
+    per: Literal["game", "round"] = "game",
+    chunk_rows: int = 1_000_000,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Iterator[pd.DataFrame]:
+    """Yields the rows of `cardlab run --rows` in chunks of about `chunk_rows`, as they are played.
+
+    It takes `run`'s keywords. A chunk holds whole blocks, and all chunks have the same dtypes.
+    """
+    require("pandas", "pandas")
+    import pandas as pd
+
+    study = RunRequest(file, settings).study()
+    refuse_files(study, "rows")
+    step = max(1, int(chunk_rows) // study.rows_per_block(per))
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        with Progress(progress) as listener:
+            listener.note(*study.notes)
+            for start in range(0, study.units, step):
+                listener(study.weight_before(start), study.weight_before(study.units))
+                text = io.BytesIO(study.rows(start, min(start + step, study.units), per))
+                chunk = pd.read_csv(
+                    text, dtype={"bot": "category", "cards": "str"}, na_filter=False
+                )
+                chunk["bot"] = chunk["bot"].cat.rename_categories(unguard).astype(str)
+                yield chunk
+
+    return chunks()

@@ -1,0 +1,46 @@
+//! What a study found, on its way to Python.
+
+use std::path::PathBuf;
+
+use cardlab_report::Report;
+use cardlab_tournament::formats::Csv;
+use cardlab_tournament::stats::Interval;
+use cardlab_tournament::storage;
+use cardlab_tournament::studies::Findings;
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+
+use crate::errors::raise;
+
+/// The package's object for `findings`.
+pub fn wrap<'py>(py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, PyAny>> {
+    let Csv { text, text_columns } = Csv::from(findings);
+    let class = |name| py.import("cardlab._results")?.getattr(name);
+    let shown = findings.to_string();
+    match findings {
+        Findings::Compare(found) => {
+            class("Comparison")?.call1((text, shown, text_columns, found.names()))
+        }
+        Findings::Exploit(_) => class("Exploitation")?.call1((text, shown, text_columns)),
+        _ => class("Result")?.call1((text, shown, text_columns)),
+    }
+}
+
+/// The tables and plots of a results CSV.
+#[pyfunction]
+pub fn html(csv: &str) -> PyResult<String> {
+    Report::from_csv(csv).map(|report| report.fragment()).map_err(raise)
+}
+
+/// A difference in win rate as SVG. Its bounds are NaN if there are none.
+#[pyfunction]
+pub fn difference_plot(name: &str, estimate: f64, low: f64, high: f64) -> String {
+    let difference = Interval::new(estimate, low.is_finite().then_some((low, high)));
+    cardlab_report::difference_plot(name, difference)
+}
+
+#[pyfunction]
+pub fn write_whole(path: PathBuf, text: &str) -> PyResult<()> {
+    storage::write_whole(&path, text.as_bytes())
+        .map_err(|error| PyOSError::new_err(error.to_string()))
+}

@@ -1,0 +1,177 @@
+//! A study of any kind, whole or in ranges. All games are played without the GIL.
+
+use std::path::PathBuf;
+
+use cardlab_engine::InputError;
+use cardlab_tournament::Error;
+use cardlab_tournament::catalogue::Registry;
+use cardlab_tournament::execute::Tallies;
+use cardlab_tournament::formats::Header;
+use cardlab_tournament::settings::Per;
+use cardlab_tournament::studies::{self, Job, Request, Unfinished};
+use pyo3::prelude::*;
+
+use crate::bots::Entrant;
+use crate::errors::raise;
+use crate::findings::wrap;
+use crate::mailbox::Mailbox;
+use crate::watcher::{Listener, Watcher};
+
+/// Keys with their values, as flags would have them.
+type Settings = Vec<(String, String)>;
+
+/// A study whose settings are checked.
+#[pyclass(module = "cardlab._core")]
+pub struct Study {
+    job: Job,
+    mailbox: Mailbox,
+    /// The ranges that have been appended.
+    total: Tallies,
+}
+
+impl Study {
+    fn new(mut request: Request, settings: &Settings, bots: Vec<Entrant>) -> PyResult<Self> {
+        let mailbox = Mailbox::default();
+        let check = || {
+            settings.iter().try_for_each(|(key, value)| request.set(key, value))?;
+            let visitors = bots.into_iter().map(|bot| bot.visitor(&mailbox));
+            request.job(&Registry::new(), visitors.collect::<Result<_, _>>()?)
+        };
+        let job = check().map_err(raise)?;
+        Ok(Self { total: job.no_tallies(), job, mailbox })
+    }
+
+    fn watcher(&self, listener: Listener) -> Watcher {
+        Watcher::new(listener, self.mailbox.clone())
+    }
+}
+
+fn parse_per(per: &str) -> PyResult<Per> {
+    per.parse().map_err(|error: InputError| raise(error))
+}
+
+#[pymethods]
+impl Study {
+    #[staticmethod]
+    fn of_run(file: Option<PathBuf>, settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
+        Self::new(Request::run(file.as_deref()).map_err(raise)?, &settings, bots)
+    }
+
+    #[staticmethod]
+    fn of_compare(a: &str, b: &str, settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
+        Self::new(Request::compare(a, b), &settings, bots)
+    }
+
+    #[staticmethod]
+    fn of_exploit(settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
+        Self::new(Request::exploit(), &settings, bots)
+    }
+
+    #[getter]
+    fn units(&self) -> u64 {
+        self.job.units()
+    }
+
+    #[getter]
+    fn noun(&self) -> &'static str {
+        self.job.noun()
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        self.job.notes()
+    }
+
+    #[getter]
+    fn identity(&self) -> String {
+        self.job.identity()
+    }
+
+    #[getter]
+    fn looks(&self) -> Vec<u64> {
+        self.job.looks()
+    }
+
+    #[getter]
+    fn first_about_files(&self) -> Option<&'static str> {
+        self.job.execution().first_about_files()
+    }
+
+    fn weight_before(&self, unit: u64) -> u64 {
+        self.job.weight(0..unit)
+    }
+
+    /// The most rows that one block gives.
+    fn rows_per_block(&self, per: &str) -> PyResult<u64> {
+        let is_by_round = parse_per(per)? == Per::Round;
+        let rows = |table: &Header| {
+            table.block_size()
+                * table.players() as u64
+                * if is_by_round { table.rounds() } else { 1 }
+        };
+        Ok(self.job.manifest().tables.iter().map(rows).fold(1, u64::max))
+    }
+
+    fn identify_bots(&mut self, py: Python<'_>) -> PyResult<()> {
+        let mut watcher = self.watcher(None);
+        let done = py.detach(|| self.job.identify_bots(&mut watcher));
+        done.map_err(|error| self.mailbox.raise(py, error))
+    }
+
+    /// An exception carries the findings so far, as `partial` and in a note.
+    fn run<'py>(&self, py: Python<'py>, listener: Listener) -> PyResult<Bound<'py, PyAny>> {
+        let mut watcher = self.watcher(listener);
+        let Unfinished { error, partial, checkpoint, .. } =
+            match py.detach(|| self.job.run(&mut watcher)) {
+                Ok(findings) => return wrap(py, &findings),
+                Err(unfinished) => unfinished,
+            };
+        let exception = self.mailbox.raise(py, error);
+        if let Some(partial) = partial {
+            let attach = py.import("cardlab._results")?.getattr("attach_partial")?;
+            attach.call1((exception.value(py), wrap(py, &partial)?, checkpoint))?;
+        }
+        Err(exception)
+    }
+
+    /// The tallies of a range of units, as JSON.
+    fn play(&self, py: Python<'_>, start: u64, end: u64) -> PyResult<String> {
+        let tallies = py.detach(|| self.job.play(start..end, &mut self.watcher(None)));
+        let tallies = tallies.map_err(|error| self.mailbox.raise(py, error))?;
+        Ok(serde_json::to_string(&tallies).expect("tallies are plain data"))
+    }
+
+    fn rows(&self, py: Python<'_>, start: u64, end: u64, per: &str) -> PyResult<Vec<u8>> {
+        let per = parse_per(per)?;
+        let rows = py.detach(|| self.job.rows(start..end, per, &mut self.watcher(None)));
+        rows.map_err(|error| self.mailbox.raise(py, error))
+    }
+
+    /// Adds the tallies of the next range, and says whether they settle the study.
+    fn append(&mut self, tallies: &str) -> PyResult<bool> {
+        let damaged =
+            |error| raise(Error::Failed(format!("a worker's tallies are damaged: {error}")));
+        let next = serde_json::from_str(tallies).map_err(damaged)?;
+        self.job.append(&mut self.total, &next).map_err(raise)
+    }
+
+    /// The findings of the appended ranges, if there are any, and what to know of them.
+    fn findings<'py>(&self, py: Python<'py>) -> PyResult<(Option<Bound<'py, PyAny>>, Vec<String>)> {
+        if self.total.range().is_empty() {
+            return Ok((None, Vec::new()));
+        }
+        let findings = self.job.findings(&self.total);
+        Ok((Some(wrap(py, &findings)?), findings.notes()))
+    }
+}
+
+#[pyfunction]
+pub fn merge(
+    py: Python<'_>,
+    paths: Vec<PathBuf>,
+    listener: Listener,
+) -> PyResult<Bound<'_, PyAny>> {
+    let findings =
+        py.detach(|| studies::merge(&paths, &mut Watcher::new(listener, Mailbox::default())));
+    wrap(py, &findings.map_err(raise)?)
+}

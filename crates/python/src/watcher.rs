@@ -1,0 +1,56 @@
+//! Lets Python see Ctrl-C and the progress while games are played without the GIL.
+
+use std::time::{Duration, Instant};
+
+use cardlab_engine::printable;
+use cardlab_tournament::monitor::Monitor;
+use pyo3::prelude::*;
+
+use crate::mailbox::Mailbox;
+
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// Called with what is done, all that is to do, and a note or `None`.
+pub type Listener = Option<Py<PyAny>>;
+
+pub struct Watcher {
+    listener: Listener,
+    mailbox: Mailbox,
+    done: u64,
+    total: u64,
+    glanced: Instant,
+}
+
+impl Watcher {
+    pub fn new(listener: Listener, mailbox: Mailbox) -> Self {
+        Self { listener, mailbox, done: 0, total: 0, glanced: Instant::now() }
+    }
+
+    fn tell(&self, py: Python<'_>, note: Option<&str>) -> PyResult<()> {
+        let tell =
+            |listener: &Py<PyAny>| listener.call1(py, (self.done, self.total, note)).map(drop);
+        self.listener.iter().try_for_each(tell)
+    }
+}
+
+impl Monitor for Watcher {
+    fn note(&mut self, note: &str) {
+        Python::attach(|py| self.tell(py, Some(&printable(note)))).ok();
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        self.done = done;
+        self.total = total;
+    }
+
+    fn is_interrupted(&mut self) -> bool {
+        if self.glanced.elapsed() < GLANCE {
+            return false;
+        }
+        self.glanced = Instant::now();
+        Python::attach(|py| {
+            let glance = py.check_signals().and_then(|()| self.tell(py, None));
+            glance.map_err(|exception| self.mailbox.interrupt(py, exception)).is_err()
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! Plots.
+
+mod figures;
+mod plot;
+
+pub use figures::difference_plot;
+pub(crate) use figures::{Figure, against_time, figures};

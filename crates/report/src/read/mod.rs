@@ -1,0 +1,12 @@
+//! From a CSV to tables, and to the families of tables that are drawn together.
+
+mod cells;
+mod family;
+mod scoreboard;
+mod sheet;
+mod timing;
+
+pub(crate) use family::{Family, families};
+pub(crate) use scoreboard::{Scoreboard, Standing, scoreboards};
+pub(crate) use sheet::Sheet;
+pub(crate) use timing::{Timing, timings};

@@ -1,0 +1,263 @@
+//! The rows of a results file, gathered into the tables at which they were played.
+
+use cardlab_engine::{InputError, MAX_PLAYERS, excerpt, one_line};
+use cardlab_tournament::formats::{RESULTS_FORMAT, ResultRow, SWEEP_PREFIX};
+use cardlab_tournament::settings::{By, Deals, Seating};
+use cardlab_tournament::stats::Interval;
+use indexmap::IndexMap;
+
+use super::sheet::{Line, Sheet};
+
+/// How one bot, seat or position did.
+pub(crate) struct Standing {
+    /// The bot, or the seat or position.
+    pub name: String,
+    /// What it is called throughout a sweep or a league.
+    pub series: String,
+    /// The bot's full spec and its version.
+    pub bot: String,
+    pub seats: u64,
+    pub win_rate: Interval,
+    pub mean_score: Interval,
+}
+
+/// All that identifies a table: what decides its games, and its place in its run. Rows of several
+/// runs may have been pasted into one sheet, each with its table 1. Titles identify nothing.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Terms {
+    pub group: u64,
+    pub number: u64,
+    pub is_league: bool,
+    pub game_spec: String,
+    pub players: u64,
+    pub games: u64,
+    pub seed: u64,
+    pub deals: Deals,
+    pub seating: Seating,
+    pub by: By,
+    /// With plain spaces.
+    lineup: String,
+    pub programs: String,
+    /// The keys and values of its sweeps, sorted by key.
+    pub swept: Vec<(String, String)>,
+}
+
+/// One table's results.
+pub(crate) struct Scoreboard {
+    pub terms: Terms,
+    /// The run's title and the name of its `[[table]]`, with plain spaces.
+    pub title: String,
+    pub name: String,
+    pub game: String,
+    pub goal: String,
+    /// A value for `--bots`.
+    pub lineup: String,
+    /// Whether a spreadsheet has lost digits of the seed.
+    pub is_seed_rounded: bool,
+    pub rows: Vec<Standing>,
+}
+
+impl Scoreboard {
+    pub fn par(&self) -> f64 {
+        1.0 / self.terms.players as f64
+    }
+
+    pub fn value(&self, key: &str) -> &str {
+        self.terms.swept.iter().find(|(name, _)| name == key).map_or("", |(_, value)| value)
+    }
+
+    /// `key = value` for each of `keys`.
+    pub fn point(&self, keys: &[&str]) -> String {
+        keys.iter().map(|key| format!("{key} = {}", self.value(key))).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn keys(&self) -> Vec<&str> {
+        self.terms.swept.iter().map(|(key, _)| key.as_str()).collect()
+    }
+
+    pub fn row_of(&self, series: &str) -> Option<&Standing> {
+        self.rows.iter().find(|row| row.series == series)
+    }
+
+    /// The seats that its rows cover. Rows by position cover all once for each kind of round.
+    fn seats(&self) -> u64 {
+        self.rows.iter().map(|row| row.seats).fold(0, u64::saturating_add)
+    }
+
+    /// A sentence, if some seats have no row.
+    pub fn why_incomplete(&self) -> Option<String> {
+        let Terms { number, players, .. } = self.terms;
+        let lacking = (players - self.seats() % players) % players;
+        (lacking > 0)
+            .then(|| format!("Table {number} has no row for {lacking} of its {players} seats."))
+    }
+}
+
+pub(crate) fn scoreboards(sheet: &Sheet) -> Result<Vec<Scoreboard>, InputError> {
+    sheet.require(ResultRow::REQUIRED)?;
+    // One table can stand twice, in runs with different titles.
+    let mut tables: IndexMap<Terms, Vec<Scoreboard>> = IndexMap::new();
+    for line in sheet.rows() {
+        let row = parse(line)?;
+        let standing = standing(&row).map_err(|cause| line.fault(&cause))?;
+        let new = scoreboard(line, row);
+        let copies = tables.entry(new.terms.clone()).or_default();
+        let has_row = |table: &Scoreboard| table.rows.iter().any(|row| row.name == standing.name);
+        let is_namesake = |table: &Scoreboard| table.title == new.title && table.name == new.name;
+        let place =
+            copies.iter().position(is_namesake).or(copies.iter().position(|table| !has_row(table)));
+        let place = place.unwrap_or(copies.len());
+        if place == copies.len() {
+            copies.push(new);
+        }
+        let table = &mut copies[place];
+        let Terms { number, players, by, .. } = table.terms;
+        if has_row(table) {
+            let name = excerpt(&standing.name);
+            return Err(line.fault(&format!("`{name}` has a second row in table {number}")));
+        }
+        table.rows.push(standing);
+        if by != By::Position && table.seats() > players {
+            let seats = table.seats();
+            return Err(line.fault(&format!(
+                "the rows of table {number} have {seats} seats, but it has {players} players"
+            )));
+        }
+    }
+    let mut tables: Vec<Scoreboard> = tables.into_values().flatten().collect();
+    for table in &mut tables {
+        let is_ranked = table.terms.by == By::Bot;
+        let rate = |row: &Standing| if is_ranked { row.win_rate.estimate } else { 0.0 };
+        table.rows.sort_by(|a, b| rate(b).total_cmp(&rate(a)).then(a.name.cmp(&b.name)));
+    }
+    // The order of the rows must not matter.
+    tables.sort_by_cached_key(|table| {
+        let Terms { group, number, players, games, seed, .. } = table.terms;
+        (
+            table.title.clone(),
+            group,
+            number,
+            players,
+            games,
+            table.game.clone(),
+            table.lineup.clone(),
+            seed,
+        )
+    });
+    Ok(tables)
+}
+
+fn parse(line: Line<'_>) -> Result<ResultRow, InputError> {
+    if line.lacks("format") || ResultRow::REQUIRED.iter().any(|column| line.lacks(column)) {
+        return Err(line.fault("the row is cut off"));
+    }
+    let format = line.number("format").map_err(|cause| line.fault(&cause))?;
+    if let Some(format) = format.filter(|&format| format > RESULTS_FORMAT as f64) {
+        return Err(line.fault(&format!(
+            "its format is {format}: the row is no result, or needs a later release of cardlab"
+        )));
+    }
+    let row: ResultRow = line.parse()?;
+    if !(1..=MAX_PLAYERS as u64).contains(&row.players) {
+        return Err(line.fault(&format!("players must be from 1 to {MAX_PLAYERS}")));
+    }
+    Ok(row)
+}
+
+/// Editors swap one kind of space for another.
+fn plain_spaces(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn scoreboard(line: Line<'_>, row: ResultRow) -> Scoreboard {
+    // A spreadsheet keeps 15 digits, and fewer once it writes an exponent.
+    let has_exponent = line.text("seed").contains(['e', 'E']);
+    let is_resaved = line.text("par").len() < "0.250000".len();
+    let is_seed_rounded = (has_exponent && row.seed >= 100_000_000_000)
+        || (is_resaved && row.seed >= 1_000_000_000_000_000 && row.seed.is_multiple_of(10));
+    let sweep = |(column, text): (&String, &String)| {
+        let key = column.strip_prefix(SWEEP_PREFIX).filter(|_| !line.is_empty(column))?;
+        let number = line.number(column).ok().flatten();
+        Some((
+            one_line(key),
+            number.map_or_else(|| plain_spaces(text), |number| number.to_string()),
+        ))
+    };
+    let mut swept: Vec<_> = row.others.iter().filter_map(sweep).collect();
+    swept.sort();
+    let terms = Terms {
+        group: row.group.unwrap_or(1),
+        number: row.table.unwrap_or(1),
+        is_league: row.kind.eq_ignore_ascii_case("league"),
+        game_spec: if row.game_spec.is_empty() { row.game.clone() } else { row.game_spec },
+        players: row.players,
+        games: row.table_games.unwrap_or(row.games),
+        seed: row.seed,
+        deals: row.deals.unwrap_or_default(),
+        seating: row.seating.unwrap_or_default(),
+        by: row.by.unwrap_or(if row.position.is_some() { By::Position } else { By::Bot }),
+        lineup: plain_spaces(&row.lineup),
+        programs: row.programs,
+        swept,
+    };
+    Scoreboard {
+        terms,
+        title: plain_spaces(&row.title),
+        name: plain_spaces(&row.group_name),
+        game: row.game,
+        goal: row.goal,
+        lineup: row.lineup,
+        is_seed_rounded,
+        rows: Vec::new(),
+    }
+}
+
+fn standing(row: &ResultRow) -> Result<Standing, String> {
+    let place = match (row.seat, row.position) {
+        _ if row.bot.is_empty() => return Err("bot is empty".to_owned()),
+        (Some(seat), _) => Some(format!("seat {seat}")),
+        (_, Some(position)) => Some(format!("{} position {position}", row.phase).trim().to_owned()),
+        _ => None,
+    };
+    let name = match &place {
+        Some(seat) if row.seat.is_some() && row.bot != "all" => format!("{seat}: {}", row.bot),
+        Some(place) => place.clone(),
+        None => row.bot.clone(),
+    };
+    let series = if row.series.is_empty() { &row.bot } else { &row.series };
+    let win_rate = interval("win_rate", row.win_rate, row.win_rate_low, row.win_rate_high)?;
+    let rates = [Some(row.win_rate), row.win_rate_low, row.win_rate_high];
+    if !rates.iter().flatten().all(|rate| (0.0..=1.0).contains(rate)) {
+        return Err(
+            "a win rate is not between 0 and 1; has a spreadsheet lost the decimal mark?".into()
+        );
+    }
+    Ok(Standing {
+        name,
+        series: place.unwrap_or_else(|| plain_spaces(series)),
+        bot: format!("{} {}", row.bot_spec, row.bot_version),
+        seats: row.seats,
+        win_rate,
+        mean_score: interval(
+            "mean_score",
+            row.mean_score,
+            row.mean_score_low,
+            row.mean_score_high,
+        )?,
+    })
+}
+
+fn interval(
+    column: &str,
+    estimate: f64,
+    low: Option<f64>,
+    high: Option<f64>,
+) -> Result<Interval, String> {
+    match (low, high) {
+        (None, None) => Ok(Interval::new(estimate, None)),
+        (Some(low), Some(high)) if (low..=high).contains(&estimate) => {
+            Ok(Interval::new(estimate, Some((low, high))))
+        }
+        _ => Err(format!("{column} does not lie between its two bounds")),
+    }
+}

@@ -1,0 +1,86 @@
+//! One game with all that it brings: its bots, its fast paths and its encoding.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use cardlab_bots::{BotKind, FastPaths, Roster};
+use cardlab_engine::{Game, GameInfo, InputError, Param, Spec};
+use cardlab_learning::{Encoded, Encoding, Learning};
+
+use super::rules::{GameRules, Rules};
+
+/// A bot's entry in `cardlab list`.
+#[allow(missing_docs)]
+pub struct BotInfo<'a> {
+    pub name: &'static str,
+    pub version: u32,
+    pub about: &'static str,
+    pub params: &'a [Param],
+}
+
+/// A game and its bots, with the game's type hidden.
+pub trait AnyGame: Any + Send + Sync {
+    /// The game's entry.
+    fn info(&self) -> GameInfo;
+
+    /// Its bots.
+    fn bots(&self) -> Vec<BotInfo<'_>>;
+
+    /// Checks the options and the player count.
+    fn set_up(&self, spec: &Spec, players: usize) -> Result<Arc<dyn Rules>, InputError>;
+
+    /// The player count where none is given: four, or the nearest that the game allows.
+    fn usual_players(&self) -> usize {
+        let allowed = self.info().players;
+        4.clamp(*allowed.start(), *allowed.end())
+    }
+}
+
+pub(super) struct Listing<G: Game> {
+    pub roster: Roster<G>,
+    fast_paths: FastPaths<G>,
+    learning: Option<&'static dyn Learning<G>>,
+}
+
+impl<G: Game> Listing<G> {
+    pub fn plain(roster: Roster<G>) -> Box<dyn AnyGame> {
+        Box::new(Self { roster, fast_paths: FastPaths::default(), learning: None })
+    }
+}
+
+impl<G: Encoding> Listing<G> {
+    pub fn full(roster: Roster<G>, fast_paths: FastPaths<G>) -> Box<dyn AnyGame> {
+        Box::new(Self { roster, fast_paths, learning: Some(&Encoded) })
+    }
+}
+
+impl<G: Game> AnyGame for Listing<G> {
+    fn info(&self) -> GameInfo {
+        G::INFO
+    }
+
+    fn bots(&self) -> Vec<BotInfo<'_>> {
+        self.roster.kinds().iter().map(describe).collect()
+    }
+
+    fn set_up(&self, spec: &Spec, players: usize) -> Result<Arc<dyn Rules>, InputError> {
+        let options = G::INFO.settings(spec, players)?;
+        Ok(Arc::new(GameRules {
+            game: G::new(players, &options)?,
+            options,
+            roster: self.roster.clone(),
+            fast_paths: self.fast_paths.clone(),
+            learning: self.learning,
+            replay: Default::default(),
+        }))
+    }
+}
+
+fn describe<G: Game>(kind: &BotKind<G>) -> BotInfo<'_> {
+    BotInfo {
+        name: kind.name(),
+        version: kind.version(),
+        about: kind.description(),
+        params: kind.params(),
+    }
+}

@@ -1,0 +1,101 @@
+//! The built-in games and bots, with a user's own beside them.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use cardlab_bots::{AnyBot, BotKind, Recipe, Roster};
+use cardlab_engine::{Game, InputError, Spec};
+
+use super::listing::Listing;
+use super::{AnyGame, Rules, games};
+
+/// The games and bots that the commands offer. Add your own, and hand it to `cardlab::main`.
+pub struct Registry {
+    games: Vec<Box<dyn AnyGame>>,
+    is_extended: bool,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// The built-in games and bots.
+    pub fn new() -> Self {
+        Self { games: games::built_in(), is_extended: false }
+    }
+
+    /// Adds a game with its bots.
+    ///
+    /// # Panics
+    /// If one of its names is taken.
+    #[must_use]
+    pub fn with_game<G: Game>(mut self, roster: Roster<G>) -> Self {
+        for name in G::INFO.names() {
+            assert!(
+                Catalogue(&self).game(name).is_err(),
+                "there is already a game called `{name}`"
+            );
+        }
+        self.games.push(Listing::plain(roster));
+        self.is_extended = true;
+        self
+    }
+
+    /// Adds a bot to a game, as [`Roster::with`] does.
+    ///
+    /// # Panics
+    /// If the game is not in the registry, or as [`Roster::with`].
+    #[must_use]
+    pub fn with_bot<G: Game>(mut self, kind: BotKind<G>) -> Self {
+        let listing = self
+            .games
+            .iter_mut()
+            .find_map(|game| (game.as_mut() as &mut dyn Any).downcast_mut::<Listing<G>>());
+        let listing =
+            listing.unwrap_or_else(|| panic!("add the game `{}` before its bots", G::INFO.name));
+        listing.roster = std::mem::take(&mut listing.roster).with(kind);
+        self.is_extended = true;
+        self
+    }
+
+    /// Builds the bot with this spec for `game`, so as to wrap it or to ask it for its
+    /// [`values`](cardlab_bots::Bot::values).
+    pub fn bot<G: Game>(&self, game: &G, spec: &str) -> Result<AnyBot<G>, InputError> {
+        let listing = Catalogue(self).game(G::INFO.name)? as &dyn Any;
+        let other = || InputError::new(format!("another game is called `{}`", G::INFO.name));
+        let listing: &Listing<G> = listing.downcast_ref().ok_or_else(other)?;
+        Recipe::new(&listing.roster, game, &spec.parse()?)?.bot()
+    }
+}
+
+/// Looks games up in a registry.
+#[derive(Clone, Copy)]
+pub struct Catalogue<'a>(pub &'a Registry);
+
+impl<'a> Catalogue<'a> {
+    /// All games, in the order added.
+    pub fn games(self) -> impl Iterator<Item = &'a dyn AnyGame> {
+        self.0.games.iter().map(AsRef::as_ref)
+    }
+
+    /// The game that `spec` names.
+    pub fn game(self, spec: &str) -> Result<&'a dyn AnyGame, InputError> {
+        let spec: Spec = spec.parse()?;
+        let game = self.games().find(|game| game.info().names().any(|name| name == spec.name()));
+        let names = self.games().flat_map(|game| game.info().names());
+        game.ok_or_else(|| InputError::unknown("game", spec.name(), names))
+    }
+
+    /// Sets a game up from its spec.
+    pub fn rules(self, spec: &str, players: usize) -> Result<Arc<dyn Rules>, InputError> {
+        self.game(spec)?.set_up(&spec.parse()?, players)
+    }
+
+    /// Whether it holds a user's own code, which no version number of ours vouches for.
+    pub(crate) fn is_extended(self) -> bool {
+        self.0.is_extended
+    }
+}

@@ -1,0 +1,58 @@
+//! How far a study has come, kept beside its output.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Charter, Layout, Tallies};
+use crate::error::{Error, refusal};
+use crate::settings::{Per, Shard};
+use crate::storage::{Mark, beside, sealed, write_whole};
+
+const KIND: &str = "checkpoint";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Checkpoint {
+    #[serde(flatten)]
+    pub charter: Charter,
+    pub shard: Option<Shard>,
+    pub per: Option<Per>,
+    pub tallies: Tallies,
+    pub record: Option<Mark>,
+    pub rows: Option<Mark>,
+}
+
+impl Checkpoint {
+    pub fn path(out: &Path) -> PathBuf {
+        beside(out, ".checkpoint")
+    }
+
+    /// Reads the checkpoint at `path`, which must be of the same study as this one.
+    pub fn load_same(&self, path: &Path, layout: &Layout, has_record: bool) -> Result<Self, Error> {
+        let found: Self = sealed::open(KIND, path)?;
+        let with = |present: bool| if present { "with" } else { "without" };
+        let part = self.shard.unwrap_or(Shard::WHOLE).range(layout.units());
+        let played = found.tallies.range();
+        let difference = if let Some(difference) = self.charter.difference(&found.charter) {
+            difference
+        } else if found.shard != self.shard {
+            format!("it is of shard {}", found.shard.unwrap_or(Shard::WHOLE))
+        } else if found.record.is_some() != has_record {
+            format!("it was started {} --record", with(found.record.is_some()))
+        } else if found.per != self.per {
+            let per = found.per.map_or(String::new(), |per| format!(" --per {per}"));
+            format!("it was started {} --rows{per}", with(found.per.is_some()))
+        } else if !found.tallies.fits(layout) || played.start != part.start || played.end > part.end
+        {
+            "its tallies are not those of its tables".to_owned()
+        } else {
+            return Ok(found);
+        };
+        Err(refusal(format!("{} belongs to another run: {difference}", path.display())))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        write_whole(path, &sealed::seal(KIND, self))
+            .map_err(|error| Error::Failed(error.to_string()))
+    }
+}

@@ -1,0 +1,123 @@
+//! The files that one study writes.
+
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::Checkpoint;
+use crate::error::{Error, refusal};
+use crate::formats::{Lines, rows_header};
+use crate::settings::{Execution, Per};
+use crate::storage::{Output, destination, is_standard_output, keep_apart, refuse_link};
+
+/// An output is `None` if it was not asked for, or if its reader has gone.
+pub(super) struct Outputs {
+    out: Option<Output>,
+    record: Option<Output>,
+    rows: Option<Output>,
+    /// Where a checkpoint is, or would be.
+    pub checkpoint: Option<PathBuf>,
+    /// A stream that cannot be rewound rules new checkpoints out.
+    pub can_rewind: bool,
+}
+
+impl Outputs {
+    /// Checks and locks them all, and changes none.
+    pub fn claim(execution: &Execution, input: Option<&Path>) -> Result<Self, Error> {
+        let Execution { out, record, rows, per, start, shard, exec_log, .. } = execution;
+        let mut paths = execution.outputs();
+        if paths.iter().filter(|path| is_standard_output(path)).count() > 1 {
+            return Err(refusal(
+                "only one of --out, --record and --rows can go to standard output",
+            ));
+        } else if out.is_none() && (shard.is_some() || start.is_some()) {
+            return Err(refusal("--shard, --resume and --restart need --out"));
+        } else if rows.is_none() && per.is_some() {
+            return Err(refusal("--per needs --rows"));
+        }
+        let out_file = out.as_deref().map(destination).transpose()?.flatten();
+        let checkpoint = out_file.as_deref().map(Checkpoint::path);
+        checkpoint.as_deref().map(refuse_link).transpose()?;
+        paths.extend(checkpoint.as_deref());
+        paths.extend(exec_log.as_deref());
+        keep_apart(&paths, input.as_slice())?;
+
+        let claim = |path: &Option<PathBuf>| path.as_deref().map(Output::claim).transpose();
+        let out = claim(out)?;
+        let record = claim(record)?;
+        let rows = claim(rows)?;
+        let can_rewind = record.iter().chain(&rows).all(|stream| stream.destination().is_some());
+        Ok(Self { out, record, rows, checkpoint, can_rewind })
+    }
+
+    fn streams(&self) -> impl Iterator<Item = &Output> {
+        self.record.iter().chain(&self.rows)
+    }
+
+    /// The file of `--out`, if every output is a file that an earlier run has finished.
+    pub fn finished(&self) -> Option<&Path> {
+        let is_finished = |output: &Output| output.destination().is_some_and(Path::exists);
+        let out = self.out.as_ref().filter(|out| is_finished(out));
+        out.filter(|_| self.streams().all(is_finished))?.destination()
+    }
+
+    /// Drops whatever an earlier run left unfinished.
+    pub fn begin(&mut self, per: Per) -> Result<(), Error> {
+        let all = [&mut self.out, &mut self.record, &mut self.rows];
+        all.into_iter().flatten().try_for_each(Output::restart)?;
+        // Shards' rows each have the header, so that each is a whole CSV.
+        self.write(&Lines { records: Vec::new(), rows: rows_header(per).into() })
+    }
+
+    /// Cuts the streams back to where `checkpoint`, which is at `path`, left them.
+    pub fn rewind(&mut self, checkpoint: &Checkpoint, path: &Path) -> Result<(), Error> {
+        let record = self.record.as_mut().zip(checkpoint.record.as_ref());
+        let rows = self.rows.as_mut().zip(checkpoint.rows.as_ref());
+        let mut streams = [("--record", record), ("--rows", rows)];
+        for (flag, stream) in &mut streams {
+            if stream.as_mut().is_some_and(|(output, mark)| !output.holds(mark)) {
+                let path = path.display();
+                return Err(refusal(format!(
+                    "the .part file of {flag} is missing, or not as {path} left it"
+                )));
+            }
+        }
+        let mut streams = streams.into_iter().filter_map(|(_, stream)| stream);
+        streams.try_for_each(|(output, mark)| output.rewind(mark))?;
+        self.out.iter_mut().try_for_each(Output::restart)
+    }
+
+    /// A reader that has gone ends the study only if nothing else is written.
+    pub fn write(&mut self, lines: &Lines) -> Result<(), Error> {
+        let had_streams = self.streams().next().is_some();
+        offer(&mut self.record, &lines.records)?;
+        offer(&mut self.rows, &lines.rows)?;
+        let is_unwanted = had_streams && self.out.is_none() && self.streams().next().is_none();
+        if is_unwanted { Err(Error::ClosedPipe) } else { Ok(()) }
+    }
+
+    /// Makes the streams last, and notes their lengths in `checkpoint`.
+    pub fn mark(&mut self, checkpoint: &mut Checkpoint) -> Result<(), Error> {
+        checkpoint.record = self.record.as_mut().map(Output::mark).transpose()?;
+        checkpoint.rows = self.rows.as_mut().map(Output::mark).transpose()?;
+        Ok(())
+    }
+
+    /// Writes `bytes` to `--out`.
+    pub fn conclude(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        offer(&mut self.out, bytes)
+    }
+
+    /// Puts each file in place.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        let all = [self.record.take(), self.rows.take(), self.out.take()];
+        all.into_iter().flatten().try_for_each(Output::finish)
+    }
+}
+
+/// Writes to `output`, and drops it if its reader has gone.
+fn offer(output: &mut Option<Output>, bytes: &[u8]) -> Result<(), Error> {
+    match output.as_mut().map_or(Ok(()), |output| output.write(bytes)) {
+        Err(Error::ClosedPipe) => *output = None,
+        written => written?,
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! The tallies of a range of units: the one thing that threads, resuming, shards and clusters add up.
+
+use std::ops::Range;
+
+use cardlab_engine::InputError;
+use serde::{Deserialize, Serialize};
+
+use super::{Layout, Tally};
+
+/// The sums of an unbroken range of a study's units.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tallies {
+    #[serde(rename = "blocks")]
+    range: Range<u64>,
+    #[serde(rename = "tables")]
+    pub(crate) segments: Vec<Tally>,
+}
+
+impl Tallies {
+    /// No units yet. The first to be added is `start`.
+    pub(crate) fn new(layout: &Layout, start: u64) -> Self {
+        let segments = layout.0.iter().map(|segment| Tally::new(segment.cells)).collect();
+        Self { range: start..start, segments }
+    }
+
+    /// The units that it covers.
+    pub fn range(&self) -> Range<u64> {
+        self.range.clone()
+    }
+
+    /// Adds the next units, which are of one segment.
+    pub(crate) fn add(&mut self, segment: usize, tally: &Tally) {
+        self.segments[segment].merge(tally);
+        self.range.end += tally.units;
+    }
+
+    /// Adds the range that follows this one. Any other would lose a unit or count one twice.
+    pub(crate) fn append(&mut self, next: &Self, layout: &Layout) -> Result<(), InputError> {
+        if next.range.start != self.range.end || !next.fits(layout) {
+            return Err(InputError::new(format!(
+                "blocks {:?} of this study do not follow {:?}",
+                next.range, self.range
+            )));
+        }
+        next.segments.iter().enumerate().for_each(|(segment, tally)| self.add(segment, tally));
+        Ok(())
+    }
+
+    /// Whether it has the segments, cells and counts that its range has in `layout`.
+    pub(crate) fn fits(&self, layout: &Layout) -> bool {
+        let mut units = vec![0; layout.0.len()];
+        for piece in layout.pieces(self.range()) {
+            units[piece.segment] = piece.units.end - piece.units.start;
+        }
+        let expected = layout.0.iter().map(|segment| segment.cells).zip(units);
+        let found = self.segments.iter().map(|tally| (tally.cells.len(), tally.units));
+        self.range.start <= self.range.end && self.range.end <= layout.units() && expected.eq(found)
+    }
+
+    /// Whether it reaches from the first unit to the end of some segment.
+    pub(crate) fn ends_segment(&self, layout: &Layout) -> bool {
+        let mut segments = self.segments.iter().zip(&layout.0);
+        self.range.start == 0
+            && self.range.end > 0
+            && segments.all(|(tally, segment)| tally.units == 0 || tally.units == segment.units)
+    }
+}

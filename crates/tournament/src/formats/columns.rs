@@ -1,0 +1,185 @@
+//! The columns of each study's CSV, which `docs/formats.md` explains. Columns may be added, at the end.
+#![allow(missing_docs)]
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::CsvRow;
+use crate::settings::{By, Deals, Seating};
+
+/// The number in the `format` column of each of these files.
+pub const RESULTS_FORMAT: u64 = 1;
+
+/// A row of `run`, `league` and `merge`. What no reader needs is not read, so it may be damaged.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ResultRow {
+    pub game: String,
+    pub players: u64,
+    pub bot: String,
+    pub seats: u64,
+    pub games: u64,
+    pub seed: u64,
+    pub win_rate: f64,
+    pub win_rate_low: Option<f64>,
+    pub win_rate_high: Option<f64>,
+    pub mean_score: f64,
+    pub mean_score_low: Option<f64>,
+    pub mean_score_high: Option<f64>,
+    #[serde(skip_deserializing)]
+    pub par: f64,
+    pub goal: String,
+    pub by: Option<By>,
+    pub seat: Option<u64>,
+    pub position: Option<u64>,
+    pub phase: String,
+    #[serde(skip_deserializing)]
+    pub blocks: u64,
+    pub table_games: Option<u64>,
+    pub deals: Option<Deals>,
+    pub seating: Option<Seating>,
+    #[serde(skip_deserializing)]
+    pub turns_per_round: f64,
+    #[serde(skip_deserializing)]
+    pub rounds_at_limit: u64,
+    pub game_spec: String,
+    pub bot_spec: String,
+    pub bot_version: String,
+    pub lineup: String,
+    pub lineup_versions: String,
+    pub programs: String,
+    pub title: String,
+    pub table: Option<u64>,
+    pub group: Option<u64>,
+    pub group_name: String,
+    pub kind: String,
+    pub series: String,
+    pub format: Option<u64>,
+    /// The sweeps' columns, and any that a user has added.
+    #[serde(flatten)]
+    pub others: IndexMap<String, String>,
+}
+
+impl ResultRow {
+    /// A file can do without the other columns.
+    pub const REQUIRED: &[&str] = &[
+        "game",
+        "players",
+        "bot",
+        "seats",
+        "games",
+        "seed",
+        "win_rate",
+        "win_rate_low",
+        "win_rate_high",
+        "mean_score",
+        "mean_score_low",
+        "mean_score_high",
+    ];
+}
+
+impl CsvRow for ResultRow {}
+
+/// The row of `compare`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct CompareRow {
+    pub game: String,
+    pub players: usize,
+    pub a: String,
+    pub b: String,
+    pub field: String,
+    pub games: u64,
+    pub seed: u64,
+    pub win_rate_a: f64,
+    pub win_rate_b: f64,
+    pub win_rate_difference: f64,
+    pub win_rate_difference_low: Option<f64>,
+    pub win_rate_difference_high: Option<f64>,
+    pub score_difference: f64,
+    pub score_difference_low: Option<f64>,
+    pub score_difference_high: Option<f64>,
+    pub verdict: String,
+    pub method: String,
+    pub alpha: f64,
+    pub margin: f64,
+    pub blocks: u64,
+    pub max_games: u64,
+    pub deals: Deals,
+    pub game_spec: String,
+    pub a_spec: String,
+    pub b_spec: String,
+    pub field_specs: String,
+    pub a_version: String,
+    pub b_version: String,
+    pub field_versions: String,
+    pub programs: String,
+    pub format: u64,
+}
+
+impl CsvRow for CompareRow {
+    fn decimals(column: &str) -> Option<usize> {
+        (!matches!(column, "alpha" | "margin")).then_some(6)
+    }
+}
+
+/// The row of `exploit`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ExploitRow {
+    pub game: String,
+    pub players: usize,
+    pub bot: String,
+    pub hands: u64,
+    pub seed: u64,
+    pub gain: f64,
+    pub gain_low: Option<f64>,
+    pub gain_high: Option<f64>,
+    pub deals_per_hand: u64,
+    pub game_spec: String,
+    pub bot_spec: String,
+    pub bot_version: String,
+    pub format: u64,
+}
+
+impl CsvRow for ExploitRow {}
+
+/// A row of `bench`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BenchRow {
+    pub game: String,
+    pub players: u64,
+    pub work: String,
+    pub bot: String,
+    pub threads: Option<u64>,
+    #[serde(skip_deserializing)]
+    pub per_second: f64,
+    #[serde(skip_deserializing)]
+    pub per_second_min: f64,
+    #[serde(skip_deserializing)]
+    pub per_second_max: f64,
+    #[serde(skip_deserializing)]
+    pub moves_per_second: Option<f64>,
+    pub microseconds_per_move: Option<f64>,
+    #[serde(skip_deserializing)]
+    pub repeats: usize,
+    pub cpu: String,
+    pub vector_level: String,
+    pub version: String,
+    #[serde(skip_deserializing)]
+    pub format: u64,
+}
+
+impl BenchRow {
+    /// A column that no other file has.
+    pub const OWN_COLUMN: &str = "microseconds_per_move";
+}
+
+impl CsvRow for BenchRow {
+    fn decimals(column: &str) -> Option<usize> {
+        Some(match column {
+            "moves_per_second" => 0,
+            Self::OWN_COLUMN => 5,
+            _ => 2,
+        })
+    }
+}

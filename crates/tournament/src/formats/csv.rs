@@ -1,0 +1,94 @@
+//! From typed rows to a CSV in which text stays text.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// The start of the name of a swept key's column, which holds numbers or text.
+pub const SWEEP_PREFIX: &str = "sweep_";
+
+/// A spreadsheet takes a cell that starts with one of these for a formula, or drops the letter.
+const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
+
+/// A row whose fields are a file's columns, in order. `None` is an empty cell.
+pub trait CsvRow: Serialize + Default {
+    /// The decimals of a column of real numbers; `None` is as many as it takes.
+    fn decimals(_column: &str) -> Option<usize> {
+        Some(6)
+    }
+}
+
+/// A whole file.
+#[derive(Clone, Debug)]
+pub struct Csv {
+    /// The header and the rows.
+    pub text: String,
+    /// The columns that hold text, even where that looks like a number.
+    pub text_columns: Vec<String>,
+}
+
+impl Csv {
+    /// The file of these rows.
+    pub fn of<R: CsvRow>(rows: &[R]) -> Self {
+        let header = fields(rows.first().unwrap_or(&R::default()));
+        let cells = |row| fields(row).iter().map(|(name, value)| cell::<R>(name, value)).collect();
+        let names = header.keys().cloned().collect();
+        let texts = header.iter().filter(|(name, value)| is_text(name, value));
+        Self {
+            text: lines([names].into_iter().chain(rows.iter().map(cells))),
+            text_columns: texts.map(|(name, _)| name.clone()).collect(),
+        }
+    }
+}
+
+fn fields(row: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(row) {
+        Ok(Value::Object(fields)) => fields,
+        _ => unreachable!("a row is a struct of plain data"),
+    }
+}
+
+fn is_text(column: &str, value: &Value) -> bool {
+    value.is_string() && !column.starts_with(SWEEP_PREFIX)
+}
+
+fn cell<R: CsvRow>(column: &str, value: &Value) -> String {
+    let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if !is_text(column, value) && is_number(text) => text.clone(),
+        Value::String(text) => guard_cell(text),
+        _ => match (value.as_f64().filter(|_| value.is_f64()), R::decimals(column)) {
+            (Some(real), Some(places)) => {
+                format!("{real:.places$}").replace("-0.000000", "0.000000")
+            }
+            (Some(real), None) => real.to_string(),
+            (None, _) => value.to_string(),
+        },
+    }
+}
+
+fn lines(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("the rows are as long as the header");
+    }
+    String::from_utf8(writer.into_inner().expect("memory takes the rows")).expect("cells are text")
+}
+
+/// `text` as one cell, for rows that are too many to go through [`Csv`].
+pub(super) fn text_cell(text: &str) -> String {
+    let guarded = guard_cell(text);
+    if !guarded.contains([',', '"', '\n', '\r']) {
+        return guarded;
+    }
+    lines([vec![guarded]]).trim_end_matches('\n').to_owned()
+}
+
+fn guard_cell(text: &str) -> String {
+    if text.starts_with(GUARDED) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Removes the apostrophe that keeps a spreadsheet from taking a cell for a formula.
+pub fn unguard_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| text.starts_with(GUARDED)).unwrap_or(cell)
+}

@@ -1,0 +1,191 @@
+//! All that decides a study's games, as checkpoints and shards store it.
+
+use cardlab_engine::{Goal, MAX_PLAYERS};
+use serde::{Deserialize, Serialize};
+
+use crate::settings::count::MAX_GAMES;
+use crate::settings::{By, Deals, Seating};
+
+/// One bot of a table, which may hold several seats.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotId {
+    /// The label, or else the short spec.
+    pub name: String,
+    /// The label.
+    pub label: Option<String>,
+    /// The spec with every parameter spelled out.
+    pub spec: String,
+    /// The version of its play.
+    pub version: String,
+    /// What it is called throughout a sweep or a league.
+    pub series: String,
+}
+
+/// One table of a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Header {
+    /// The name of the experiment's `[[table]]` that it comes from.
+    pub name: String,
+    /// The number of that `[[table]]`, from 1. The tables of one sweep, league or name share it.
+    pub group: usize,
+    pub is_league: bool,
+    /// The short spec.
+    pub game: String,
+    /// The full spec.
+    pub game_spec: String,
+    pub most_wins: bool,
+    /// Each phase's name, and how many rounds it has.
+    pub phases: Vec<(String, u64)>,
+    pub bots: Vec<BotId>,
+    /// An index into `bots` for each player.
+    pub lineup: Vec<u8>,
+    pub blocks: u64,
+    pub seed: u64,
+    pub deals: Deals,
+    pub seating: Seating,
+    pub by: By,
+    /// The keys and values of the sweeps that made it.
+    pub swept: Vec<(String, String)>,
+}
+
+impl Header {
+    /// How many seats the bot at this index holds.
+    pub(crate) fn seats(&self, bot: usize) -> u64 {
+        self.lineup.iter().filter(|&&other| usize::from(other) == bot).count() as u64
+    }
+
+    /// The number of seats.
+    pub fn players(&self) -> usize {
+        self.lineup.len()
+    }
+
+    /// The games in one block.
+    pub fn block_size(&self) -> u64 {
+        match self.seating {
+            Seating::Rotate => self.players() as u64,
+            Seating::Fixed => 1,
+        }
+    }
+
+    /// The games of all blocks.
+    pub fn games(&self) -> u64 {
+        self.blocks * self.block_size()
+    }
+
+    /// The bot of the player with this number.
+    pub fn bot(&self, player: usize) -> &BotId {
+        &self.bots[usize::from(self.lineup[player])]
+    }
+
+    /// One text for each player, with commas between.
+    pub(crate) fn lineup_text(&self, text: impl Fn(&BotId) -> String) -> String {
+        (0..self.players()).map(|player| text(self.bot(player))).collect::<Vec<_>>().join(",")
+    }
+
+    /// The rounds of one game.
+    pub fn rounds(&self) -> u64 {
+        self.phases.iter().map(|(_, rounds)| rounds).sum()
+    }
+
+    /// Which way the score counts.
+    #[inline]
+    pub fn goal(&self) -> Goal {
+        if self.most_wins { Goal::Most } else { Goal::Fewest }
+    }
+}
+
+/// The tables of a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The experiment's title.
+    pub title: String,
+    /// The tables in order. Their numbers start at 1.
+    pub tables: Vec<Header>,
+    /// The name and the command of each outside player.
+    pub programs: Vec<(String, String)>,
+}
+
+impl Manifest {
+    /// The outside players that are `wanted`, as shell words of the form `NAME=COMMAND`.
+    pub(crate) fn programs_text(&self, wanted: impl Fn(&str) -> bool) -> String {
+        let programs = self.programs.iter().filter(|(name, _)| wanted(name));
+        let words: Vec<String> =
+            programs.map(|(name, command)| format!("{name}={command}")).collect();
+        shlex::Quoter::new()
+            .allow_nul(true)
+            .join(words.iter().map(String::as_str))
+            .unwrap_or_default()
+    }
+
+    /// Whether a manifest that was read from a file can be used without a panic.
+    pub(crate) fn is_sound(&self) -> bool {
+        !self.tables.is_empty()
+            && self.tables.iter().all(|table| {
+                let has_its_bots =
+                    table.lineup.iter().all(|&bot| usize::from(bot) < table.bots.len())
+                        && (0..table.bots.len()).all(|bot| table.seats(bot) > 0);
+                let has_rounds = table.phases.iter().all(|phase| phase.1 <= u32::MAX.into());
+                has_its_bots
+                    && has_rounds
+                    && (1..=MAX_PLAYERS).contains(&table.players())
+                    && table.blocks <= MAX_GAMES
+            })
+    }
+
+    /// The first thing in which `other` differs, in words.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        if self.tables.len() != other.tables.len() {
+            return Some(format!(
+                "it has {} tables, not {}",
+                other.tables.len(),
+                self.tables.len()
+            ));
+        }
+        for (index, (ours, theirs)) in self.tables.iter().zip(&other.tables).enumerate() {
+            let facts = |table: &Header| {
+                [
+                    ("game is", table.game.clone()),
+                    ("bots are", table.lineup_text(|bot| bot.name.clone())),
+                    ("bots' versions are", table.lineup_text(|bot| bot.version.clone())),
+                    ("bots' parameters are", table.lineup_text(|bot| bot.spec.clone())),
+                    ("seating is", table.seating.to_string()),
+                    ("deals are", table.deals.to_string()),
+                    ("number of games is", table.games().to_string()),
+                    ("seed is", table.seed.to_string()),
+                    ("rows are by", table.by.to_string()),
+                ]
+            };
+            let place = if self.tables.len() > 1 {
+                format!("in table {} ", index + 1)
+            } else {
+                String::new()
+            };
+            if let Some((ours, theirs)) =
+                facts(ours).into_iter().zip(facts(theirs)).find(|(a, b)| a != b)
+            {
+                return Some(format!("{place}its {} {}, not {}", ours.0, theirs.1, ours.1));
+            }
+        }
+        if self.programs != other.programs {
+            return Some(format!(
+                "its outside programs are {:?}, not {:?}",
+                other.programs, self.programs
+            ));
+        }
+        (self != other).then(|| "its title, or its tables' names or sweeps, differ".to_owned())
+    }
+}
+
+impl BotId {
+    /// The entry of `--bots` that gives this bot in any release.
+    pub(crate) fn entry(&self) -> String {
+        match &self.label {
+            Some(label) if label.contains([',', ':', '=', '[']) => {
+                format!("[{label}]={}", self.spec)
+            }
+            Some(label) => format!("{label}={}", self.spec),
+            None => self.spec.clone(),
+        }
+    }
+}

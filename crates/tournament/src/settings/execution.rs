@@ -1,0 +1,198 @@
+//! The settings that change no result: threads, files and outside programs.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use cardlab_bots::{ErrorLog, Guest, Launch};
+use cardlab_engine::{InputError, excerpt, real_number};
+use serde::{Deserialize, Serialize};
+
+use super::count::{SHARDS, THREADS};
+use super::words::switch;
+use super::{Key, Per, Program};
+use crate::catalogue::{Interface, Origin, Visitor};
+use crate::storage::expand_home;
+
+const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_MOVE_SECONDS: f64 = 86_400.0;
+
+/// What to do with a checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// Go on from it.
+    Resume,
+    /// Drop it.
+    Restart,
+}
+
+/// Part `K/N` of a study, with K from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(crate) part: u64,
+    pub(crate) of: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { part: 1, of: 1 };
+
+    pub(crate) fn new(part: u64, of: u64) -> Result<Self, InputError> {
+        let is_valid = SHARDS.check(of).is_ok() && (1..=of).contains(&part);
+        is_valid.then_some(Self { part, of }).ok_or_else(|| no_shard(&format!("{part}/{of}")))
+    }
+
+    /// Its share of so many units of work.
+    pub(crate) fn range(self, units: u64) -> Range<u64> {
+        let edge = |part: u64| (u128::from(units) * u128::from(part) / u128::from(self.of)) as u64;
+        edge(self.part - 1)..edge(self.part)
+    }
+}
+
+fn no_shard(text: &str) -> InputError {
+    InputError::new(format!(
+        "`{}` is no shard: write K/N, with K from 1 to N and N at most a million",
+        excerpt(text)
+    ))
+}
+
+impl FromStr for Shard {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let number = |part| SHARDS.parse(part).map_err(|_| no_shard(text));
+        let (part, of) = text.split_once('/').ok_or_else(|| no_shard(text))?;
+        Self::new(number(part)?, number(of)?)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.part, self.of)
+    }
+}
+
+/// The settings that change no result. `None` is not given.
+#[derive(Clone, Debug, Default)]
+pub struct Execution {
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
+    pub(crate) rows: Option<PathBuf>,
+    pub(crate) per: Option<Per>,
+    pub(crate) start: Option<Start>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) exec_log: Option<PathBuf>,
+    programs: Vec<Program>,
+    move_timeout: Option<Duration>,
+}
+
+impl Execution {
+    /// Returns whether `key` is one of these.
+    pub(crate) fn set(&mut self, key: Key, text: &str) -> Result<bool, InputError> {
+        let blame = |error: InputError| error.within(key);
+        match key {
+            Key::Threads => self.threads = Some(THREADS.parse(text).map_err(blame)? as usize),
+            Key::Out => self.out = Some(text.into()),
+            Key::Record => self.record = Some(text.into()),
+            Key::Rows => self.rows = Some(text.into()),
+            Key::ExecLog => self.exec_log = Some(text.into()),
+            Key::Per => self.per = Some(text.parse().map_err(blame)?),
+            Key::Resume | Key::Restart if !switch(text).map_err(blame)? => {}
+            Key::Resume => self.start = Some(Start::Resume),
+            Key::Restart => self.start = Some(Start::Restart),
+            Key::Shard => self.shard = Some(text.parse()?),
+            Key::Exec => Program::parse(text).and_then(|each| self.add(each)).map_err(blame)?,
+            Key::MoveTimeout => {
+                let fault = || InputError::new(format!("`{}` is no number", excerpt(text)));
+                let seconds = real_number(text).ok_or_else(fault);
+                seconds.and_then(|seconds| self.set_move_timeout(seconds)).map_err(blame)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn add(&mut self, program: Program) -> Result<(), InputError> {
+        match self.programs.iter().find(|other| other.name == program.name) {
+            None => self.programs.push(program),
+            Some(other) if *other == program => {}
+            Some(other) => {
+                return Err(InputError::new(format!(
+                    "two programs are called `{}`, in any letter case: `{}` and `{}`",
+                    program.name,
+                    excerpt(&other.command),
+                    excerpt(&program.command)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_move_timeout(&mut self, seconds: f64) -> Result<(), InputError> {
+        if seconds <= 0.0 || seconds > MAX_MOVE_SECONDS {
+            return Err(InputError::new(format!(
+                "`{seconds}` is not above 0 and at most {MAX_MOVE_SECONDS} seconds"
+            )));
+        }
+        self.move_timeout = Some(Duration::from_secs_f64(seconds));
+        Ok(())
+    }
+
+    /// These settings, and those of `other` where these are not given.
+    pub(crate) fn or(&self, other: &Self) -> Self {
+        let ours = self.clone();
+        let mut other = other.clone();
+        other.programs.retain(|each| ours.programs.iter().all(|own| own.name != each.name));
+        Self {
+            out: ours.out.or(other.out),
+            record: ours.record.or(other.record),
+            rows: ours.rows.or(other.rows),
+            per: ours.per.or(other.per),
+            start: ours.start.or(other.start),
+            shard: ours.shard.or(other.shard),
+            threads: ours.threads.or(other.threads),
+            exec_log: ours.exec_log.or(other.exec_log),
+            programs: [other.programs, ours.programs].concat(),
+            move_timeout: ours.move_timeout.or(other.move_timeout),
+        }
+    }
+
+    /// Where results, records and rows go.
+    pub fn outputs(&self) -> Vec<&Path> {
+        [&self.out, &self.record, &self.rows].into_iter().flatten().map(AsRef::as_ref).collect()
+    }
+
+    /// The part that is played, if not the whole.
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
+    /// The first setting that is given and is about files, in case a caller writes none.
+    pub fn first_about_files(&self) -> Option<&'static str> {
+        let given = [
+            (Key::Out, self.out.is_some()),
+            (Key::Record, self.record.is_some()),
+            (Key::Rows, self.rows.is_some()),
+            (Key::Shard, self.shard.is_some()),
+            (Key::Resume, self.start == Some(Start::Resume)),
+            (Key::Restart, self.start == Some(Start::Restart)),
+        ];
+        given.into_iter().find_map(|(key, is_given)| is_given.then(|| key.word()))
+    }
+
+    pub(crate) fn visitors(&self) -> Result<Vec<Visitor>, InputError> {
+        let visitor = |program: &Program| {
+            let guest = Guest::program(Launch {
+                name: program.name.clone(),
+                words: program.words.clone(),
+                timeout: self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT),
+                log: self.exec_log.as_deref().map(expand_home).map(ErrorLog),
+            })?;
+            let origin = Origin::Program(program.command.clone());
+            Visitor::new(&program.name, origin, Interface::Messages(guest))
+        };
+        self.programs.iter().map(visitor).collect()
+    }
+}

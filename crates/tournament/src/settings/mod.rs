@@ -1,0 +1,20 @@
+//! Typed settings. Flags, keywords and experiment files are all read into these, once.
+
+pub mod count;
+mod execution;
+mod given;
+mod key;
+mod outline;
+mod program;
+mod table;
+mod words;
+mod written;
+
+pub use execution::{Execution, Shard, Start};
+pub(crate) use given::Given;
+pub(crate) use key::Key;
+pub(crate) use outline::{Draft, Outline, Role};
+pub(crate) use program::Program;
+pub(crate) use table::{TableSettings, fill, title};
+pub use words::{By, Deals, Per, Seating};
+pub(crate) use written::Written;

@@ -1,0 +1,161 @@
+//! An experiment file, and the tables that it asks for.
+
+mod file;
+mod sweep;
+
+use std::path::{Path, PathBuf};
+
+use cardlab_engine::InputError;
+
+use self::sweep::Sweep;
+use super::count::grouped;
+use super::{By, Execution, Key, Seating, TableSettings, Written};
+use crate::error::Error;
+use crate::storage::read_text;
+
+/// The largest experiment file, in MiB.
+const MAX_FILE_MIB: u64 = 1;
+/// The most tables of one run.
+const MAX_TABLES: usize = 10_000;
+const MAX_LEAGUE: usize = 100;
+
+/// The `series` of the two bots at a league's table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Hero,
+    Field,
+}
+
+impl Role {
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Hero => "hero",
+            Self::Field => "field",
+        }
+    }
+}
+
+/// One `[[table]]` of a file, or its top level.
+#[derive(Clone, Debug, Default)]
+struct Section {
+    settings: TableSettings,
+    sweeps: Vec<Sweep>,
+    start: Written<()>,
+}
+
+/// An experiment file. The default is an empty one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outline {
+    pub title: String,
+    pub execution: Execution,
+    pub path: Option<PathBuf>,
+    top: Section,
+    sections: Vec<Section>,
+}
+
+/// One table, with sweeps expanded but specs not yet checked.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Draft {
+    pub group: usize,
+    pub game: Written,
+    /// Never empty. The last fills the table.
+    pub bots: Vec<Written>,
+    pub settings: TableSettings,
+    pub swept: Vec<(String, String)>,
+}
+
+impl Outline {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let outline = file::parse(&read_text(path, MAX_FILE_MIB)?, &path.display().to_string())?;
+        Ok(Self { path: Some(path.to_owned()), ..outline })
+    }
+
+    /// All tables. `flags` override the file, and drop its sweeps of what they set.
+    pub fn drafts(&self, flags: &TableSettings) -> Result<Vec<Draft>, InputError> {
+        let whole = [Section { start: self.top.start.clone(), ..Section::default() }];
+        let sections = if self.sections.is_empty() { &whole[..] } else { &self.sections };
+        let all_sweeps = [&self.top].into_iter().chain(sections).flat_map(|each| &each.sweeps);
+        let mut unused: Vec<&Sweep> = all_sweeps.collect();
+        let mut drafts = Vec::new();
+        for (index, section) in sections.iter().enumerate() {
+            let from_file = section.settings.or(&self.top.settings);
+            let mut sweeps = self.sweeps_of(section);
+            unused.retain(|&other| {
+                !sweeps.iter().any(|&sweep| std::ptr::eq(sweep, other) && sweep.applies(&from_file))
+            });
+            let settings = flags.or(&from_file);
+            let declared: Vec<&str> = sweeps.iter().map(|sweep| sweep.key.as_str()).collect();
+            sweeps.retain(|sweep| sweep.applies(&settings) && !sweep.is_set_in(flags));
+
+            let group = self.first_namesake(section, &settings).unwrap_or(index) + 1;
+            let sizes = sweeps.iter().map(|sweep| sweep.values.len());
+            let points = sizes.fold(1, usize::saturating_mul);
+            for index in 0..points {
+                let point = sweep::point(&settings, &sweeps, &declared, index)?;
+                let missing = |key: Key| section.start.blame(missing(key));
+                let game = point.settings.game.as_ref().ok_or_else(|| missing(Key::Game))?;
+                let bots = point.settings.bots.as_ref().ok_or_else(|| missing(Key::Bots))?;
+                drafts.extend(lineups(bots, &point.settings)?.into_iter().map(|bots| Draft {
+                    group,
+                    game: game.clone(),
+                    bots,
+                    settings: point.settings.clone(),
+                    swept: point.swept.clone(),
+                }));
+                if drafts.len().max(points) > MAX_TABLES {
+                    let limit = grouped(MAX_TABLES as u64);
+                    return Err(section
+                        .start
+                        .fault(format!("more tables than the limit of {limit}")));
+                }
+            }
+        }
+        unused.first().map_or(Ok(drafts), |sweep| Err(sweep.unused()))
+    }
+
+    /// A section's own sweeps, after those of the top level that it does not override.
+    fn sweeps_of<'a>(&'a self, section: &'a Section) -> Vec<&'a Sweep> {
+        let is_overridden = |sweep: &Sweep| {
+            sweep.is_set_in(&section.settings)
+                || section.sweeps.iter().any(|own| own.key == sweep.key)
+        };
+        let inherited = self.top.sweeps.iter().filter(|sweep| !is_overridden(sweep));
+        inherited.chain(&section.sweeps).collect()
+    }
+
+    /// Sections of one name share a number, so that they can be drawn together.
+    fn first_namesake(&self, section: &Section, settings: &TableSettings) -> Option<usize> {
+        if section.settings.name.is_none() || settings.is_league() {
+            return None;
+        }
+        self.sections.iter().position(|other| {
+            other.settings.name == settings.name && other.settings.league == settings.league
+        })
+    }
+}
+
+fn missing(key: Key) -> InputError {
+    InputError::new(format!("`{key}` is missing: give --{key}, or `{key}` in an experiment file"))
+}
+
+/// The one line-up of a table, or all those of a league.
+fn lineups(bots: &[Written], settings: &TableSettings) -> Result<Vec<Vec<Written>>, InputError> {
+    let is_usual = settings.by.unwrap_or_default() == By::Bot
+        && settings.seating.unwrap_or_default() == Seating::Rotate;
+    if !settings.is_league() {
+        return Ok(vec![bots.to_vec()]);
+    } else if !(2..=MAX_LEAGUE).contains(&bots.len()) {
+        return Err(bots[0].fault(format!("a league has 2 to {MAX_LEAGUE} bots")));
+    } else if !is_usual {
+        return Err(bots[0].fault("a league rotates its seats, and has its rows by bot"));
+    }
+    let cast = |bot: usize, role: Role| Written {
+        series: Some(role.word().to_owned()),
+        ..bots[bot].clone()
+    };
+    let tables_of = |hero: usize| {
+        let fields = (0..bots.len()).filter(move |&field| field != hero);
+        fields.map(move |field| vec![cast(hero, Role::Hero), cast(field, Role::Field)])
+    };
+    Ok((0..bots.len()).flat_map(tables_of).collect())
+}

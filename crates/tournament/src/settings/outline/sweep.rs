@@ -1,0 +1,123 @@
+//! Sweeps: one table for each value of a setting, or of a `{placeholder}` in a spec.
+
+use cardlab_engine::{InputError, LabelledSpec};
+
+use super::MAX_TABLES;
+use crate::settings::{Key, TableSettings, Written};
+
+#[derive(Clone, Debug)]
+pub(super) struct Sweep {
+    pub key: String,
+    /// Never empty.
+    pub values: Vec<Written>,
+}
+
+impl Sweep {
+    /// The setting that it sweeps, unless it fills a placeholder.
+    fn setting(&self) -> Option<Key> {
+        Key::find(&self.key, &[Key::SWEPT])
+    }
+
+    pub fn is_set_in(&self, settings: &TableSettings) -> bool {
+        self.setting().is_some_and(|key| settings.has(key))
+    }
+
+    /// Whether it changes a table with these settings.
+    pub fn applies(&self, settings: &TableSettings) -> bool {
+        let mut specs = settings.game.iter().chain(settings.bots.iter().flatten());
+        self.setting().is_some()
+            || specs.any(|spec| placeholders(&spec.value).any(|(_, key)| key == self.key))
+    }
+
+    pub fn unused(&self) -> InputError {
+        let key = &self.key;
+        let error = InputError::unknown("setting to sweep", key, Key::words(&[Key::SWEPT]));
+        self.values[0].fault(format!(
+            "{error}. To sweep an option or a parameter, write {{{key}}} as its value in a spec"
+        ))
+    }
+}
+
+pub(super) fn normal_key(key: &str) -> String {
+    key.trim().to_lowercase().replace('_', "-")
+}
+
+/// Each `{key}` in `text`, as written and as a key.
+fn placeholders(text: &str) -> impl Iterator<Item = (&str, String)> {
+    text.match_indices('{').filter_map(|(start, _)| {
+        let written = &text[start..=start + text[start..].find('}')?];
+        Some((written, normal_key(&written[1..written.len() - 1])))
+    })
+}
+
+/// One point of a grid.
+pub(super) struct Point {
+    pub settings: TableSettings,
+    /// Each sweep's key and value.
+    pub swept: Vec<(String, String)>,
+}
+
+/// The point with this `index`. The last sweep runs fastest. `declared` also has the keys of
+/// sweeps that do not apply, which a misspelt placeholder may mean.
+pub(super) fn point(
+    settings: &TableSettings,
+    sweeps: &[&Sweep],
+    declared: &[&str],
+    mut index: usize,
+) -> Result<Point, InputError> {
+    let mut settings = settings.clone();
+    let mut chosen = Vec::new();
+    for &sweep in sweeps.iter().rev() {
+        chosen.insert(0, (sweep, &sweep.values[index % sweep.values.len()]));
+        index /= sweep.values.len();
+    }
+    for (sweep, value) in &chosen {
+        if let Some(key) = sweep.setting() {
+            settings.set(key, value)?;
+        }
+    }
+    for spec in settings.game.iter_mut().chain(settings.bots.iter_mut().flatten()) {
+        fill_in(spec, &chosen, declared)?;
+    }
+    let swept = chosen.iter().map(|(sweep, value)| (sweep.key.clone(), value.value.clone()));
+    Ok(Point { settings, swept: swept.collect() })
+}
+
+fn fill_in(
+    spec: &mut Written,
+    chosen: &[(&Sweep, &Written)],
+    declared: &[&str],
+) -> Result<(), InputError> {
+    let template = spec.value.clone();
+    for (placeholder, key) in placeholders(&template) {
+        let parsed = template.parse::<LabelledSpec>().ok();
+        let Some((_, value)) = chosen.iter().find(|(sweep, _)| sweep.key == key) else {
+            // Braces in a label are only text.
+            if parsed.is_some_and(|parsed| !parsed.spec.to_string().contains('{')) {
+                continue;
+            }
+            return Err(spec.blame(InputError::unknown("sweep", &key, declared)));
+        };
+        spec.value = spec.value.replace(placeholder, &value.value);
+        let line = value.source.as_ref().and_then(|source| source.line);
+        if let Some((source, line)) = spec.source.as_mut().zip(line) {
+            source.remark += &format!(" (with {key} = {} from line {line})", value.value);
+        }
+        let label = parsed.and_then(|parsed| parsed.label).filter(|label| !label.contains('{'));
+        spec.series = Some(label.unwrap_or_else(|| template.clone()));
+    }
+    Ok(())
+}
+
+/// The values from `from` to `to`, both included.
+pub(super) fn range(from: f64, to: f64, step: f64) -> Result<Vec<String>, InputError> {
+    let steps = ((to - from) / step + 1e-9).floor();
+    if !step.is_finite() || !(0.0..MAX_TABLES as f64).contains(&steps) {
+        return Err(InputError::new(format!(
+            "from {from} to {to} in steps of {step} gives no value, or more than {MAX_TABLES}"
+        )));
+    }
+    // Ten decimals hide the error of adding up 0.1.
+    let text = |value: f64| (format!("{value:.10}").parse().unwrap_or(value) + 0.0).to_string();
+    Ok((0..=steps as u32).map(|index| text(from + f64::from(index) * step)).collect())
+}

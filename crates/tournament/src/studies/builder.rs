@@ -1,0 +1,191 @@
+//! The methods that the studies' builders share.
+
+/// Adds them to `$study`, whose `given` method leads to its shared settings, and whose `job` method
+/// prepares it. `$variant` of `Findings` holds its `$findings`.
+macro_rules! study_methods {
+    ($study:ident, $variant:ident($findings:ident)) => {
+        const _: () = {
+            use std::path::Path;
+
+            use $crate::catalogue::Registry;
+            use $crate::error::Error;
+            use $crate::monitor::{Monitor, Quiet};
+            use $crate::settings::count::{PLAYERS, SEED, THREADS};
+            use $crate::settings::{Key, Shard, Start, Written};
+            use $crate::studies::{Findings, Unfinished};
+
+            impl $study {
+                /// The number of seats. The last bot is repeated to fill them.
+                pub fn players(mut self, players: usize) -> Self {
+                    let given = self.given();
+                    let checked = given.accept(Key::Players, PLAYERS.check(players as u64));
+                    given.table.players = checked.map(|_| Written::new(players));
+                    self
+                }
+
+                /// The seed, below 2^53. The default is 1.
+                pub fn seed(mut self, seed: u64) -> Self {
+                    let given = self.given();
+                    given.table.seed = given.accept(Key::Seed, SEED.check(seed));
+                    self
+                }
+
+                /// The number of threads, which never changes a result. The default is all cores.
+                pub fn threads(mut self, threads: usize) -> Self {
+                    let given = self.given();
+                    let checked = given.accept(Key::Threads, THREADS.check(threads as u64));
+                    given.execution.threads = checked.map(|_| threads);
+                    self
+                }
+
+                /// Writes the CSV to this file, and keeps a checkpoint beside it meanwhile.
+                pub fn out(mut self, path: impl AsRef<Path>) -> Self {
+                    self.given().execution.out = Some(path.as_ref().to_owned());
+                    self
+                }
+
+                /// Goes on from the checkpoint beside [`out`](Self::out), if there is one.
+                pub fn resume(mut self) -> Self {
+                    self.given().execution.start = Some(Start::Resume);
+                    self
+                }
+
+                /// Drops any checkpoint beside [`out`](Self::out).
+                pub fn restart(mut self) -> Self {
+                    self.given().execution.start = Some(Start::Restart);
+                    self
+                }
+
+                /// Plays only one `part` of so many `parts`, counted from 1, and writes a shard for
+                /// `merge` to [`out`](Self::out).
+                pub fn shard(mut self, part: u64, parts: u64) -> Self {
+                    let given = self.given();
+                    given.execution.shard = given.accept(Key::Shard, Shard::new(part, parts));
+                    self
+                }
+
+                /// Checks the settings, and plays.
+                pub fn play(&self, registry: &Registry) -> Result<$findings, Error> {
+                    Ok(self.watch(registry, &mut Quiet)?)
+                }
+
+                /// As [`play`](Self::play), with a `monitor` that follows it and can stop it.
+                pub fn watch(
+                    &self,
+                    registry: &Registry,
+                    monitor: &mut dyn Monitor,
+                ) -> Result<$findings, Unfinished<$findings>> {
+                    let job = self.job(registry, Vec::new()).map_err(Error::from)?;
+                    job.run(monitor).map(Self::own).map_err(|ending| ending.map(Self::own))
+                }
+
+                fn own(findings: Findings) -> $findings {
+                    match findings {
+                        Findings::$variant(own) => own,
+                        _ => unreachable!("a study has findings of its own kind"),
+                    }
+                }
+            }
+        };
+    };
+}
+
+/// Adds the methods of a study that plays whole games.
+macro_rules! game_methods {
+    ($study:ident) => {
+        const _: () = {
+            use std::path::Path;
+            use std::time::Duration;
+
+            use $crate::settings::count::GAMES;
+            use $crate::settings::{Deals, Key, Program};
+
+            impl $study {
+                /// The games of each table, which are rounded up to whole blocks. A run or a league
+                /// has 10,000 by default, and a comparison goes on until its verdict.
+                pub fn games(mut self, games: u64) -> Self {
+                    let given = self.given();
+                    given.table.games = given.accept(Key::Games, GAMES.check(games));
+                    self
+                }
+
+                /// Whether the games of a block share their deals.
+                pub fn deals(mut self, deals: Deals) -> Self {
+                    self.given().table.deals = Some(deals);
+                    self
+                }
+
+                /// Makes an outside program available as the bot `name`.
+                pub fn exec(mut self, name: &str, command: &str) -> Self {
+                    let given = self.given();
+                    let added =
+                        Program::new(name, command).and_then(|new| given.execution.add(new));
+                    given.accept(Key::Exec, added);
+                    self
+                }
+
+                /// How long an outside program may take for a move. The default is ten seconds.
+                pub fn move_timeout(mut self, timeout: Duration) -> Self {
+                    let given = self.given();
+                    let set = given.execution.set_move_timeout(timeout.as_secs_f64());
+                    given.accept(Key::MoveTimeout, set);
+                    self
+                }
+
+                /// Adds what outside programs write to standard error to this file.
+                pub fn exec_log(mut self, path: impl AsRef<Path>) -> Self {
+                    self.given().execution.exec_log = Some(path.as_ref().to_owned());
+                    self
+                }
+            }
+        };
+    };
+}
+
+/// Adds the methods of a study whose games can be written out.
+macro_rules! stream_methods {
+    ($study:ident) => {
+        const _: () = {
+            use std::path::Path;
+
+            use $crate::catalogue::Registry;
+            use $crate::error::Error;
+            use $crate::formats::GameRecord;
+            use $crate::monitor::Monitor;
+            use $crate::settings::Per;
+            use $crate::studies::{Results, Unfinished};
+
+            impl $study {
+                /// Writes every game to this file, as JSON Lines.
+                pub fn record(mut self, path: impl AsRef<Path>) -> Self {
+                    self.given().execution.record = Some(path.as_ref().to_owned());
+                    self
+                }
+
+                /// Writes a flat CSV to this file, with a row for each seat and game or round.
+                pub fn rows(mut self, path: impl AsRef<Path>, per: Per) -> Self {
+                    let execution = &mut self.given().execution;
+                    execution.rows = Some(path.as_ref().to_owned());
+                    execution.per = Some(per);
+                    self
+                }
+
+                /// As [`watch`](Self::watch), and calls `each` with every game, in order and on
+                /// this thread. An error from it ends the study. Games from before a
+                /// [`resume`](Self::resume) do not come again.
+                pub fn each_game(
+                    &self,
+                    registry: &Registry,
+                    monitor: &mut dyn Monitor,
+                    mut each: impl FnMut(&GameRecord) -> Result<(), Error>,
+                ) -> Result<Results, Unfinished<Results>> {
+                    let job = self.job(registry, Vec::new()).map_err(Error::from)?;
+                    let ending = job.run_each(monitor, &mut each);
+                    ending.map(Self::own).map_err(|ending| ending.map(Self::own))
+                }
+            }
+        };
+    };
+}
+
+pub(super) use {game_methods, stream_methods, study_methods};

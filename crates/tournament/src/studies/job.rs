@@ -1,0 +1,244 @@
+//! A study of any kind that is checked and ready to be played, whole or in ranges.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::{error, fmt, fs};
+
+use cardlab_engine::InputError;
+
+use super::kinds::{Design, Findings};
+use super::probe;
+use crate::error::{Error, refusal};
+use crate::execute::{Charter, Layout, Listener, Session, Signatures, Tallies, Work};
+use crate::formats::{GameRecord, Manifest, Streams, rows_header};
+use crate::monitor::Monitor;
+use crate::settings::{Execution, Per};
+use crate::storage::{destination, keep_apart};
+use crate::tables::Plan;
+
+/// A study that did not finish, with what it had found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Unfinished<T> {
+    /// Why it ended.
+    pub error: Error,
+    /// The findings of the games so far, if there were any.
+    pub partial: Option<Box<T>>,
+    /// The checkpoint from which it can go on, if one was kept.
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl<T> Unfinished<T> {
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Unfinished<U> {
+        let partial = self.partial.map(|partial| Box::new(change(*partial)));
+        Unfinished { error: self.error, partial, checkpoint: self.checkpoint }
+    }
+}
+
+impl<T> From<Error> for Unfinished<T> {
+    fn from(error: Error) -> Self {
+        Self { error, partial: None, checkpoint: None }
+    }
+}
+
+impl<T> From<Unfinished<T>> for Error {
+    fn from(unfinished: Unfinished<T>) -> Self {
+        unfinished.error
+    }
+}
+
+impl<T> fmt::Display for Unfinished<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<T: fmt::Debug> error::Error for Unfinished<T> {}
+
+/// A study that is ready to be played.
+pub struct Job {
+    pub(super) plan: Plan,
+    design: Design,
+    layout: Layout,
+    execution: Execution,
+    /// The experiment file.
+    pub(super) input: Option<PathBuf>,
+    signatures: Option<Signatures>,
+}
+
+impl Job {
+    pub(super) fn new(plan: Plan, design: Design, execution: Execution) -> Self {
+        let layout = Layout(design.study().segments(&plan.manifest));
+        Self { plan, design, layout, execution, input: None, signatures: None }
+    }
+
+    fn work(&self) -> Work<'_> {
+        Work {
+            study: self.design.study(),
+            plan: &self.plan,
+            layout: &self.layout,
+            threads: self.execution.threads,
+        }
+    }
+
+    /// Its tables.
+    pub fn manifest(&self) -> &Manifest {
+        &self.plan.manifest
+    }
+
+    /// All that decides its findings, as JSON.
+    pub fn identity(&self) -> String {
+        serde_json::to_string(&(&self.plan.manifest, &self.design)).expect("both are plain data")
+    }
+
+    /// Its threads and files.
+    pub fn execution(&self) -> &Execution {
+        &self.execution
+    }
+
+    /// The threads that it uses.
+    pub fn threads(&self) -> usize {
+        self.work().threads()
+    }
+
+    /// What its progress is counted in.
+    pub fn noun(&self) -> &'static str {
+        self.design.study().noun()
+    }
+
+    /// What the user should know before it starts.
+    pub fn notes(&self) -> Vec<String> {
+        self.plan.notes.iter().cloned().chain(self.plan.announcements()).collect()
+    }
+
+    /// Notes how its bots of the host language play, if a checkpoint or a shard will be stored.
+    pub fn identify_bots(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        if self.execution.out.is_some() {
+            self.signatures = probe::signatures(&self.plan, monitor)?;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the programs' log, if there is one, can be written and is none of `outputs`.
+    pub fn open_log(&self, outputs: &[&std::path::Path]) -> Result<(), Error> {
+        let Some(log) = self.execution.exec_log.as_deref() else { return Ok(()) };
+        keep_apart(&[outputs, &[log]].concat(), self.input.as_deref().as_slice())?;
+        let fault = |cause: String| refusal(format!("cannot write {}: {cause}", log.display()));
+        let Some(file) = destination(log)? else {
+            let is_device = log.exists();
+            return if is_device {
+                Ok(())
+            } else {
+                Err(fault("name a file, or /dev/stderr".into()))
+            };
+        };
+        let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
+        let opened =
+            folder.and_then(|()| fs::File::options().append(true).create(true).open(&file));
+        opened.map(drop).map_err(|error| fault(error.to_string()))
+    }
+
+    /// Plays it, with its outputs and checkpoints.
+    pub fn run(&self, monitor: &mut dyn Monitor) -> Result<Findings, Unfinished<Findings>> {
+        self.run_with(monitor, None)
+    }
+
+    pub(super) fn run_each(
+        &self,
+        monitor: &mut dyn Monitor,
+        each: &mut dyn FnMut(&GameRecord) -> Result<(), Error>,
+    ) -> Result<Findings, Unfinished<Findings>> {
+        let mut listener = |records: &[u8]| {
+            let mut lines = records.split_inclusive(|&byte| byte == b'\n');
+            lines.try_for_each(|line| each(&GameRecord::parse(line)?))
+        };
+        self.run_with(monitor, Some(&mut listener))
+    }
+
+    fn run_with(
+        &self,
+        monitor: &mut dyn Monitor,
+        listener: Option<Listener<'_>>,
+    ) -> Result<Findings, Unfinished<Findings>> {
+        let charter = Charter::new(&self.plan, self.design.stored(), self.signatures.clone())?;
+        let input = self.input.as_deref();
+        let mut session = Session::open(self.work(), charter, &self.execution, input)?;
+        self.open_log(&[])?;
+        self.notes().iter().for_each(|note| monitor.note(note));
+        let played = session.play(monitor, listener, &|tallies| self.findings(tallies).to_csv());
+        let tallies = session.tallies();
+        let findings = self.findings(tallies);
+        let all = self.execution.shard.map_or(0..self.units(), |shard| shard.range(self.units()));
+        monitor.progress(self.weight(tallies.range()), self.weight(all));
+        let Err(error) = played else {
+            if self.execution.shard.is_none() {
+                findings.notes().iter().for_each(|note| monitor.note(note));
+            }
+            return Ok(findings);
+        };
+        let partial = (!tallies.range().is_empty()).then(|| Box::new(findings));
+        Err(Unfinished { error, partial, checkpoint: session.checkpoint() })
+    }
+
+    /// The number of its units of work.
+    pub fn units(&self) -> u64 {
+        self.layout.units()
+    }
+
+    /// The games, or whatever else its progress counts, in a range of units.
+    pub fn weight(&self, range: Range<u64>) -> u64 {
+        self.layout.weight(range)
+    }
+
+    /// The units before which it may end early.
+    pub fn looks(&self) -> Vec<u64> {
+        let ends = self.layout.0.iter().scan(0, |end, segment| {
+            *end += segment.units;
+            Some(*end)
+        });
+        ends.filter(|_| self.design.study().is_open_ended()).collect()
+    }
+
+    /// Plays a range of units, and writes nothing.
+    pub fn play(&self, range: Range<u64>, monitor: &mut dyn Monitor) -> Result<Tallies, Error> {
+        let mut tallies = Tallies::new(&self.layout, range.start);
+        let streams = Streams::default();
+        self.open_log(&[])?;
+        self.work().advance(&mut tallies, range.end, streams, monitor, &mut |_, _| Ok(()))?;
+        Ok(tallies)
+    }
+
+    /// The CSV of `--rows` for a range of units.
+    pub fn rows(
+        &self,
+        range: Range<u64>,
+        per: Per,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Vec<u8>, Error> {
+        let mut csv = rows_header(per).as_bytes().to_vec();
+        let mut tallies = Tallies::new(&self.layout, range.start);
+        let streams = Streams { records: false, rows: Some(per) };
+        self.open_log(&[])?;
+        self.work().advance(&mut tallies, range.end, streams, monitor, &mut |_, lines| {
+            csv.extend_from_slice(&lines.rows);
+            Ok(())
+        })?;
+        Ok(csv)
+    }
+
+    /// The tallies before any unit is played.
+    pub fn no_tallies(&self) -> Tallies {
+        Tallies::new(&self.layout, 0)
+    }
+
+    /// Adds the `next` range to `total`, and says whether that settles the study.
+    pub fn append(&self, total: &mut Tallies, next: &Tallies) -> Result<bool, InputError> {
+        total.append(next, &self.layout)?;
+        Ok(self.work().is_settled(total))
+    }
+
+    /// What these tallies say.
+    pub fn findings(&self, tallies: &Tallies) -> Findings {
+        self.design.findings(&self.plan.manifest, tallies)
+    }
+}

@@ -1,0 +1,159 @@
+//! The one list of the kinds of study: what each is asked, how it is played, and what it finds.
+
+use std::fmt;
+use std::path::Path;
+
+use cardlab_engine::InputError;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Compare, Comparison, Experiment, Exploit, Exploitation, Job, Results};
+use super::{compare, exploit, run};
+use crate::catalogue::{Registry, Visitor};
+use crate::error::{Error, refusal};
+use crate::execute::{Layout, Shards, Study, Tallies};
+use crate::formats::{Csv, Manifest};
+use crate::monitor::Monitor;
+
+/// A study whose settings come as text, from flags or keywords.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Request {
+    Run(Box<Experiment>),
+    Compare(Box<Compare>),
+    Exploit(Box<Exploit>),
+}
+
+impl Request {
+    /// A run or a league, from an experiment `file` or from nothing.
+    pub fn run(file: Option<&Path>) -> Result<Self, Error> {
+        let experiment = file.map(Experiment::read).transpose()?;
+        Ok(Self::Run(Box::new(experiment.unwrap_or_else(Experiment::empty))))
+    }
+
+    /// A comparison of the bots `a` and `b`.
+    pub fn compare(a: &str, b: &str) -> Self {
+        Self::Compare(Box::new(Compare::of(a, b)))
+    }
+
+    /// A best reply.
+    pub fn exploit() -> Self {
+        Self::Exploit(Box::new(Exploit::empty()))
+    }
+
+    /// Sets what the flag `key` sets.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), InputError> {
+        match self {
+            Self::Run(experiment) => experiment.set(key, text),
+            Self::Compare(compare) => compare.set(key, text),
+            Self::Exploit(exploit) => exploit.set(key, text),
+        }
+    }
+
+    /// Checks all settings. `visitors` are outside players beside its programs.
+    pub fn job(&self, registry: &Registry, visitors: Vec<Visitor>) -> Result<Job, InputError> {
+        match self {
+            Self::Run(experiment) => experiment.job(registry, visitors),
+            Self::Compare(compare) => compare.job(registry, visitors),
+            Self::Exploit(exploit) => exploit.job(registry, visitors),
+        }
+    }
+}
+
+/// All that decides a study's findings beside its tables, as checkpoints and shards store it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Design {
+    Run,
+    Compare(compare::Looks),
+    Exploit(exploit::Hands),
+}
+
+impl Design {
+    pub fn study(&self) -> &dyn Study {
+        match self {
+            Self::Run => &run::Blocks,
+            Self::Compare(looks) => looks,
+            Self::Exploit(hands) => hands,
+        }
+    }
+
+    pub fn findings(&self, manifest: &Manifest, tallies: &Tallies) -> Findings {
+        match self {
+            Self::Run => Findings::Run(Results::new(manifest, tallies)),
+            Self::Compare(looks) => Findings::Compare(looks.comparison(manifest, tallies)),
+            Self::Exploit(hands) => Findings::Exploit(hands.exploitation(manifest, tallies)),
+        }
+    }
+
+    /// A run stores none.
+    pub fn stored(&self) -> Option<Value> {
+        let stored = serde_json::to_value(self).expect("a design is plain data");
+        (!matches!(self, Self::Run)).then_some(stored)
+    }
+}
+
+/// What a study of any kind found. It displays as the commands print it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Findings {
+    /// Those of a run, a league or an experiment file.
+    Run(Results),
+    /// Those of a comparison.
+    Compare(Comparison),
+    /// Those of a best reply.
+    Exploit(Exploitation),
+}
+
+impl Findings {
+    /// The study's CSV, as `--out` has it.
+    pub fn to_csv(&self) -> String {
+        Csv::from(self).text
+    }
+
+    /// What a reader should know, such as why some bounds are empty.
+    pub fn notes(&self) -> Vec<String> {
+        match self {
+            Self::Run(results) => results.notes(),
+            Self::Compare(comparison) => comparison.notes(),
+            Self::Exploit(exploitation) => exploitation.notes(),
+        }
+    }
+}
+
+impl From<&Findings> for Csv {
+    fn from(findings: &Findings) -> Self {
+        match findings {
+            Findings::Run(results) => results.csv(),
+            Findings::Compare(comparison) => comparison.csv(),
+            Findings::Exploit(exploitation) => exploitation.csv(),
+        }
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Run(results) => results.fmt(f),
+            Self::Compare(comparison) => comparison.fmt(f),
+            Self::Exploit(exploitation) => exploitation.fmt(f),
+        }
+    }
+}
+
+/// The findings of the study whose shards are the files at `paths`, in any order. `monitor` gets
+/// any warnings.
+pub fn merge(paths: &[impl AsRef<Path>], monitor: &mut dyn Monitor) -> Result<Findings, Error> {
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let mut shards = Shards::open(&paths)?;
+    let charter = shards.charter().clone();
+    let design = charter.study.map_or(Ok(Design::Run), serde_json::from_value).ok();
+    let design =
+        design.filter(|design| design.study().fits(&charter.manifest)).ok_or_else(|| {
+            refusal(format!("{} is of a study that this release does not know", paths[0].display()))
+        })?;
+    let layout = Layout(design.study().segments(&charter.manifest));
+    let findings = design.findings(&charter.manifest, &shards.add_up(&layout, monitor)?);
+    findings.notes().iter().for_each(|note| monitor.note(note));
+    Ok(findings)
+}

@@ -1,0 +1,22 @@
+//! The studies, each with its settings, its units of work and its findings.
+
+mod bench;
+mod builder;
+mod compare;
+mod exploit;
+mod job;
+mod kinds;
+mod league;
+mod probe;
+mod run;
+mod single;
+pub mod text;
+
+pub use bench::{Bench, cpu_name};
+pub use compare::{Compare, Comparison, Verdict};
+pub use exploit::{Exploit, Exploitation};
+pub use job::{Job, Unfinished};
+pub use kinds::{Findings, Request, merge};
+pub use league::{League, Pairing, Ranking};
+pub use run::{Experiment, Results, Row, Run};
+pub use single::{PERSON, person};

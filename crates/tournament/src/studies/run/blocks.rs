@@ -1,0 +1,146 @@
+//! A run's work: a unit is a block, a segment is a table, and a cell is a row of the results.
+
+use std::ops::Range;
+
+use cardlab_bots::{Outcome, Ticket};
+use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
+
+use crate::error::Error;
+use crate::execute::{Harvest, Piece, Segment, Study, Tally};
+use crate::formats::{Encoder, Header, Lines, Manifest, Streams};
+use crate::settings::By;
+use crate::tables::{Plan, Worker, Workers};
+
+pub(in crate::studies) struct Blocks;
+
+impl Study for Blocks {
+    fn segments(&self, manifest: &Manifest) -> Vec<Segment> {
+        let segment = |header: &Header| Segment {
+            units: header.blocks,
+            weight: header.block_size(),
+            cells: cells(header),
+        };
+        manifest.tables.iter().map(segment).collect()
+    }
+
+    fn play(
+        &self,
+        plan: &Plan,
+        workers: &mut Workers,
+        piece: &Piece,
+        streams: Streams,
+    ) -> Result<Harvest, Error> {
+        let table = piece.segment;
+        let worker = workers.only(plan, table);
+        let header = &plan.manifest.tables[table];
+        let encoder =
+            streams.any().then(|| Encoder::new(streams, table, header, &mut worker.outcome));
+        let mut lines = Lines::default();
+        let tally = tally_blocks(worker, plan, piece.units.clone(), |index, ticket, outcome| {
+            if let Some(encoder) = &encoder {
+                encoder.add(&mut lines, index, ticket, outcome);
+            }
+        })?;
+        Ok(Harvest { tally, lines })
+    }
+}
+
+/// How many rows a table has in the results.
+fn cells(header: &Header) -> usize {
+    match header.by {
+        By::Bot => header.bots.len(),
+        By::Seat => header.players(),
+        By::Position => header.phases.len() * header.players(),
+    }
+}
+
+/// What one cell covers in a block.
+pub(super) struct Scope {
+    pub seats: u64,
+    /// The games, or with [`By::Position`] the rounds.
+    pub games: u64,
+}
+
+impl Scope {
+    pub fn of(header: &Header, cell: usize) -> Self {
+        let games = header.block_size();
+        match header.by {
+            By::Bot => Self { seats: header.seats(cell), games },
+            By::Seat => Self { seats: 1, games },
+            By::Position => {
+                let (_, rounds) = header.phases[cell / header.players()];
+                Self { seats: 1, games: games * rounds }
+            }
+        }
+    }
+}
+
+/// One cell's sums in the present block.
+#[derive(Clone, Copy)]
+struct Sums {
+    wins: i64,
+    score: i64,
+    /// The wins of a block in which all seats do equally well.
+    par: i64,
+}
+
+/// Plays `blocks` of the worker's table, and shows each game to `each` with its number.
+#[inline]
+pub(in crate::studies) fn tally_blocks(
+    worker: &mut Worker,
+    plan: &Plan,
+    blocks: Range<u64>,
+    mut each: impl FnMut(u64, &Ticket, &Outcome),
+) -> Result<Tally, Error> {
+    let header = &plan.manifest.tables[worker.table];
+    let schedule = &plan.tables[worker.table].schedule;
+    let empty = |cell| {
+        let Scope { seats, games } = Scope::of(header, cell);
+        let par = (seats * games) as i64 * i64::from(WIN) / header.players() as i64;
+        Sums { wins: 0, score: 0, par }
+    };
+    let mut tally = Tally::new(cells(header));
+    let mut block_sums: Vec<Sums> = (0..cells(header)).map(empty).collect();
+    for block in blocks {
+        for (index, ticket) in schedule.games(block) {
+            worker.play(plan, index, &ticket)?;
+            add_game(&mut block_sums, header, &ticket, &worker.outcome);
+            for round in &worker.outcome.rounds {
+                tally.turns += u128::from(round.length.turns);
+                tally.rounds_at_limit += u64::from(round.length.hit_limit);
+            }
+            each(index, &ticket, &worker.outcome);
+        }
+        tally.units += 1;
+        for (cell, sums) in tally.cells.iter_mut().zip(&mut block_sums) {
+            cell.wins.add(std::mem::take(&mut sums.wins), sums.par);
+            cell.score.add(std::mem::take(&mut sums.score), 0);
+        }
+    }
+    Ok(tally)
+}
+
+#[inline]
+fn add_game(block: &mut [Sums], header: &Header, ticket: &Ticket, outcome: &Outcome) {
+    let players = header.players();
+    let mut add = |scores: &PerSeat<i32>, cell: &dyn Fn(Seat) -> usize| {
+        let shares = win_shares(scores, header.goal());
+        for seat in Seat::all(players) {
+            let sums = &mut block[cell(seat)];
+            sums.wins += i64::from(shares[seat]);
+            sums.score += i64::from(scores[seat]);
+        }
+    };
+    match header.by {
+        By::Bot => {
+            add(&outcome.totals(), &|seat| header.lineup[usize::from(ticket.order[seat])].into());
+        }
+        By::Seat => add(&outcome.totals(), &Seat::index),
+        By::Position => {
+            for round in &outcome.rounds {
+                let first_cell = round.phase * players;
+                add(&round.scores, &|seat| first_cell + seat.distance_from(round.first, players));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! One game of a run on its own: played again for a replay, or with a person in a seat.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use cardlab_bots::{BotError, Guest, Person};
+use cardlab_engine::Spec;
+
+use super::Job;
+use crate::catalogue::{Interface, Origin, Rules, Visitor};
+use crate::error::{Error, refusal};
+use crate::execute::alone;
+use crate::monitor::Monitor;
+use crate::tables::Worker;
+
+/// The name of the person's seat in a line-up.
+pub const PERSON: &str = "you";
+
+/// The visitor that holds a person's place in a line-up.
+pub fn person() -> Visitor {
+    let guest = Guest::new(|_| Err(BotError::new("only `cardlab play` seats a person")));
+    Visitor::new(PERSON, Origin::Object("a person".to_owned()), Interface::Messages(guest))
+        .expect("the name is plain")
+}
+
+impl Job {
+    /// The rules of its first table.
+    pub fn rules(&self) -> Arc<dyn Rules> {
+        Arc::clone(&self.plan.tables[0].rules)
+    }
+
+    /// A note for each program that it starts.
+    pub fn announcements(&self) -> Vec<String> {
+        self.plan.announcements().collect()
+    }
+
+    /// A flag that ends a game early, if the user wants to stop.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.plan.stop)
+    }
+
+    /// Plays the game `index` of the table with this number, and returns its record.
+    pub fn record_of(
+        &self,
+        table: u64,
+        index: u64,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Vec<u8>, Error> {
+        let plan = &self.plan;
+        let tables = plan.tables.len() as u64;
+        if !(1..=tables).contains(&table) {
+            return Err(refusal(format!("the tables are numbered from 1 to {tables}")));
+        }
+        self.open_log(&[])?;
+        plan.announcements().for_each(|note| monitor.note(&note));
+        alone(&plan.stop, monitor, |workers| {
+            workers.at(plan, table as usize - 1).record(plan, index)
+        })
+    }
+
+    /// Plays the first game of a table with fixed seats, where `person` takes the place of
+    /// [`PERSON`] and gets hints from `adviser`. Returns its record.
+    pub fn host(&self, person: Box<dyn Person>, adviser: Option<&Spec>) -> Result<Vec<u8>, Error> {
+        let table = &self.plan.tables[0];
+        let adviser = adviser.map(|spec| table.rules.contestant(spec, &[], &self.plan.stop));
+        let seat = table.lineup.iter().position(|bot| bot.settings.name() == PERSON).unwrap_or(0);
+        let players =
+            table.rules.table_with(&table.lineup, seat, person, adviser.transpose()?.as_ref());
+        Worker::new(0, players).record(&self.plan, 0)
+    }
+}

@@ -1,0 +1,11 @@
+//! From settings to tables that can be played: who sits where, and with which deals.
+
+mod lineup;
+mod plan;
+mod schedule;
+mod worker;
+
+pub(crate) use lineup::sort;
+pub(crate) use plan::Plan;
+pub(crate) use schedule::Purpose;
+pub(crate) use worker::{Worker, Workers};

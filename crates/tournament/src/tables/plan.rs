@@ -1,0 +1,241 @@
+//! The tables of one study, all checked and ready to be played.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
+
+use super::lineup::{self, Entrant};
+use super::schedule::{Purpose, Schedule};
+use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor};
+use crate::formats::{Header, Manifest};
+use crate::settings::count::{MAX_GAMES, grouped};
+use crate::settings::{By, Deals, Draft, Seating, fill};
+
+const DEFAULT_GAMES: u64 = 10_000;
+const DEFAULT_SEED: u64 = 1;
+
+/// What is needed to play one table.
+pub(crate) struct Seats {
+    pub rules: Arc<dyn Rules>,
+    pub lineup: Vec<Contestant>,
+    pub schedule: Schedule,
+}
+
+pub(crate) struct Plan {
+    pub manifest: Manifest,
+    pub tables: Vec<Seats>,
+    /// What the user should know about the statistics.
+    pub notes: Vec<String>,
+    /// Tells all players to give up.
+    pub stop: Arc<AtomicBool>,
+    pub has_own_code: bool,
+    purpose: Purpose,
+    visitors: Vec<Visitor>,
+    /// By spec and player count.
+    known_rules: HashMap<(String, usize), Arc<dyn Rules>>,
+}
+
+impl Plan {
+    /// One with no table yet.
+    pub fn new(
+        catalogue: Catalogue<'_>,
+        purpose: Purpose,
+        visitors: Vec<Visitor>,
+    ) -> Result<Self, InputError> {
+        cardlab_bots::vector_level()?;
+        for (index, Visitor { name, .. }) in visitors.iter().enumerate() {
+            if visitors[..index].iter().any(|other| other.name == *name) {
+                return Err(InputError::new(format!("two outside bots are called `{name}`")));
+            }
+        }
+        Ok(Self { has_own_code: catalogue.is_extended(), ..Self::bare(purpose, visitors) })
+    }
+
+    fn bare(purpose: Purpose, visitors: Vec<Visitor>) -> Self {
+        Self {
+            manifest: Manifest::default(),
+            tables: Vec::new(),
+            notes: Vec::new(),
+            stop: Arc::default(),
+            has_own_code: false,
+            purpose,
+            visitors,
+            known_rules: HashMap::new(),
+        }
+    }
+
+    /// An empty plan for other games with the same visitors.
+    pub fn beside(&self, purpose: Purpose) -> Self {
+        Self::bare(purpose, self.visitors.clone())
+    }
+
+    /// Sets the game of `draft` up. If no player count is given, its bots fill the table or, with
+    /// `has_field`, the last of them fills one of the usual size.
+    pub fn rules(
+        &mut self,
+        catalogue: Catalogue<'_>,
+        draft: &Draft,
+        has_field: bool,
+    ) -> Result<Arc<dyn Rules>, InputError> {
+        let spec = &draft.game;
+        let game = catalogue.game(&spec.value).map_err(|error| spec.blame(error))?;
+        let given = draft.settings.players.as_ref();
+        let usual = if has_field { game.usual_players() } else { 0 };
+        let players = given.map_or(usual.max(draft.bots.len()), |players| players.value);
+        let key = (spec.value.clone(), players);
+        if let Some(rules) = self.known_rules.get(&key) {
+            return Ok(Arc::clone(rules));
+        }
+        let rules = catalogue.rules(&spec.value, players).map_err(|error| match given {
+            _ if game.info().players.contains(&players) => spec.blame(error),
+            Some(players) => players.blame(error),
+            None => draft.bots[0].fault(format!(
+                "{error}: give a bot for each seat, or --players to repeat the last"
+            )),
+        })?;
+        self.known_rules.insert(key, Arc::clone(&rules));
+        Ok(rules)
+    }
+
+    /// Checks the bots of `draft`, and returns one for each seat.
+    pub fn entrants(&self, rules: &dyn Rules, draft: &Draft) -> Result<Vec<Entrant>, InputError> {
+        let bots = fill(&draft.bots, rules.players())?;
+        bots.iter().map(|bot| Entrant::new(rules, bot, &self.visitors, &self.stop)).collect()
+    }
+
+    /// Adds a table of `entrants`, in that order.
+    pub fn add(
+        &mut self,
+        rules: Arc<dyn Rules>,
+        entrants: &[Entrant],
+        draft: &Draft,
+    ) -> Result<(), InputError> {
+        let header = header(rules.as_ref(), entrants, draft)?;
+        let lineup = entrants.iter().map(|entrant| entrant.contestant.clone()).collect();
+        let table = Seats { rules, lineup, schedule: Schedule::new(&header, self.purpose) };
+        for note in self.notes_on(&header, &table, draft) {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+        for visitor in self.visitors.iter().filter(|visitor| table.hold(visitor)) {
+            let (Origin::Program(origin) | Origin::Object(origin)) = &visitor.origin;
+            if let Interface::Messages(_) = visitor.interface {
+                self.manifest.programs.push((visitor.name.clone(), origin.clone()));
+            }
+        }
+        self.manifest.programs.sort();
+        self.manifest.programs.dedup();
+        self.tables.push(table);
+        self.manifest.tables.push(header);
+        Ok(())
+    }
+
+    pub fn check_size(&self) -> Result<(), InputError> {
+        let games: u64 = self.manifest.tables.iter().map(Header::games).sum();
+        if games > MAX_GAMES + MAX_PLAYERS as u64 {
+            let limit = grouped(MAX_GAMES);
+            return Err(InputError::new(format!(
+                "the tables together go past the limit of {limit} games"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The visitors that have a seat at some table.
+    pub fn seated_visitors(&self) -> impl Iterator<Item = &Visitor> {
+        self.visitors.iter().filter(|visitor| self.tables.iter().any(|table| table.hold(visitor)))
+    }
+
+    /// A note for each program that will be started.
+    pub fn announcements(&self) -> impl Iterator<Item = String> {
+        self.seated_visitors().filter_map(|Visitor { name, origin, .. }| match origin {
+            Origin::Program(command) => {
+                Some(format!("starting the program `{}` as the bot `{name}`", one_line(command)))
+            }
+            Origin::Object(_) => None,
+        })
+    }
+
+    fn notes_on(&self, header: &Header, table: &Seats, draft: &Draft) -> Vec<String> {
+        let Seats { rules, lineup, .. } = table;
+        let mut notes = Vec::new();
+        if let Some(asked) = draft.settings.games.filter(|&asked| asked != header.games()) {
+            let asked = grouped(asked);
+            let games = grouped(header.games());
+            let size = header.block_size();
+            notes.push(format!("{asked} games are rounded up to {games}, whole blocks of {size}"));
+        }
+        if header.seating == Seating::Fixed && draft.settings.deals == Some(Deals::Duplicate) {
+            notes.push("with fixed seats a block is one game, so the deals are independent".into());
+        }
+        let is_duplicate = header.deals == Deals::Duplicate;
+        let are_alike =
+            lineup.iter().all(|bot| bot.is_deterministic && bot.settings == lineup[0].settings);
+        if are_alike && is_duplicate && self.purpose == Purpose::Run {
+            let bot = lineup[0].settings.short_spec();
+            notes.push(format!(
+                "a table of `{bot}` alone uses no chance, so a duplicate block repeats one game; \
+                 try --deals independent"
+            ));
+        }
+        if header.by == By::Seat && rules.opening_seat().is_none() {
+            let first = rules.info().first_seat;
+            notes.push(format!(
+                "the first {first} is cut for, so the seats are alike; --by position shows what a \
+                 place is worth"
+            ));
+        }
+        for visitor in self.visitors.iter().filter(|visitor| is_duplicate && table.hold(visitor)) {
+            notes.push(format!(
+                "`{}` meets each deal from every seat, so if it remembers earlier games it can \
+                 know hidden cards; --deals independent rules that out",
+                visitor.name
+            ));
+        }
+        notes
+    }
+}
+
+impl Seats {
+    pub fn hold(&self, visitor: &Visitor) -> bool {
+        self.lineup.iter().any(|bot| bot.settings.name() == visitor.name)
+    }
+}
+
+fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Header, InputError> {
+    let settings = &draft.settings;
+    let (bots, lineup) = lineup::distinct(entrants).map_err(|error| draft.bots[0].blame(error))?;
+    if settings.is_league() && bots.len() < 2 {
+        return Err(draft.bots[0].fault(format!("`{}` is in the league twice", bots[0].name)));
+    }
+    let info = rules.info();
+    let phases = rules.phases();
+    let rounds_in = |phase| phases.iter().filter(|&&other| other == phase).count() as u64;
+    let named_phases = info.phases.iter().enumerate();
+    let seating = settings.seating.unwrap_or_default();
+    let mut header = Header {
+        name: settings.name.clone().unwrap_or_default(),
+        group: draft.group,
+        is_league: settings.is_league(),
+        game: rules.options().short_spec(),
+        game_spec: rules.options().full_spec(),
+        most_wins: info.goal == Goal::Most,
+        phases: named_phases.map(|(phase, &name)| (name.to_owned(), rounds_in(phase))).collect(),
+        bots,
+        lineup,
+        blocks: 0,
+        seed: settings.seed.unwrap_or(DEFAULT_SEED),
+        deals: match seating {
+            Seating::Fixed => Deals::Independent,
+            Seating::Rotate => settings.deals.unwrap_or_default(),
+        },
+        seating,
+        by: settings.by.unwrap_or_default(),
+        swept: draft.swept.clone(),
+    };
+    header.blocks = settings.games.unwrap_or(DEFAULT_GAMES).div_ceil(header.block_size());
+    Ok(header)
+}
