@@ -1,7 +1,7 @@
 //! A game of one's own, Kuhn poker, with every command of cardlab:
 //!
 //! ```text
-//! cargo run --release --example own_game -- league --game kuhn-poker --players 2 --bots random,honest,mc
+//! cargo run --release --example own_game -- league --game kuhn-poker --bots random,honest,mc
 //! ```
 //!
 //! Two players each pay 1 and get one of three cards. In turn they pass or bet 1 more. A pass
