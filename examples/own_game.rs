@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! cargo run --release --example own_game -- league --game kuhn-poker --bots random,honest,mc
+//! cargo run --release --example own_game -- train --game kuhn-poker --steps 1M --out kuhn.safetensors
 //! ```
 //!
 //! Two players each pay 1 and get one of three cards. In turn they pass or bet 1 more. A pass
@@ -11,8 +12,8 @@ use std::fmt;
 use std::process::ExitCode;
 
 use cardlab::{
-    ActionList, BotKind, Game, GameInfo, Goal, InputError, Param, PerSeat, Policy, Registry, Rng,
-    Roster, Seat, Settings, Tracker,
+    ActionList, BotKind, Features, Game, GameInfo, Goal, InputError, Param, PerSeat, Policy,
+    Registry, Rng, Roster, Seat, Settings, Situation, Tracker, Turn,
 };
 use serde::{Deserialize, Serialize};
 
@@ -212,10 +213,32 @@ impl Tracker<KuhnPoker> for Worlds {
     }
 }
 
+/// One input for each card and stage of the betting. That is all that `train` and `net` need.
+impl Features for KuhnPoker {
+    const LAYOUT: u32 = 1;
+    const INPUTS: usize = 3 * 4;
+    const OUTPUTS: usize = 2;
+
+    type History = ();
+
+    fn describe(turn: &Turn<'_, Self>, _: &(), out: &mut Situation<Action>) {
+        let stage = match turn.view.betting.actions {
+            [None, ..] => 0,
+            [Some(Action::Pass), None, _] => 1,
+            [Some(Action::Bet), ..] => 2,
+            _ => 3,
+        };
+        out.inputs.one_of(Self::INPUTS, 4 * usize::from(turn.view.card - 1) + stage);
+        out.offer(Action::Pass, 0);
+        out.offer(Action::Bet, 1);
+    }
+}
+
 fn registry() -> Registry {
     let honest =
         BotKind::rule("honest", 1, |_| Ok(Honest)).about("Bets with the highest card only.");
-    Registry::new().with_game(Roster::new().with(honest.deterministic()).with_search(|_| Worlds))
+    let roster = Roster::new().with(honest.deterministic()).with_search(|_| Worlds);
+    Registry::new().with_game(roster).with_learning::<KuhnPoker>(None)
 }
 
 fn main() -> ExitCode {
@@ -246,4 +269,31 @@ fn a_league_and_a_comparison_take_its_player_count() {
     assert_eq!(league.play(&registry()).unwrap().rankings()[0].par, 0.5);
     let compare = cardlab::Compare::new("kuhn-poker", "honest", "random", ["random"]).games(100);
     assert_eq!(compare.play(&registry()).unwrap().games, 100);
+}
+
+#[test]
+fn a_network_learns_the_best_reply_to_an_honest_bot() {
+    // It bluffs with 1, calls with 3 alone, and so gains (-1/2 + 0 + 1) / 3 points a round in the
+    // first seat. As the dealer it can bluff after a pass, and gains (0 + 0 + 1) / 3.
+    let best = 10.0 * (1.0 / 6.0 + 1.0 / 3.0) / 2.0;
+    let exploit = cardlab::Exploit::new("kuhn-poker", "honest").steps(300_000).games(40_000);
+    let gain = exploit.play(&registry()).unwrap().gain.estimate;
+    assert!((gain - best).abs() < 0.08, "{gain}");
+}
+
+#[test]
+fn self_play_learns_it() {
+    let curve = cardlab::Train::new("kuhn-poker").steps(300_000).play(&registry()).unwrap().curve();
+    assert!(curve[curve.len() - 1].1.bounds.unwrap().0 > 0.5, "{curve:?}");
+}
+
+#[test]
+fn stored_weights_of_format_1_still_play() {
+    let stored = "tests/fixtures/weights-1/kuhn-poker.safetensors";
+    let run = cardlab::Run::new("kuhn-poker", [&format!("net:weights=[{stored}]"), "honest"]);
+    let results = run.games(1000).play(&registry()).unwrap();
+    let expected = std::fs::read_to_string("tests/fixtures/weights-1/results.csv").unwrap();
+    let wanted = expected.lines().map(|line| line.split(',').take(12).collect::<Vec<_>>());
+    let csv = results.to_csv();
+    assert!(csv.lines().map(|line| line.split(',').take(12).collect::<Vec<_>>()).eq(wanted));
 }

@@ -10,7 +10,7 @@ timed_bots() {
     awk -F, -v game="$1" 'NR > 1 && $1 == game && $4 == 1 { print $3 }' results/time.csv | paste -sd, -
 }
 
-for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit speed}; do
+for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply speed}; do
     if [[ $name == first ]]; then
         $cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1000000 \
             --out results/first.csv --restart
@@ -20,7 +20,15 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit speed}; d
         $cardlab exploit --game catching-farmers --bot heuristic --hands 320 --out results/exploit.csv
         continue
     fi
+    if [[ $name == reply ]]; then
+        for game in catching-farmers beaver-gang; do
+            $cardlab exploit --game $game --bot heuristic --method learn --games 200k \
+                --out "results/reply-$game.csv" --restart
+        done
+        continue
+    fi
     if [[ $name == speed ]]; then
+        $cardlab bench --bots net,expert --threads 1 --seconds 12 --out results/speed/net.csv
         $cardlab bench --out results/speed/bench.csv
         for level in avx512 avx2 sse4.2 neon plain; do
             # A level that this CPU lacks is refused as bad input.

@@ -35,16 +35,17 @@ pub use cardlab_engine::{
     ActionList, Actions, Colour, Game, GameInfo, Goal, IllegalAction, InputError, MAX_PLAYERS,
     Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, lead,
 };
+pub use cardlab_learning::{Aim, Features, Group, Inputs, Situation};
 pub use cardlab_report::{Plot, Report};
 pub use cardlab_tournament::Error;
 pub use cardlab_tournament::catalogue::Registry;
 pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
 pub use cardlab_tournament::monitor::{Monitor, Quiet};
-pub use cardlab_tournament::settings::{By, Deals, Per, Seating};
+pub use cardlab_tournament::settings::{By, Deals, Method, Per, Seating};
 pub use cardlab_tournament::stats::{BlockMean, Interval};
 pub use cardlab_tournament::studies::{
     Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League, Ranking, Results,
-    Row, Run, Unfinished, Verdict, merge,
+    Row, Run, Train, Training, Unfinished, Verdict, merge,
 };
 
 #[doc = include_str!("guide.md")]

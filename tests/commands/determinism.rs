@@ -41,8 +41,12 @@ fn threads_and_the_order_of_bots_change_no_byte() {
 #[test]
 fn every_vector_level_gives_the_same_bytes() {
     let desk = Desk::new();
-    for (game, players) in [(GAMES[0], 4), (GAMES[0], 5), (GAMES[1], 4)] {
-        let bots = "mc:samples=70,mc:rollout=random:inference=choices:samples=20,expert:samples=100,heuristic";
+    let search =
+        "mc:samples=70,mc:rollout=random:inference=choices:samples=20,expert:samples=100,heuristic";
+    let tables = [(GAMES[0], 4), (GAMES[0], 5), (GAMES[1], 4)];
+    for ((game, players), bots) in
+        tables.into_iter().flat_map(|table| [(table, search), (table, "net")])
+    {
         let line = format!("--game {game} --bots {bots} --players {players} --games 20");
         let plain = outputs(&desk, &line, "plain");
         for level in cardlab_bots::vector_levels() {

@@ -25,3 +25,5 @@ mod studies;
 mod support;
 #[cfg(unix)]
 mod survival;
+mod training;
+mod weights;

@@ -43,7 +43,8 @@ fn a_wrapped_bot_plays_as_itself_and_cannot_wrap_itself() {
 #[test]
 fn exploit_says_how_to_declare_a_bot_free_of_chance() {
     let kind = BotKind::<CatchingFarmers>::rule("own", 1, |_| Ok(catching_farmers::Heuristic));
-    let error = Exploit::new("catching-farmers", "own").play(&Registry::new().with_bot(kind));
+    let exploit = Exploit::new("catching-farmers", "own").method(cardlab::Method::Exact);
+    let error = exploit.play(&Registry::new().with_bot(kind));
     assert!(error.unwrap_err().to_string().contains("`.deterministic()`"));
 }
 
@@ -65,4 +66,17 @@ fn a_builders_bad_value_is_reported_when_it_is_played() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_bot_of_ones_own_hides_net() {
+    let own = BotKind::<BeaverGang>::rule("net", 1, |_| Ok(Random));
+    let registry = Registry::new().with_bot(own);
+    let score = |registry: &Registry, bot| {
+        let run = Run::new("beaver-gang", [bot, "heuristic"]).seating(cardlab::Seating::Fixed);
+        run.games(20).by(cardlab::By::Seat).play(registry).unwrap().rows()[0].mean_score
+    };
+    assert_eq!(score(&registry, "net"), score(&registry, "random"));
+    assert_eq!(score(&Registry::new(), "net=random"), score(&registry, "random"));
+    assert_ne!(score(&Registry::new(), "net"), score(&registry, "random"));
 }

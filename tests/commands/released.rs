@@ -35,5 +35,9 @@ fn a_comparison_and_a_best_reply_give_the_stored_bytes() {
     let compare = "compare mc:samples=20 memory --game catching-farmers --field heuristic";
     assert_eq!(desk.ok(&format!("{compare} --games 800 --out -")), desk.read("compare.csv"));
     let exploit = "exploit --game catching-farmers:rounds=2:jacks=0/0/1/1 --bot heuristic";
-    assert_eq!(desk.ok(&format!("{exploit} --hands 8 --out -")), desk.read("exploit.csv"));
+    let written = desk.ok(&format!("{exploit} --hands 8 --out -"));
+    assert_eq!(written.lines().count(), 2);
+    for (line, stored) in written.lines().zip(desk.read("exploit.csv").lines()) {
+        assert!(line.starts_with(&format!("{stored},")), "{line}");
+    }
 }

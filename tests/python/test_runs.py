@@ -150,3 +150,24 @@ def test_a_missing_extra_is_named(monkeypatch, module, call, extra):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ImportError, match=rf"cardlab\[{extra}\]"):
         call()
+
+
+def test_a_network_trains_against_a_python_bot_and_takes_a_seat(tmp_path):
+    def first(observation, mask):
+        return int(mask.argmax())
+
+    out = tmp_path / "Mine.safetensors"
+    settings = {"game": "catching-farmers", "players": [4, 5], "start": "net", "steps": 500}
+    training = cardlab.train(field=cardlab.Policy(first), out=out, **settings)
+    assert training.weights == out.read_bytes()
+    assert training.rows()[-1]["steps"] >= 500
+    assert "<img" in training._repr_html_()
+    bots = [f"mine=net:weights=[{out}]", "random"]
+    result = cardlab.run(game="catching-farmers", bots=bots, players=4, games=400)
+    assert result.rows()[0]["bot"] == "mine"
+
+
+def test_a_reply_is_learned_where_none_is_exact():
+    reply = cardlab.exploit(game="beaver-gang", bot="random", steps=500, games=200, progress=True)
+    assert reply.rows()[0]["method"] == "learn"
+    assert reply.gain > 0

@@ -15,5 +15,7 @@ pub use conformance::check_with_tracker;
 pub use games::{beaver_gang, catching_farmers};
 pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
 pub use roster::{BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup};
-pub use search::vectors::{VECTOR_VARIABLE, vector_level, vector_levels};
+pub use search::vectors::{
+    VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
+};
 pub use table::{Fault, Listener, Outcome, Player, RoundOutcome, Table, Ticket, mixed_table};

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use cardlab_engine::InputError;
 use cardlab_tournament::catalogue::Registry;
 use cardlab_tournament::settings::count::Count;
-use cardlab_tournament::studies::Request;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 
@@ -43,11 +42,15 @@ impl<'a> Call<'a> {
         names.filter(|name| self.matches.value_source(name) == Some(ValueSource::CommandLine))
     }
 
-    /// Hands each of `flags` that was given to `request`.
-    pub fn configure(&self, request: &mut Request, flags: &'a [Arg]) -> Result<(), InputError> {
+    /// Calls `set` with the name and the text of each of `flags` that was given.
+    pub fn configure(
+        &self,
+        flags: &'a [Arg],
+        mut set: impl FnMut(&str, &str) -> Result<(), InputError>,
+    ) -> Result<(), InputError> {
         for name in self.given(flags) {
             for value in self.matches.get_raw(name).into_iter().flatten() {
-                request.set(name, &value.to_string_lossy())?;
+                set(name, &value.to_string_lossy())?;
             }
         }
         Ok(())
@@ -137,14 +140,19 @@ pub fn programs() -> Vec<Arg> {
     ]
 }
 
-/// Those of every study.
+/// Those of a study that can be split.
 pub fn study() -> Vec<Arg> {
+    let shard = flag("shard", "K/N", "Play part K of N, and write a shard for `merge` to --out");
+    [execution(csv()), vec![shard]].concat()
+}
+
+/// Those of every study, with its own `--out`.
+pub fn execution(out: Arg) -> Vec<Arg> {
     vec![
         number("threads", "Never changes a result [default: all cores]"),
-        csv(),
+        out,
         switch("resume", "Go on from the checkpoint beside --out, or start if there is none")
             .conflicts_with("restart"),
         switch("restart", "Drop the checkpoint beside --out"),
-        flag("shard", "K/N", "Play part K of N, and write a shard for `merge` to --out"),
     ]
 }

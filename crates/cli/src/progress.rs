@@ -41,6 +41,11 @@ impl Progress {
         Self { bar, unit, has_started: false, last_line: Instant::now() }
     }
 
+    /// What it counts.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.unit
+    }
+
     /// How much is done.
     pub fn done(&self) -> u64 {
         self.bar.position()
@@ -61,6 +66,11 @@ impl Progress {
 impl Monitor for Progress {
     fn note(&mut self, note: &str) {
         self.bar.suspend(|| console::tell("note", note));
+    }
+
+    fn stage(&mut self, unit: &'static str) {
+        self.bar.finish_and_clear();
+        *self = Self::new(Some(unit));
     }
 
     fn progress(&mut self, done: u64, total: u64) {

@@ -1,9 +1,12 @@
 //! Plays any study, and tells how it ended.
 
 use std::ffi::OsString;
+use std::fmt::Display;
+use std::path::Path;
 use std::time::Instant;
 
 use cardlab_tournament::Error;
+use cardlab_tournament::settings::Shard;
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::storage::is_standard_output;
 use cardlab_tournament::studies::{Request, Unfinished};
@@ -13,21 +16,46 @@ use crate::console;
 use crate::flags::Call;
 use crate::progress::Progress;
 
+/// What the user is told of a study beside its findings.
+pub struct Account<'a> {
+    /// What its progress is counted in.
+    pub noun: &'static str,
+    pub threads: usize,
+    pub outputs: Vec<&'a Path>,
+    pub shard: Option<Shard>,
+}
+
 /// Plays `request`, with those of `flags` that were given.
 pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), Error> {
-    call.configure(&mut request, flags)?;
+    call.configure(flags, |key, text| request.set(key, text))?;
     let job = request.job(call.registry, Vec::new())?;
+    let account = Account {
+        noun: job.noun(),
+        threads: job.threads(),
+        outputs: job.outputs(),
+        shard: job.execution().shard(),
+    };
+    follow(call, &account, |progress| job.run(progress))
+}
+
+/// Shows the progress of `run`, and then what it found.
+pub fn follow<T: Display>(
+    call: &Call<'_>,
+    account: &Account<'_>,
+    run: impl FnOnce(&mut Progress) -> Result<T, Unfinished<T>>,
+) -> Result<(), Error> {
     let start = Instant::now();
-    let mut progress = Progress::new(Some(job.noun()));
-    let ending = job.run(&mut progress);
-    let played = format!("{} {}", grouped(progress.done()), job.noun());
+    let mut progress = Progress::new(Some(account.noun));
+    let ending = run(&mut progress);
+    let noun = progress.unit().unwrap_or(account.noun);
+    let played = format!("{} {noun}", grouped(progress.done()));
     drop(progress);
 
-    let has_free_output = !job.execution().outputs().into_iter().any(is_standard_output);
+    let has_free_output = !account.outputs.iter().copied().any(is_standard_output);
     let Unfinished { error, partial, checkpoint, .. } = match ending {
         Err(unfinished) => unfinished,
         Ok(findings) => {
-            if let Some(shard) = job.execution().shard() {
+            if let Some(shard) = account.shard {
                 console::tell(
                     "note",
                     &format!("shard {shard} has {played}; `cardlab merge` adds the shards up"),
@@ -36,7 +64,7 @@ pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), 
                 console::print(&findings.to_string())?;
             }
             let seconds = start.elapsed().as_secs_f64();
-            let threads = job.threads();
+            let threads = account.threads;
             let level = cardlab_bots::vector_level()?;
             console::tell(
                 "done",
@@ -56,7 +84,6 @@ pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), 
     }
     if let Some(path) = checkpoint {
         let command = resuming(call.arguments);
-        let noun = job.noun();
         console::tell(
             "note",
             &format!("the {noun} so far are in {}. To go on:\n  {command}", path.display()),

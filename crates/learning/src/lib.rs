@@ -1,21 +1,30 @@
-//! cardlab's games as learners meet them: observations, rewards and episodes.
+//! cardlab's games as learners meet them: observations and episodes, and a network that learns.
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
 mod encoding;
 mod episode;
+mod features;
+mod net;
+mod network;
 mod observer;
+pub mod shipped;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use std::sync::Arc;
 
-use cardlab_bots::{AnyBot, Recipe};
+use cardlab_bots::{AnyBot, BotKind, Player, Recipe};
 use cardlab_engine::{Game, InputError};
 
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
 pub use episode::{Batch, BatchError, Outputs, Reward, Single};
+pub use features::{Features, Group, Inputs, Situation};
+pub use net::{NET, Pupil, Sources};
+pub use network::{Dimensions, MAX_FILE_MIB, Weights};
 pub use observer::Chooser;
+pub use training::{Aim, Arena, Course, Recorder, Trainer, TrainingFault};
 
 use crate::episode::{Games, OneGame};
 use crate::observer::Observer;
@@ -38,7 +47,7 @@ pub trait Learning<G: Game>: Send + Sync {
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G>;
 }
 
-/// The [`Learning`] of any game with an [`Encoding`].
+/// The [`Learning`] of any game with an [`Encoding`], and the [`Networks`] of any with [`Features`].
 pub struct Encoded;
 
 impl<G: Encoding> Learning<G> for Encoded {
@@ -58,5 +67,45 @@ impl<G: Encoding> Learning<G> for Encoded {
 
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G> {
         AnyBot::new(Observer::new(game, chooser))
+    }
+}
+
+/// What a game with [`Features`] offers.
+pub trait Networks<G: Game>: Send + Sync {
+    /// Those of its networks.
+    fn dimensions(&self) -> Dimensions;
+
+    /// The entry of `net` in its roster.
+    fn kind(&self, sources: Sources) -> BotKind<G>;
+
+    /// `net` with the network that `pupil` holds when a game starts.
+    fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G>;
+
+    /// A seat of the network that is being trained.
+    fn learner(&self, recorder: &Recorder) -> Box<dyn Player<G>>;
+
+    /// The standard deviation of a round's score.
+    fn noise(&self, game: &G) -> f32;
+}
+
+impl<G: Features> Networks<G> for Encoded {
+    fn dimensions(&self) -> Dimensions {
+        Dimensions::of::<G>()
+    }
+
+    fn kind(&self, sources: Sources) -> BotKind<G> {
+        net::kind(sources)
+    }
+
+    fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G> {
+        AnyBot::new(net::Examinee::new(game, pupil))
+    }
+
+    fn learner(&self, recorder: &Recorder) -> Box<dyn Player<G>> {
+        Box::new(training::Learner::new(recorder))
+    }
+
+    fn noise(&self, game: &G) -> f32 {
+        training::round_noise(game)
     }
 }

@@ -6,11 +6,12 @@ use cardlab_report::Report;
 use cardlab_tournament::formats::Csv;
 use cardlab_tournament::stats::Interval;
 use cardlab_tournament::storage;
-use cardlab_tournament::studies::Findings;
+use cardlab_tournament::studies::{Findings, Unfinished};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
+use crate::mailbox::Mailbox;
 
 /// The package's object for `findings`.
 pub fn wrap<'py>(py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, PyAny>> {
@@ -24,6 +25,25 @@ pub fn wrap<'py>(py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, Py
         Findings::Exploit(_) => class("Exploitation")?.call1((text, shown, text_columns)),
         _ => class("Result")?.call1((text, shown, text_columns)),
     }
+}
+
+/// The findings, or an exception that carries those so far, as `partial` and in a note.
+pub fn conclude<'py, T>(
+    py: Python<'py>,
+    ending: Result<T, Unfinished<T>>,
+    mailbox: &Mailbox,
+    wrap: fn(Python<'py>, &T) -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let Unfinished { error, partial, checkpoint, .. } = match ending {
+        Ok(findings) => return wrap(py, &findings),
+        Err(unfinished) => unfinished,
+    };
+    let exception = mailbox.raise(py, error);
+    if let Some(partial) = partial {
+        let attach = py.import("cardlab._results")?.getattr("attach_partial")?;
+        attach.call1((exception.value(py), wrap(py, &partial)?, checkpoint))?;
+    }
+    Err(exception)
 }
 
 /// The tables and plots of a results CSV.

@@ -7,6 +7,7 @@ mod findings;
 mod mailbox;
 mod single;
 mod study;
+mod training;
 mod watcher;
 
 use cardlab_tournament::catalogue::Registry;
@@ -28,6 +29,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(findings::difference_plot, module)?)?;
     module.add_function(wrap_pyfunction!(findings::write_whole, module)?)?;
     module.add_class::<study::Study>()?;
+    module.add_class::<training::Course>()?;
     module.add_class::<single::Single>()?;
     module.add_class::<batch::Batch>()
 }

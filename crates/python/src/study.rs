@@ -8,17 +8,17 @@ use cardlab_tournament::catalogue::Registry;
 use cardlab_tournament::execute::Tallies;
 use cardlab_tournament::formats::Header;
 use cardlab_tournament::settings::Per;
-use cardlab_tournament::studies::{self, Job, Request, Unfinished};
+use cardlab_tournament::studies::{self, Job, Request};
 use pyo3::prelude::*;
 
 use crate::bots::Entrant;
 use crate::errors::raise;
-use crate::findings::wrap;
+use crate::findings::{conclude, wrap};
 use crate::mailbox::Mailbox;
 use crate::watcher::{Listener, Watcher};
 
 /// Keys with their values, as flags would have them.
-type Settings = Vec<(String, String)>;
+pub type Settings = Vec<(String, String)>;
 
 /// A study whose settings are checked.
 #[pyclass(module = "cardlab._core")]
@@ -97,6 +97,11 @@ impl Study {
         self.job.execution().first_about_files()
     }
 
+    #[getter]
+    fn trains(&self) -> bool {
+        self.job.trains()
+    }
+
     fn weight_before(&self, unit: u64) -> u64 {
         self.job.weight(0..unit)
     }
@@ -118,20 +123,9 @@ impl Study {
         done.map_err(|error| self.mailbox.raise(py, error))
     }
 
-    /// An exception carries the findings so far, as `partial` and in a note.
     fn run<'py>(&self, py: Python<'py>, listener: Listener) -> PyResult<Bound<'py, PyAny>> {
         let mut watcher = self.watcher(listener);
-        let Unfinished { error, partial, checkpoint, .. } =
-            match py.detach(|| self.job.run(&mut watcher)) {
-                Ok(findings) => return wrap(py, &findings),
-                Err(unfinished) => unfinished,
-            };
-        let exception = self.mailbox.raise(py, error);
-        if let Some(partial) = partial {
-            let attach = py.import("cardlab._results")?.getattr("attach_partial")?;
-            attach.call1((exception.value(py), wrap(py, &partial)?, checkpoint))?;
-        }
-        Err(exception)
+        conclude(py, py.detach(|| self.job.run(&mut watcher)), &self.mailbox, wrap)
     }
 
     /// The tallies of a range of units, as JSON.

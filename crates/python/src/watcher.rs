@@ -38,6 +38,13 @@ impl Monitor for Watcher {
         Python::attach(|py| self.tell(py, Some(&printable(note)))).ok();
     }
 
+    fn stage(&mut self, unit: &'static str) {
+        self.progress(0, 0);
+        if let Some(listener) = &self.listener {
+            Python::attach(|py| listener.call_method1(py, "stage", (unit,)).map(drop)).ok();
+        }
+    }
+
     fn progress(&mut self, done: u64, total: u64) {
         self.done = done;
         self.total = total;

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use cardlab_engine::one_line;
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::formats::BenchRow;
+use cardlab_tournament::formats::{BenchRow, CurveRow};
 use cardlab_tournament::storage::read_text;
 use cardlab_tournament::studies::Results;
 
@@ -48,7 +48,7 @@ struct Source {
 }
 
 impl Report {
-    /// Reads results CSVs, and any CSVs of `bench` among them.
+    /// Reads results CSVs, and any CSVs of `bench` and of `train --log` among them.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let source = |path: &Path| {
             Ok(Source { name: path.display().to_string(), text: read_text(path, MAX_FILE_MIB)? })
@@ -72,9 +72,16 @@ impl Report {
         let mut timings = Vec::new();
         for Source { name, text } in sources {
             let sheet = Sheet::parse(name, text)?;
-            match sheet.has(BenchRow::OWN_COLUMN) {
-                true => timings.extend(read::timings(&sheet)?),
-                false => studies.push((name, read::families(read::scoreboards(&sheet)?))),
+            if sheet.has(BenchRow::OWN_COLUMN) {
+                timings.extend(read::timings(&sheet)?);
+            } else if sheet.has(CurveRow::OWN_COLUMN) && !sheet.has("bot") {
+                studies.push((
+                    name,
+                    Vec::new(),
+                    draw::learning_curves(read::learning_curves(&sheet)?),
+                ));
+            } else {
+                studies.push((name, read::families(read::scoreboards(&sheet)?), Vec::new()));
             }
         }
         if studies.is_empty() {
@@ -83,18 +90,19 @@ impl Report {
             ));
         }
         let mut report = Self { chapters: Vec::new(), notes: Vec::new() };
-        let mut all = studies.iter().flat_map(|(_, families)| families);
+        let mut all = studies.iter().flat_map(|(_, families, _)| families);
         if !timings.is_empty() && all.all(|family| draw::against_time(family, &timings).is_none()) {
             let note =
                 "no two bots that face one field have a one-thread time in the CSV of `bench`";
             report.notes.push(note.to_owned());
         }
         let mut counts = HashMap::new();
-        for (name, families) in studies {
+        for (name, families, figures) in studies {
             let stem = one_line(&Path::new(name).file_stem().unwrap_or_default().to_string_lossy());
             let count = counts.entry(stem.clone()).or_insert(0);
-            let mut chapter = chapter(&stem, families, &timings);
-            for figure in chapter.sections.iter_mut().flat_map(|section| &mut section.figures) {
+            let mut chapter = Chapter { figures, ..chapter(&stem, families, &timings) };
+            let of_tables = chapter.sections.iter_mut().flat_map(|section| &mut section.figures);
+            for figure in chapter.figures.iter_mut().chain(of_tables) {
                 *count += 1;
                 figure.file = format!("{stem}-{count}.svg");
             }
@@ -121,20 +129,19 @@ impl Report {
 
     /// Its plots, in order.
     pub fn plots(&self) -> impl Iterator<Item = Plot<'_>> {
-        let sections = self.chapters.iter().flat_map(|chapter| &chapter.sections);
-        let figures = sections.flat_map(|section| &section.figures);
+        let figures = self.chapters.iter().flat_map(Chapter::all_figures);
         figures.map(|figure| Plot { file: &figure.file, svg: &figure.svg })
     }
 }
 
 fn chapter(stem: &str, families: Vec<Family>, timings: &[Timing]) -> Chapter {
-    let title = &families[0].tables[0].title;
+    let title = families.first().map_or("", |family| &family.tables[0].title);
     let title = if title.is_empty() { stem } else { title }.to_owned();
     let section = |family| {
         let timed = draw::against_time(&family, timings);
         Section { figures: timed.into_iter().chain(draw::figures(&family)).collect(), family }
     };
-    Chapter { title, sections: families.into_iter().map(section).collect() }
+    Chapter { title, figures: Vec::new(), sections: families.into_iter().map(section).collect() }
 }
 
 /// A sentence for each table that lacks rows, and each league that lacks tables.

@@ -17,7 +17,15 @@ const UNFOLDED: usize = 3;
 /// One results file.
 pub(crate) struct Chapter {
     pub title: String,
+    /// Those of no table.
+    pub figures: Vec<Figure>,
     pub sections: Vec<Section>,
+}
+
+impl Chapter {
+    pub fn all_figures(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().chain(self.sections.iter().flat_map(|section| &section.figures))
+    }
 }
 
 pub(crate) struct Section {
@@ -50,6 +58,7 @@ pub(crate) fn chapters(all: &[Chapter]) -> Markup {
         div.cardlab {
             @for (index, chapter) in all.iter().enumerate() {
                 h1 id={ "part-" (index + 1) } { (chapter.title) }
+                @for each in &chapter.figures { (figure(each)) }
                 @for Section { family, figures } in &chapter.sections {
                     @if !family.name.is_empty() { h2 { (family.name) } }
                     @for each in figures { (figure(each)) }

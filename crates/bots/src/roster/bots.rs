@@ -1,5 +1,6 @@
 //! The bots of one game, by name.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
@@ -87,9 +88,10 @@ impl<G: Game> Roster<G> {
         let settings = self.settings(spec)?;
         let kind = self.known(settings.name())?;
         let recipe = &|inner: &Spec| self.recipe(game, inner, depth + 1);
-        let maker = (kind.build)(&Setup { game, settings: &settings, recipe });
+        let version = RefCell::new(kind.version.to_string());
+        let maker = (kind.build)(&Setup { game, settings: &settings, recipe, version: &version });
         let maker = maker.map_err(|error| error.within(kind.name))?;
-        let mut version = kind.version.to_string();
+        let mut version = version.into_inner();
         for nested in settings.bots() {
             version += &format!("+{}", self.known(nested.name())?.version);
         }

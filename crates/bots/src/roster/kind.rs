@@ -1,5 +1,6 @@
 //! Kinds of bot: a name, a version, parameters, and how to build one.
 
+use std::cell::RefCell;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -116,6 +117,7 @@ pub struct Setup<'a, G: Game> {
     pub(crate) game: &'a G,
     pub(crate) settings: &'a Settings,
     pub(super) recipe: &'a dyn Fn(&Spec) -> Result<Recipe<G>, InputError>,
+    pub(super) version: &'a RefCell<String>,
 }
 
 impl<G: Game> Setup<'_, G> {
@@ -133,6 +135,11 @@ impl<G: Game> Setup<'_, G> {
     /// Builds another bot of the roster from its spec, such as `mc:samples=200`, so as to wrap it.
     pub fn build(&self, spec: &str) -> Result<AnyBot<G>, InputError> {
         (self.recipe)(&spec.parse()?)?.bot()
+    }
+
+    /// Adds `text` to the bot's version in results, such as the checksum of a file that it reads.
+    pub fn extend_version(&self, text: &str) {
+        *self.version.borrow_mut() += &format!("-{text}");
     }
 
     pub(crate) fn nested(&self, key: &str) -> Result<Recipe<G>, InputError> {

@@ -39,6 +39,11 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }
 
+/// The levels themselves.
+pub fn simd_levels() -> Vec<Level> {
+    available().into_iter().map(|(_, level)| level).collect()
+}
+
 /// The names of the levels that this CPU has, best first.
 pub fn vector_levels() -> Vec<&'static str> {
     available().into_iter().map(|(name, _)| name).collect()
@@ -54,7 +59,8 @@ pub(crate) fn is_plain() -> bool {
     vector_level().ok() == vector_levels().pop()
 }
 
+/// The level in use.
 #[inline]
-pub(crate) fn level() -> Level {
+pub fn level() -> Level {
     CHOSEN.as_ref().map_or_else(|_| Level::new(), |(_, level)| *level)
 }

@@ -19,7 +19,7 @@ pub fn define() -> Command {
         .mut_args(|arg| match arg.get_id().as_str() {
             "bots" => arg.help(bots),
             "games" => arg.help(games),
-            "players" => flags::seats(),
+            "players" => arg.help(flags::seats().get_help().cloned().unwrap_or_default()),
             // A league takes only their defaults.
             "by" | "seating" => arg.hide(true),
             _ => arg,

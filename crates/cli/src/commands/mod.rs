@@ -10,6 +10,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod train;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -35,6 +36,7 @@ const ALL: &[Subcommand] = &[
     Subcommand { define: merge::define, run: merge::run },
     Subcommand { define: report::define, run: report::run },
     Subcommand { define: exploit::define, run: exploit::run },
+    Subcommand { define: train::define, run: train::run },
     Subcommand { define: bench::define, run: bench::run },
     Subcommand { define: replay::define, run: replay::run },
     Subcommand { define: play::define, run: play::run },

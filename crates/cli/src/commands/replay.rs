@@ -76,7 +76,7 @@ fn play_again(call: &Call<'_>, table: u64, index: u64) -> Result<GameRecord, Err
         return Err(refusal("give a file of records, or the --game and --bots of a run"));
     }
     let mut request = Request::run(call.path("file"))?;
-    call.configure(&mut request, &run_flags())?;
+    call.configure(&run_flags(), |key, text| request.set(key, text))?;
     let job = request.job(call.registry, Vec::new())?;
     Ok(GameRecord::parse(&job.record_of(table, index, &mut Progress::new(None))?)?)
 }

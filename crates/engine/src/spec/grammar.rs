@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 8;
 /// The longest label, in characters.
 const MAX_LABEL: usize = 200;
 
-/// A name with options, in lower case and not yet checked against any game or bot.
+/// A name with options, not yet checked against any game or bot. Only values keep their letter case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     name: String,
@@ -39,7 +39,7 @@ impl Spec {
     pub fn set(&mut self, key: &str, value: &str) {
         let key = normal_key(key);
         self.options.retain(|(name, _)| *name != key);
-        self.options.push((key, unbracket(value).to_lowercase()));
+        self.options.push((key, unbracket(value).to_owned()));
     }
 }
 

@@ -22,6 +22,7 @@ enum Domain {
     Choice(&'static [&'static str]),
     SeatOrCut { players: usize },
     Bot,
+    Path,
 }
 
 impl Param {
@@ -57,6 +58,11 @@ impl Param {
     /// A rule-based bot with its own parameters. `default` is a short spec.
     pub fn bot(name: &'static str, default: &str) -> Self {
         Self::new(name, default.to_owned(), Domain::Bot)
+    }
+
+    /// A file's path, which keeps its letter case.
+    pub fn path(name: &'static str, default: &str) -> Self {
+        Self::new(name, default.to_owned(), Domain::Path)
     }
 
     /// Adds the description that `cardlab list` shows.
@@ -104,8 +110,13 @@ impl Param {
             Domain::Number(range) => format!("a number from {} to {}", range.start(), range.end()),
             Domain::Choice(words) => words.join(" or "),
             Domain::SeatOrCut { .. } => "cut or a seat's number, from 0".to_owned(),
+            Domain::Path => "a file's path, in brackets".to_owned(),
             Domain::Bot => "a rule-based bot".to_owned(),
         }
+    }
+
+    pub(super) fn is_path(&self) -> bool {
+        matches!(self.domain, Domain::Path)
     }
 
     pub(super) fn is_bot(&self) -> bool {
@@ -126,7 +137,8 @@ impl Param {
     }
 
     /// The one spelling of `text` that specs in results use.
-    pub(super) fn canonical(&self, text: &str) -> Result<String, InputError> {
+    pub(super) fn canonical(&self, written: &str) -> Result<String, InputError> {
+        let text = &*written.to_lowercase();
         let value = match &self.domain {
             Domain::Integers { count, range } => {
                 let parts = text.split('/').map(|part| self.whole(part));
@@ -161,7 +173,7 @@ impl Param {
                 Some(seat @ 0..) => Some(seat.to_string()),
                 _ => (text == "cut").then(|| text.to_owned()),
             },
-            Domain::Bot => Some(text.to_owned()),
+            Domain::Bot | Domain::Path => Some(written.to_owned()),
         };
         value.ok_or_else(|| {
             let name = self.name;

@@ -18,6 +18,7 @@ struct Setting {
     key: &'static str,
     text: String,
     is_default: bool,
+    is_path: bool,
     nested: Option<Settings>,
 }
 
@@ -51,7 +52,8 @@ impl Declaration<'_> {
                 text = settings.short_spec();
                 inner = Some(settings);
             }
-            Ok(Setting { key, is_default: text == param.default, text, nested: inner })
+            let is_default = text == param.default;
+            Ok(Setting { key, is_default, is_path: param.is_path(), text, nested: inner })
         };
         let values: Result<Vec<_>, InputError> = self.params.iter().map(setting).collect();
         let mut values = values.map_err(|error| error.within(self.name))?;
@@ -82,6 +84,12 @@ impl Settings {
         })
     }
 
+    /// The values that were given to any [`Param::path`].
+    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        let given = self.values.iter().filter(|setting| setting.is_path && !setting.is_default);
+        given.map(|setting| setting.text.as_ref())
+    }
+
     /// Every key with its value as text, sorted by key.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.values.iter().map(|setting| (setting.key, setting.text.as_str()))
@@ -92,7 +100,7 @@ impl Settings {
         setting.unwrap_or_else(|| panic!("`{}` declares no parameter `{key}`", self.name))
     }
 
-    /// The value of a [`Param::choice`].
+    /// The value of a [`Param::choice`] or a [`Param::path`].
     pub fn word(&self, key: &str) -> &str {
         &self.setting(key).text
     }

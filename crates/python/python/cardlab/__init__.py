@@ -8,8 +8,8 @@
 from . import _core, dask
 from ._bots import Bot, Policy
 from ._learning import LAYOUT_VERSION, env, vector_env
-from ._results import Comparison, Exploitation, Result
-from ._studies import compare, exploit, league, merge, rows, run
+from ._results import Comparison, Exploitation, Result, Training
+from ._studies import compare, exploit, league, merge, rows, run, train
 
 __version__: str = _core.VERSION
 
@@ -20,6 +20,7 @@ __all__ = [
     "Exploitation",
     "Policy",
     "Result",
+    "Training",
     "compare",
     "dask",
     "env",
@@ -28,5 +29,6 @@ __all__ = [
     "merge",
     "rows",
     "run",
+    "train",
     "vector_env",
 ]

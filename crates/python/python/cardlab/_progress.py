@@ -34,6 +34,11 @@ class Progress:
             self._last_line = time.monotonic()
             print(f"progress: {line.lstrip()}", file=sys.stderr, flush=True)
 
+    def stage(self, noun: str) -> None:
+        """A study of several parts begins the one that counts `noun`."""
+        self._noun = noun
+        self._start = None
+
     def note(self, *notes: str) -> None:
         for note in notes:
             self._write("")

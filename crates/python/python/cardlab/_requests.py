@@ -48,6 +48,12 @@ class ExploitRequest:
         return _core.Study.of_exploit(flags, guests.entrants)
 
 
+def course(settings: Mapping[str, Any]) -> _core.Course:
+    guests = Guests()
+    flags = _flags(settings, guests)
+    return _core.Course(flags, guests.entrants)
+
+
 def refuse_files(study: _core.Study, function: str) -> None:
     if key := study.first_about_files:
         raise ValueError(
@@ -62,7 +68,7 @@ def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]
     for key, value in settings.items():
         if value is None:
             continue
-        if key in ("bot", "bots", "field"):
+        if key in ("bot", "bots", "field", "among"):
             flags.append((key, guests.specs(value)))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]

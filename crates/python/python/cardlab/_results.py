@@ -91,12 +91,28 @@ class Comparison(Findings):
 
 
 class Exploitation(Findings):
-    """What the best reply to a bot gains."""
+    """What a reply to a bot gains."""
 
     @property
     def gain(self) -> float:
         """In points a game."""
         return float(self.rows()[0]["gain"])
+
+
+class Training(Findings):
+    """A trained network. Its rows are the learning curve, which a notebook plots."""
+
+    def __init__(self, csv_text: str, text: str, text_columns: list[str], weights: bytes) -> None:
+        super().__init__(csv_text, text, text_columns)
+        self._weights = weights
+
+    @property
+    def weights(self) -> bytes:
+        """The file for `net:weights=[FILE]`."""
+        return self._weights
+
+    def _repr_html_(self) -> str:
+        return _core.html(self._csv)
 
 
 def attach_partial(

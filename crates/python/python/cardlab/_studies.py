@@ -11,15 +11,14 @@ from . import _core
 from ._bots import Player, sparing_generators
 from ._extras import require
 from ._progress import Progress
-from ._requests import CompareRequest, ExploitRequest, Request, RunRequest, refuse_files
-from ._results import Comparison, Exploitation, Findings, Result, unguard
+from ._requests import CompareRequest, ExploitRequest, RunRequest, course, refuse_files
+from ._results import Comparison, Exploitation, Findings, Result, Training, unguard
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def _play(request: Request, progress: bool | None) -> Findings:
-    study = request.study()
+def _play(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
     with sparing_generators():
         study.identify_bots()
     with Progress(progress, study.noun) as listener:
@@ -44,7 +43,7 @@ def run(
     has the results so far.
     """
     settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
-    return cast(Result, _play(RunRequest(file, settings), progress))
+    return cast(Result, _play(RunRequest(file, settings).study(), progress))
 
 
 def league(
@@ -69,13 +68,30 @@ def compare(
 ) -> Comparison:
     """Finds out whether `a` is better than `b`, as `cardlab compare` does, with its flags."""
     request = CompareRequest(a, b, {"game": game, "field": field, **settings})
-    return cast(Comparison, _play(request, progress))
+    return cast(Comparison, _play(request.study(), progress))
 
 
-def exploit(*, game: str, bot: str, progress: bool | None = None, **settings: Any) -> Exploitation:
-    """Finds what the exact best reply to a table of `bot` gains, as `cardlab exploit` does."""
+def exploit(
+    *, game: str, bot: Player, progress: bool | None = None, **settings: Any
+) -> Exploitation:
+    """Finds what a best reply to a table of `bot` gains, as `cardlab exploit` does."""
     request = ExploitRequest({"game": game, "bot": bot, **settings})
-    return cast(Exploitation, _play(request, progress))
+    return cast(Exploitation, _play(request.study(), progress))
+
+
+def train(
+    *,
+    game: str,
+    players: int | str | Iterable[int] | None = None,
+    start: str | os.PathLike[str] | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Training:
+    """Trains a network, as `cardlab train` does, with its flags. `start` is its `--from`."""
+    if players is not None and not isinstance(players, int | str):
+        players = ",".join(map(str, players))
+    settings = {"game": game, "players": players, "from": start, **settings}
+    return cast(Training, _play(course(settings), progress))
 
 
 def merge(shards: Iterable[str | os.PathLike[str]]) -> Result | Comparison | Exploitation:

@@ -97,6 +97,8 @@ def _play(cluster: Any, request: Request, tasks: int | None, progress: bool | No
     require("dask", "distributed")
     study = request.study()
     refuse_files(study, "cardlab.dask")
+    if study.trains:
+        raise ValueError("a learned reply is trained on one machine: use `cardlab.exploit`")
     edges = _edges(study, tasks)
     _refuse_other_versions(cluster)
     order = _Order(_version(), _digest(study.identity), request)

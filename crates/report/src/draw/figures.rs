@@ -6,7 +6,7 @@ use cardlab_tournament::studies::{Pairing, Ranking};
 use indexmap::IndexMap;
 
 use super::plot::{self, Curve, Shade, Whisker};
-use crate::read::{Family, Scoreboard, Standing, Timing};
+use crate::read::{Family, LearningCurves, Lesson, Scoreboard, Standing, Timing};
 
 /// More plots of one kind, or more rows or curves in one, help nobody. The tables hold everything.
 const MAX_PLOTS: usize = 24;
@@ -210,6 +210,28 @@ fn curves(family: &Family, x: &str, hero: Option<&str>, lines: Option<&str>) -> 
         )
     };
     facets(family, &[&[x], lines.as_slice()].concat()).into_iter().map(draw).collect()
+}
+
+pub(crate) fn learning_curves(curves: LearningCurves) -> Vec<Figure> {
+    let draw = |(lesson, stages): (Lesson, Vec<(u64, Interval)>)| {
+        let Lesson { game, players, field, recipe } = lesson;
+        let points: Vec<_> =
+            stages.iter().map(|&(steps, rate)| (steps as f64 / 1e6, percent(rate))).collect();
+        let par = points.iter().map(|&(steps, _)| (steps, 100.0 / players as f64)).collect();
+        let curve = Curve { name: "the learner".to_owned(), points };
+        figure(
+            &format!(
+                "Win rate against {field}, with a 95% band. The dashed line is par. Training: {recipe}."
+            ),
+            plot::curves(
+                &format!("{game}, {players} players"),
+                ["steps (millions)", "win rate (%)"],
+                vec![curve],
+                par,
+            ),
+        )
+    };
+    curves.into_iter().take(MAX_PLOTS).map(draw).collect()
 }
 
 fn grid(

@@ -148,24 +148,29 @@ pub(crate) fn scoreboards(sheet: &Sheet) -> Result<Vec<Scoreboard>, InputError> 
 }
 
 fn parse(line: Line<'_>) -> Result<ResultRow, InputError> {
-    if line.lacks("format") || ResultRow::REQUIRED.iter().any(|column| line.lacks(column)) {
+    check(line, ResultRow::REQUIRED)?;
+    line.parse()
+}
+
+/// Refuses a row that is cut off before one of `columns`, or that this release cannot read.
+pub(super) fn check(line: Line<'_>, columns: &[&str]) -> Result<(), InputError> {
+    if line.lacks("format") || columns.iter().any(|column| line.lacks(column)) {
         return Err(line.fault("the row is cut off"));
     }
-    let format = line.number("format").map_err(|cause| line.fault(&cause))?;
-    if let Some(format) = format.filter(|&format| format > RESULTS_FORMAT as f64) {
+    let number = |column| line.number(column).map_err(|cause| line.fault(&cause));
+    if let Some(format) = number("format")?.filter(|&format| format > RESULTS_FORMAT as f64) {
         return Err(line.fault(&format!(
             "its format is {format}: the row is no result, or needs a later release of cardlab"
         )));
     }
-    let row: ResultRow = line.parse()?;
-    if !(1..=MAX_PLAYERS as u64).contains(&row.players) {
+    if !number("players")?.is_some_and(|players| (1.0..=MAX_PLAYERS as f64).contains(&players)) {
         return Err(line.fault(&format!("players must be from 1 to {MAX_PLAYERS}")));
     }
-    Ok(row)
+    Ok(())
 }
 
 /// Editors swap one kind of space for another.
-fn plain_spaces(text: &str) -> String {
+pub(super) fn plain_spaces(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -225,13 +230,7 @@ fn standing(row: &ResultRow) -> Result<Standing, String> {
         None => row.bot.clone(),
     };
     let series = if row.series.is_empty() { &row.bot } else { &row.series };
-    let win_rate = interval("win_rate", row.win_rate, row.win_rate_low, row.win_rate_high)?;
-    let rates = [Some(row.win_rate), row.win_rate_low, row.win_rate_high];
-    if !rates.iter().flatten().all(|rate| (0.0..=1.0).contains(rate)) {
-        return Err(
-            "a win rate is not between 0 and 1; has a spreadsheet lost the decimal mark?".into()
-        );
-    }
+    let win_rate = win_rate(row.win_rate, row.win_rate_low, row.win_rate_high)?;
     Ok(Standing {
         name,
         series: place.unwrap_or_else(|| plain_spaces(series)),
@@ -245,6 +244,20 @@ fn standing(row: &ResultRow) -> Result<Standing, String> {
             row.mean_score_high,
         )?,
     })
+}
+
+pub(super) fn win_rate(
+    estimate: f64,
+    low: Option<f64>,
+    high: Option<f64>,
+) -> Result<Interval, String> {
+    let win_rate = interval("win_rate", estimate, low, high)?;
+    if ![Some(estimate), low, high].iter().flatten().all(|rate| (0.0..=1.0).contains(rate)) {
+        return Err(
+            "a win rate is not between 0 and 1; has a spreadsheet lost the decimal mark?".into()
+        );
+    }
+    Ok(win_rate)
 }
 
 fn interval(

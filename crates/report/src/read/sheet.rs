@@ -146,7 +146,7 @@ impl Sheet {
             return Ok(());
         }
         Err(InputError::new(format!(
-            "{}: it is no results file of run, league or merge: it lacks {}",
+            "{}: it is no results file of run, league, merge or train: it lacks {}",
             self.name,
             missing.join(", ")
         )))

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use cardlab_bots::{BotKind, FastPaths, Roster};
 use cardlab_engine::{Game, GameInfo, InputError, Param, Spec};
-use cardlab_learning::{Encoded, Encoding, Learning};
+use cardlab_learning::{
+    Encoded, Encoding, Features, Learning, MAX_FILE_MIB, NET, Networks, Sources,
+};
 
 use super::rules::{GameRules, Rules};
+use super::school::GameSchool;
+use crate::storage::read_bytes;
 
 /// A bot's entry in `cardlab list`.
 #[allow(missing_docs)]
@@ -40,17 +44,35 @@ pub(super) struct Listing<G: Game> {
     pub roster: Roster<G>,
     fast_paths: FastPaths<G>,
     learning: Option<&'static dyn Learning<G>>,
+    networks: Option<(&'static dyn Networks<G>, Sources)>,
 }
 
 impl<G: Game> Listing<G> {
     pub fn plain(roster: Roster<G>) -> Box<dyn AnyGame> {
-        Box::new(Self { roster, fast_paths: FastPaths::default(), learning: None })
+        Box::new(Self { roster, fast_paths: FastPaths::default(), learning: None, networks: None })
     }
 }
 
-impl<G: Encoding> Listing<G> {
-    pub fn full(roster: Roster<G>, fast_paths: FastPaths<G>) -> Box<dyn AnyGame> {
-        Box::new(Self { roster, fast_paths, learning: Some(&Encoded) })
+impl<G: Features> Listing<G> {
+    /// Offers `train`, and `net` unless a user's bot has that name.
+    pub fn add_networks(&mut self, shipped: Option<&'static [u8]>) {
+        let sources = Sources { shipped, read: |path| read_bytes(path, MAX_FILE_MIB) };
+        self.networks = Some((&Encoded, sources));
+        if self.roster.kinds().iter().all(|kind| kind.name() != NET) {
+            self.roster = std::mem::take(&mut self.roster).with(Encoded.kind(sources));
+        }
+    }
+}
+
+impl<G: Encoding + Features> Listing<G> {
+    pub fn full(
+        roster: Roster<G>,
+        fast_paths: FastPaths<G>,
+        weights: &'static [u8],
+    ) -> Box<dyn AnyGame> {
+        let mut listing = Self { roster, fast_paths, learning: Some(&Encoded), networks: None };
+        listing.add_networks(Some(weights));
+        Box::new(listing)
     }
 }
 
@@ -65,8 +87,11 @@ impl<G: Game> AnyGame for Listing<G> {
 
     fn set_up(&self, spec: &Spec, players: usize) -> Result<Arc<dyn Rules>, InputError> {
         let options = G::INFO.settings(spec, players)?;
+        let game = G::new(players, &options)?;
+        let school = |(networks, sources)| GameSchool { game: game.clone(), networks, sources };
         Ok(Arc::new(GameRules {
-            game: G::new(players, &options)?,
+            school: self.networks.map(school),
+            game,
             options,
             roster: self.roster.clone(),
             fast_paths: self.fast_paths.clone(),

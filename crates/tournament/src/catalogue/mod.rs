@@ -4,9 +4,11 @@ mod games;
 mod listing;
 mod registry;
 mod rules;
+mod school;
 mod visitor;
 
 pub use listing::{AnyGame, BotInfo};
 pub use registry::{Catalogue, Registry};
 pub use rules::{Contestant, Narration, Rules, Viewer};
+pub use school::School;
 pub use visitor::{Interface, Origin, Visitor};

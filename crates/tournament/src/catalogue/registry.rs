@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cardlab_bots::{AnyBot, BotKind, Recipe, Roster};
 use cardlab_engine::{Game, InputError, Spec};
+use cardlab_learning::Features;
 
 use super::listing::Listing;
 use super::{AnyGame, Rules, games};
@@ -50,15 +51,27 @@ impl Registry {
     /// If the game is not in the registry, or as [`Roster::with`].
     #[must_use]
     pub fn with_bot<G: Game>(mut self, kind: BotKind<G>) -> Self {
-        let listing = self
-            .games
-            .iter_mut()
-            .find_map(|game| (game.as_mut() as &mut dyn Any).downcast_mut::<Listing<G>>());
-        let listing =
-            listing.unwrap_or_else(|| panic!("add the game `{}` before its bots", G::INFO.name));
+        let listing = self.listing();
         listing.roster = std::mem::take(&mut listing.roster).with(kind);
         self.is_extended = true;
         self
+    }
+
+    /// Lets `train` and `exploit` learn a game of your own, and adds the bot `net` to it. That plays
+    /// `weights`, a file from `train`, unless it is given another.
+    ///
+    /// # Panics
+    /// If the game is not in the registry.
+    #[must_use]
+    pub fn with_learning<G: Features>(mut self, weights: Option<&'static [u8]>) -> Self {
+        self.listing::<G>().add_networks(weights);
+        self
+    }
+
+    fn listing<G: Game>(&mut self) -> &mut Listing<G> {
+        let mut games = self.games.iter_mut();
+        let listing = games.find_map(|game| (game.as_mut() as &mut dyn Any).downcast_mut());
+        listing.unwrap_or_else(|| panic!("add the game `{}` before its bots", G::INFO.name))
     }
 
     /// Builds the bot with this spec for `game`, so as to wrap it or to ask it for its

@@ -8,10 +8,11 @@ use cardlab_bots::{FastPaths, Hand, Person, Recipe, Roster, Table, mixed_table, 
 use cardlab_engine::{
     Colour, Game, GameInfo, InputError, PerSeat, Replay, Rng, Seat, Settings, Spec, split_list,
 };
-use cardlab_learning::{Batch, Learning, Reward, Single};
+use cardlab_learning::{Batch, Learning, NET, Reward, Single};
 use serde_json::Value;
 
-use super::{Interface, Visitor};
+use super::school::GameSchool;
+use super::{Interface, School, Visitor};
 
 /// A bot that is ready to be seated by the [`Rules`] that made it.
 #[derive(Clone)]
@@ -22,7 +23,20 @@ pub struct Contestant {
     pub version: String,
     /// Whether it uses no chance.
     pub is_deterministic: bool,
-    recipe: Arc<dyn Any + Send + Sync>,
+    pub(super) is_pupil: bool,
+    pub(super) recipe: Arc<dyn Any + Send + Sync>,
+}
+
+impl Contestant {
+    pub(super) fn new<G: Game>(recipe: Recipe<G>) -> Self {
+        Self {
+            settings: recipe.settings.clone(),
+            version: recipe.version.clone(),
+            is_deterministic: recipe.is_deterministic,
+            is_pupil: false,
+            recipe: Arc::new(recipe),
+        }
+    }
 }
 
 /// What a replay shows after the deal, and after each action.
@@ -49,6 +63,15 @@ pub trait Rules: Any + Send + Sync {
     fn colour(&self, word: &str) -> Option<Colour>;
     /// The names of the game's own bots.
     fn bot_names(&self) -> Vec<&'static str>;
+    /// The bot that stands for plain play, and that no user can replace.
+    fn baseline(&self) -> &'static str {
+        if self.bot_names().contains(&"heuristic") { "heuristic" } else { "random" }
+    }
+    /// Whether `name` is a bot's that no label or visitor may have. Those that came after the first
+    /// release may be taken, and are then hidden.
+    fn reserves(&self, name: &str) -> bool {
+        name != NET && self.bot_names().contains(&name)
+    }
     /// Checks a bot's spec. `stop` tells a visitor to give up.
     fn contestant(
         &self,
@@ -74,6 +97,8 @@ pub trait Rules: Any + Send + Sync {
     fn best_reply_deals(&self, bot: &Contestant) -> Result<i64, InputError>;
     /// The best reply's gain with one hand in all those deals together, unless it is stopped.
     fn best_reply(&self, bot: &Contestant, hand: Hand, stop: &AtomicBool) -> Option<i64>;
+    /// What it offers to `train`.
+    fn school(&self) -> Result<&dyn School, InputError>;
     /// One game for a learner that moves every seat.
     fn single(&self, reward: Reward) -> Result<Box<dyn Single>, InputError>;
     /// `count` games, each with a learner among `bots`, of which the last fills the table.
@@ -101,10 +126,11 @@ pub(super) struct GameRules<G: Game> {
     pub roster: Roster<G>,
     pub fast_paths: FastPaths<G>,
     pub learning: Option<&'static dyn Learning<G>>,
+    pub school: Option<GameSchool<G>>,
     pub replay: OnceLock<Replay<G>>,
 }
 
-fn recipe<G: Game>(contestant: &Contestant) -> &Recipe<G> {
+pub(super) fn recipe<G: Game>(contestant: &Contestant) -> &Recipe<G> {
     contestant.recipe.downcast_ref().expect("these rules made the contestant")
 }
 
@@ -186,7 +212,7 @@ impl<G: Game> Rules for GameRules<G> {
         let name = spec.name();
         let own = self.bot_names();
         let others = || visitors.iter().map(|visitor| visitor.name.as_str());
-        if let Some(name) = others().find(|name| own.contains(name)) {
+        if let Some(name) = others().find(|name| self.reserves(name)) {
             return Err(InputError::new(format!(
                 "`{name}` is a built-in bot; give yours another name"
             )));
@@ -198,12 +224,7 @@ impl<G: Game> Rules for GameRules<G> {
                 return Err(InputError::unknown("bot", name, own.iter().copied().chain(others())));
             }
         };
-        Ok(Contestant {
-            settings: recipe.settings.clone(),
-            version: recipe.version.clone(),
-            is_deterministic: recipe.is_deterministic,
-            recipe: Arc::new(recipe),
-        })
+        Ok(Contestant::new(recipe))
     }
 
     fn table(&self, lineup: &[Contestant]) -> Box<dyn Table> {
@@ -254,6 +275,14 @@ impl<G: Game> Rules for GameRules<G> {
 
     fn best_reply(&self, bot: &Contestant, hand: Hand, stop: &AtomicBool) -> Option<i64> {
         (self.fast_paths.best_reply.as_ref()?.gain)(&self.game, recipe(bot), hand, stop)
+    }
+
+    fn school(&self) -> Result<&dyn School, InputError> {
+        let name = G::INFO.name;
+        let cause = format!(
+            "no network can learn {name}: implement `Features`, and add `Registry::with_learning`"
+        );
+        Ok(self.school.as_ref().ok_or_else(|| InputError::new(cause))?)
     }
 
     fn single(&self, reward: Reward) -> Result<Box<dyn Single>, InputError> {

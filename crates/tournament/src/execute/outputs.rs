@@ -21,7 +21,7 @@ pub(super) struct Outputs {
 
 impl Outputs {
     /// Checks and locks them all, and changes none.
-    pub fn claim(execution: &Execution, input: Option<&Path>) -> Result<Self, Error> {
+    pub fn claim(execution: &Execution, inputs: &[&Path]) -> Result<Self, Error> {
         let Execution { out, record, rows, per, start, shard, exec_log, .. } = execution;
         let mut paths = execution.outputs();
         if paths.iter().filter(|path| is_standard_output(path)).count() > 1 {
@@ -38,7 +38,7 @@ impl Outputs {
         checkpoint.as_deref().map(refuse_link).transpose()?;
         paths.extend(checkpoint.as_deref());
         paths.extend(exec_log.as_deref());
-        keep_apart(&paths, input.as_slice())?;
+        keep_apart(&paths, inputs)?;
 
         let claim = |path: &Option<PathBuf>| path.as_deref().map(Output::claim).transpose();
         let out = claim(out)?;

@@ -37,7 +37,7 @@ impl<'a> Session<'a> {
         work: Work<'a>,
         charter: Charter,
         execution: &Execution,
-        input: Option<&Path>,
+        inputs: &[&Path],
     ) -> Result<Self, Error> {
         let Execution { shard, start, per, .. } = *execution;
         if shard.is_some() && work.study.is_open_ended() {
@@ -54,27 +54,15 @@ impl<'a> Session<'a> {
         };
         let mut session = Self {
             work,
-            outputs: Outputs::claim(execution, input)?,
+            outputs: Outputs::claim(execution, inputs)?,
             has_record: execution.record.is_some(),
             progress,
             is_finished: false,
             notes: Vec::new(),
         };
         match (session.checkpoint(), start) {
-            (Some(path), None) => {
-                let path = path.display();
-                return Err(refusal(format!(
-                    "an unfinished run left {path}: add --resume to go on, or --restart to drop it"
-                )));
-            }
-            (Some(path), Some(Start::Resume)) => {
-                session.resume(&path).map_err(|error| match error {
-                    Error::Input(cause) => {
-                        refusal(format!("{cause}. It is left in place; --restart drops it"))
-                    }
-                    error => error,
-                })?
-            }
+            (Some(path), None) => return Err(Start::undecided(&path)),
+            (Some(path), Some(Start::Resume)) => session.resume(&path).map_err(Start::unusable)?,
             (None, Some(Start::Resume)) if session.adopt_finished_shard() => {}
             (stale, _) => {
                 if let Some(path) = stale {
@@ -121,6 +109,11 @@ impl<'a> Session<'a> {
     /// The checkpoint from which the study can go on, if there is one.
     pub fn checkpoint(&self) -> Option<PathBuf> {
         self.outputs.checkpoint.clone().filter(|path| path.exists())
+    }
+
+    /// Whether nothing is left to play or to write.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
     }
 
     /// What has been played.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::CsvRow;
-use crate::settings::{By, Deals, Seating};
+use crate::settings::{By, Deals, Method, Seating};
 
 /// The number in the `format` column of each of these files.
 pub const RESULTS_FORMAT: u64 = 1;
@@ -128,19 +128,56 @@ pub struct ExploitRow {
     pub game: String,
     pub players: usize,
     pub bot: String,
-    pub hands: u64,
+    pub hands: Option<u64>,
     pub seed: u64,
     pub gain: f64,
     pub gain_low: Option<f64>,
     pub gain_high: Option<f64>,
-    pub deals_per_hand: u64,
+    pub deals_per_hand: Option<u64>,
     pub game_spec: String,
     pub bot_spec: String,
     pub bot_version: String,
     pub format: u64,
+    pub method: Method,
+    pub win_rate: Option<f64>,
+    pub win_rate_low: Option<f64>,
+    pub win_rate_high: Option<f64>,
+    pub games: Option<u64>,
+    pub deals: Option<Deals>,
+    pub steps: Option<u64>,
+    pub aim: String,
+    pub start: String,
 }
 
 impl CsvRow for ExploitRow {}
+
+/// A row of `train --log`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CurveRow {
+    pub game: String,
+    pub players: u64,
+    pub field: String,
+    pub steps: u64,
+    pub games: u64,
+    pub win_rate: f64,
+    pub win_rate_low: Option<f64>,
+    pub win_rate_high: Option<f64>,
+    pub seed: u64,
+    pub game_spec: String,
+    pub field_versions: String,
+    pub recipe: String,
+    pub format: Option<u64>,
+}
+
+impl CurveRow {
+    /// A column that no other file is written with.
+    pub const OWN_COLUMN: &str = "recipe";
+    /// Those that `report` needs.
+    pub const REQUIRED: [&str; 5] = ["game", "players", "field", "steps", "win_rate"];
+}
+
+impl CsvRow for CurveRow {}
 
 /// A row of `bench`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

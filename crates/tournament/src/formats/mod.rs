@@ -7,7 +7,7 @@ mod records;
 mod streams;
 
 pub use self::csv::{Csv, CsvRow, SWEEP_PREFIX, unguard_cell};
-pub use columns::{BenchRow, CompareRow, ExploitRow, RESULTS_FORMAT, ResultRow};
+pub use columns::{BenchRow, CompareRow, CurveRow, ExploitRow, RESULTS_FORMAT, ResultRow};
 pub use manifest::{BotId, Header, Manifest};
 pub use records::{GameRecord, RecordFile, ReplayStep, check_all, narrate, rules_of, search};
 pub(crate) use streams::{Encoder, Lines, Streams, rows_header};

@@ -21,6 +21,8 @@ pub struct Count {
 pub const GAMES: Count = Count::size("number of games", "games", MAX_GAMES);
 /// The hands of a best reply.
 pub const HANDS: Count = Count::size("number of hands", "hands", 10_000_000);
+/// The decisions of a training.
+pub const STEPS: Count = Count::size("number of steps", "steps", 1_000_000_000_000);
 /// JSON and R keep every seed below 2^53.
 pub const SEED: Count = Count::new("seed", 0..=(1 << 53) - 1);
 /// The threads of one command.

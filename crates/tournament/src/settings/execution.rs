@@ -14,6 +14,7 @@ use super::count::{SHARDS, THREADS};
 use super::words::switch;
 use super::{Key, Per, Program};
 use crate::catalogue::{Interface, Origin, Visitor};
+use crate::error::{Error, refusal};
 use crate::storage::expand_home;
 
 const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -26,6 +27,26 @@ pub enum Start {
     Resume,
     /// Drop it.
     Restart,
+}
+
+impl Start {
+    /// The refusal of a study that finds a checkpoint at `path`, and was not told what to do.
+    pub(crate) fn undecided(path: &Path) -> Error {
+        let path = path.display();
+        refusal(format!(
+            "an unfinished run left {path}: add --resume to go on, or --restart to drop it"
+        ))
+    }
+
+    /// Adds the way out to the refusal of a checkpoint.
+    pub(crate) fn unusable(error: Error) -> Error {
+        match error {
+            Error::Input(cause) => {
+                refusal(format!("{cause}. It is left in place; --restart drops it"))
+            }
+            error => error,
+        }
+    }
 }
 
 /// Part `K/N` of a study, with K from 1.

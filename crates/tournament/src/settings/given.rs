@@ -17,10 +17,19 @@ impl Given {
     /// Those of a builder's `new`.
     pub fn new(game: &str, bots: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut given = Self::default();
-        let bots: Vec<String> = bots.into_iter().map(|bot| bot.as_ref().to_owned()).collect();
         given.table.game = Some(Written::new(game));
-        given.table.bots = given.accept(Key::Bots, Written::new(bots.join(",")).entries());
+        given.table.bots = given.entries(Key::Bots, bots);
         given
+    }
+
+    /// The entries of a builder's list of bots, unless they are a fault.
+    pub fn entries(
+        &mut self,
+        key: Key,
+        bots: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Option<Vec<Written>> {
+        let bots: Vec<String> = bots.into_iter().map(|bot| bot.as_ref().to_owned()).collect();
+        self.accept(key, Written::new(bots.join(",")).entries())
     }
 
     /// Sets a key of a table or of the execution from its text.

@@ -34,6 +34,13 @@ pub(crate) enum Key {
     Margin,
     Bot,
     Hands,
+    Method,
+    Save,
+    Steps,
+    Aim,
+    From,
+    Among,
+    Log,
 }
 
 use Key::*;

@@ -16,5 +16,6 @@ pub(crate) use key::Key;
 pub(crate) use outline::{Draft, Outline, Role};
 pub(crate) use program::Program;
 pub(crate) use table::{TableSettings, fill, title};
-pub use words::{By, Deals, Per, Seating};
+pub(crate) use words::pick;
+pub use words::{By, Deals, Method, Per, Seating};
 pub(crate) use written::Written;

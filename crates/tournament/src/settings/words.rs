@@ -39,7 +39,7 @@ macro_rules! words {
 }
 
 /// The one of `values` that is written `text`, in any letter case.
-pub(super) fn pick<T: Copy + ToString>(
+pub(crate) fn pick<T: Copy + ToString>(
     noun: &str,
     text: &str,
     values: &[T],
@@ -88,4 +88,13 @@ words! {
     Game,
     /// Each round.
     Round
+}
+
+words! {
+    /// How `exploit` finds its reply.
+    Method, "method",
+    /// By listing all deals, for a rule-based bot in a game that allows it.
+    Exact,
+    /// By training a network, for any bot.
+    Learn
 }

@@ -1,28 +1,15 @@
 //! The methods that the studies' builders share.
 
-/// Adds them to `$study`, whose `given` method leads to its shared settings, and whose `job` method
-/// prepares it. `$variant` of `Findings` holds its `$findings`.
-macro_rules! study_methods {
-    ($study:ident, $variant:ident($findings:ident)) => {
+/// Adds those of every study to `$study`, whose `given` method leads to its shared settings.
+macro_rules! common_methods {
+    ($study:ident) => {
         const _: () = {
             use std::path::Path;
 
-            use $crate::catalogue::Registry;
-            use $crate::error::Error;
-            use $crate::monitor::{Monitor, Quiet};
-            use $crate::settings::count::{PLAYERS, SEED, THREADS};
-            use $crate::settings::{Key, Shard, Start, Written};
-            use $crate::studies::{Findings, Unfinished};
+            use $crate::settings::count::{SEED, THREADS};
+            use $crate::settings::{Key, Start};
 
             impl $study {
-                /// The number of seats. The last bot is repeated to fill them.
-                pub fn players(mut self, players: usize) -> Self {
-                    let given = self.given();
-                    let checked = given.accept(Key::Players, PLAYERS.check(players as u64));
-                    given.table.players = checked.map(|_| Written::new(players));
-                    self
-                }
-
                 /// The seed, below 2^53. The default is 1.
                 pub fn seed(mut self, seed: u64) -> Self {
                     let given = self.given();
@@ -38,7 +25,7 @@ macro_rules! study_methods {
                     self
                 }
 
-                /// Writes the CSV to this file, and keeps a checkpoint beside it meanwhile.
+                /// Writes the CSV, or the weights, to this file, and keeps a checkpoint beside it meanwhile.
                 pub fn out(mut self, path: impl AsRef<Path>) -> Self {
                     self.given().execution.out = Some(path.as_ref().to_owned());
                     self
@@ -53,6 +40,32 @@ macro_rules! study_methods {
                 /// Drops any checkpoint beside [`out`](Self::out).
                 pub fn restart(mut self) -> Self {
                     self.given().execution.start = Some(Start::Restart);
+                    self
+                }
+            }
+        };
+    };
+}
+
+/// Adds those, and the methods of a study that its `job` method prepares. `$variant` of `Findings`
+/// holds its `$findings`.
+macro_rules! study_methods {
+    ($study:ident, $variant:ident($findings:ident)) => {
+        $crate::studies::builder::common_methods!($study);
+        const _: () = {
+            use $crate::catalogue::Registry;
+            use $crate::error::Error;
+            use $crate::monitor::{Monitor, Quiet};
+            use $crate::settings::count::PLAYERS;
+            use $crate::settings::{Key, Shard, Written};
+            use $crate::studies::{Findings, Unfinished};
+
+            impl $study {
+                /// The number of seats. The last bot is repeated to fill them.
+                pub fn players(mut self, players: usize) -> Self {
+                    let given = self.given();
+                    let checked = given.accept(Key::Players, PLAYERS.check(players as u64));
+                    given.table.players = checked.map(|_| Written::new(players));
                     self
                 }
 
@@ -94,15 +107,12 @@ macro_rules! study_methods {
 macro_rules! game_methods {
     ($study:ident) => {
         const _: () = {
-            use std::path::Path;
-            use std::time::Duration;
-
             use $crate::settings::count::GAMES;
-            use $crate::settings::{Deals, Key, Program};
+            use $crate::settings::{Deals, Key};
 
             impl $study {
-                /// The games of each table, which are rounded up to whole blocks. A run or a league
-                /// has 10,000 by default, and a comparison goes on until its verdict.
+                /// The games of each table, which are rounded up to whole blocks. The default is
+                /// 10,000, but a comparison goes on until its verdict.
                 pub fn games(mut self, games: u64) -> Self {
                     let given = self.given();
                     given.table.games = given.accept(Key::Games, GAMES.check(games));
@@ -114,7 +124,22 @@ macro_rules! game_methods {
                     self.given().table.deals = Some(deals);
                     self
                 }
+            }
+        };
+        $crate::studies::builder::program_methods!($study);
+    };
+}
 
+/// Adds the methods of a study that seats outside programs.
+macro_rules! program_methods {
+    ($study:ident) => {
+        const _: () = {
+            use std::path::Path;
+            use std::time::Duration;
+
+            use $crate::settings::{Key, Program};
+
+            impl $study {
                 /// Makes an outside program available as the bot `name`.
                 pub fn exec(mut self, name: &str, command: &str) -> Self {
                     let given = self.given();
@@ -188,4 +213,4 @@ macro_rules! stream_methods {
     };
 }
 
-pub(super) use {game_methods, stream_methods, study_methods};
+pub(super) use {common_methods, game_methods, program_methods, stream_methods, study_methods};

@@ -1,11 +1,12 @@
 //! A study of any kind that is checked and ready to be played, whole or in ranges.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{error, fmt, fs};
 
 use cardlab_engine::InputError;
 
+use super::exploit::Preparation;
 use super::kinds::{Design, Findings};
 use super::probe;
 use crate::error::{Error, refusal};
@@ -63,13 +64,14 @@ pub struct Job {
     execution: Execution,
     /// The experiment file.
     pub(super) input: Option<PathBuf>,
+    pub(super) preparation: Option<Box<Preparation>>,
     signatures: Option<Signatures>,
 }
 
 impl Job {
     pub(super) fn new(plan: Plan, design: Design, execution: Execution) -> Self {
         let layout = Layout(design.study().segments(&plan.manifest));
-        Self { plan, design, layout, execution, input: None, signatures: None }
+        Self { plan, design, layout, execution, input: None, preparation: None, signatures: None }
     }
 
     fn work(&self) -> Work<'_> {
@@ -96,6 +98,17 @@ impl Job {
         &self.execution
     }
 
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<&Path> {
+        self.plan.inputs(self.input.as_deref())
+    }
+
+    /// Where it writes.
+    pub fn outputs(&self) -> Vec<&Path> {
+        let weights = self.preparation.as_deref().and_then(Preparation::output);
+        self.execution.outputs().into_iter().chain(weights).collect()
+    }
+
     /// The threads that it uses.
     pub fn threads(&self) -> usize {
         self.work().threads()
@@ -120,9 +133,9 @@ impl Job {
     }
 
     /// Makes sure that the programs' log, if there is one, can be written and is none of `outputs`.
-    pub fn open_log(&self, outputs: &[&std::path::Path]) -> Result<(), Error> {
+    pub fn open_log(&self, outputs: &[&Path]) -> Result<(), Error> {
         let Some(log) = self.execution.exec_log.as_deref() else { return Ok(()) };
-        keep_apart(&[outputs, &[log]].concat(), self.input.as_deref().as_slice())?;
+        keep_apart(&[outputs, &[log]].concat(), &self.inputs())?;
         let fault = |cause: String| refusal(format!("cannot write {}: {cause}", log.display()));
         let Some(file) = destination(log)? else {
             let is_device = log.exists();
@@ -161,10 +174,16 @@ impl Job {
         listener: Option<Listener<'_>>,
     ) -> Result<Findings, Unfinished<Findings>> {
         let charter = Charter::new(&self.plan, self.design.stored(), self.signatures.clone())?;
-        let input = self.input.as_deref();
-        let mut session = Session::open(self.work(), charter, &self.execution, input)?;
+        let training = self.training_checkpoint()?;
+        let mut session = Session::open(self.work(), charter, &self.execution, &self.inputs())?;
         self.open_log(&[])?;
         self.notes().iter().for_each(|note| monitor.note(note));
+        let kept = || training.clone().filter(|path| path.exists());
+        if !session.is_finished() {
+            let checkpoint = |error: &Error| kept().filter(|_| !matches!(error, Error::Input(_)));
+            self.prepare(monitor)
+                .map_err(|error| Unfinished { checkpoint: checkpoint(&error), ..error.into() })?;
+        }
         let played = session.play(monitor, listener, &|tallies| self.findings(tallies).to_csv());
         let tallies = session.tallies();
         let findings = self.findings(tallies);
@@ -174,10 +193,36 @@ impl Job {
             if self.execution.shard.is_none() {
                 findings.notes().iter().for_each(|note| monitor.note(note));
             }
+            kept().map(fs::remove_file);
             return Ok(findings);
         };
         let partial = (!tallies.range().is_empty()).then(|| Box::new(findings));
-        Err(Unfinished { error, partial, checkpoint: session.checkpoint() })
+        Err(Unfinished { error, partial, checkpoint: session.checkpoint().or_else(kept) })
+    }
+
+    /// That of any training before its games, whose files must be apart from the others.
+    fn training_checkpoint(&self) -> Result<Option<PathBuf>, Error> {
+        let Some(_) = self.preparation else { return Ok(None) };
+        let training = Preparation::checkpoint(&self.execution)?;
+        let games = training.as_ref().map(|path| path.with_extension("checkpoint"));
+        let mut files = self.outputs();
+        files.extend(
+            [&training, &games, &self.execution.exec_log].into_iter().filter_map(Option::as_deref),
+        );
+        keep_apart(&files, &self.inputs())?;
+        Ok(training)
+    }
+
+    fn prepare(&self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let run = |preparation: &Preparation| {
+            preparation.run(&self.execution, self.signatures.clone(), monitor)
+        };
+        self.preparation.as_deref().map_or(Ok(()), run)
+    }
+
+    /// Whether it trains a network first, which each process that plays a range would do again.
+    pub fn trains(&self) -> bool {
+        self.preparation.is_some()
     }
 
     /// The number of its units of work.
@@ -204,6 +249,7 @@ impl Job {
         let mut tallies = Tallies::new(&self.layout, range.start);
         let streams = Streams::default();
         self.open_log(&[])?;
+        self.prepare(monitor)?;
         self.work().advance(&mut tallies, range.end, streams, monitor, &mut |_, _| Ok(()))?;
         Ok(tallies)
     }

@@ -67,6 +67,7 @@ pub(super) enum Design {
     Run,
     Compare(compare::Looks),
     Exploit(exploit::Hands),
+    Reply(exploit::Reply),
 }
 
 impl Design {
@@ -75,6 +76,7 @@ impl Design {
             Self::Run => &run::Blocks,
             Self::Compare(looks) => looks,
             Self::Exploit(hands) => hands,
+            Self::Reply(reply) => reply,
         }
     }
 
@@ -83,6 +85,7 @@ impl Design {
             Self::Run => Findings::Run(Results::new(manifest, tallies)),
             Self::Compare(looks) => Findings::Compare(looks.comparison(manifest, tallies)),
             Self::Exploit(hands) => Findings::Exploit(hands.exploitation(manifest, tallies)),
+            Self::Reply(reply) => Findings::Exploit(reply.exploitation(manifest, tallies)),
         }
     }
 

@@ -11,6 +11,7 @@ mod probe;
 mod run;
 mod single;
 pub mod text;
+mod train;
 
 pub use bench::{Bench, cpu_name};
 pub use compare::{Compare, Comparison, Verdict};
@@ -20,3 +21,4 @@ pub use kinds::{Findings, Request, merge};
 pub use league::{League, Pairing, Ranking};
 pub use run::{Experiment, Results, Row, Run};
 pub use single::{PERSON, person};
+pub use train::{Train, Training, TrainingJob, TrainingRequest};

@@ -48,10 +48,8 @@ fn signature(
     }
     let mut trial = plan.beside(Purpose::Probe);
     for rules in games.into_values() {
-        let baseline =
-            if rules.bot_names().contains(&"heuristic") { "heuristic" } else { "random" };
         let draft = Draft {
-            bots: vec![Written::new(&visitor.name), Written::new(baseline)],
+            bots: vec![Written::new(&visitor.name), Written::new(rules.baseline())],
             settings: TableSettings { deals: Some(Deals::Independent), ..TableSettings::default() },
             ..Draft::default()
         };

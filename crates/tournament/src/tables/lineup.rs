@@ -25,9 +25,8 @@ impl Entrant {
     ) -> Result<Self, InputError> {
         let check = || {
             let LabelledSpec { label, spec } = text.value.parse()?;
-            if let Some(label) = label
-                .as_ref()
-                .filter(|label| rules.bot_names().contains(&label.to_lowercase().as_str()))
+            if let Some(label) =
+                label.as_ref().filter(|label| rules.reserves(&label.to_lowercase()))
             {
                 return Err(InputError::new(format!(
                     "the label `{label}` is a built-in bot's name; choose another"
@@ -41,6 +40,14 @@ impl Entrant {
         let version = contestant.version.clone();
         let series = text.series.clone().unwrap_or_else(|| name.clone());
         Ok(Self { id: BotId { name, label, spec, version, series }, contestant })
+    }
+
+    /// The bot that is being trained. No spec can be mistaken for its name.
+    pub fn learner(contestant: Contestant) -> Self {
+        let name = "the learner".to_owned();
+        let version = contestant.version.clone();
+        let id = BotId { label: None, spec: name.clone(), series: name.clone(), name, version };
+        Self { id, contestant }
     }
 }
 

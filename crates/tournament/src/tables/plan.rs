@@ -1,10 +1,12 @@
 //! The tables of one study, all checked and ready to be played.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
+use indexmap::IndexSet;
 
 use super::lineup::{self, Entrant};
 use super::schedule::{Purpose, Schedule};
@@ -31,7 +33,7 @@ pub(crate) struct Plan {
     /// Tells all players to give up.
     pub stop: Arc<AtomicBool>,
     pub has_own_code: bool,
-    purpose: Purpose,
+    pub purpose: Purpose,
     visitors: Vec<Visitor>,
     /// By spec and player count.
     known_rules: HashMap<(String, usize), Arc<dyn Rules>>,
@@ -71,6 +73,15 @@ impl Plan {
         Self::bare(purpose, self.visitors.clone())
     }
 
+    /// An empty plan for more games of this study, which stop with it.
+    pub fn sibling(&self) -> Self {
+        Self {
+            stop: Arc::clone(&self.stop),
+            has_own_code: self.has_own_code,
+            ..self.beside(self.purpose)
+        }
+    }
+
     /// Sets the game of `draft` up. If no player count is given, its bots fill the table or, with
     /// `has_field`, the last of them fills one of the usual size.
     pub fn rules(
@@ -103,6 +114,20 @@ impl Plan {
     pub fn entrants(&self, rules: &dyn Rules, draft: &Draft) -> Result<Vec<Entrant>, InputError> {
         let bots = fill(&draft.bots, rules.players())?;
         bots.iter().map(|bot| Entrant::new(rules, bot, &self.visitors, &self.stop)).collect()
+    }
+
+    /// `learner`, and for the other seats the bots of `draft`, of which the last is repeated.
+    pub fn learner_among(
+        &self,
+        learner: Entrant,
+        rules: &dyn Rules,
+        draft: &Draft,
+    ) -> Result<Vec<Entrant>, InputError> {
+        let field = fill(&draft.bots, rules.players() - 1)?;
+        let field = field.iter().map(|bot| Entrant::new(rules, bot, &self.visitors, &self.stop));
+        let mut entrants = [Ok(learner)].into_iter().chain(field).collect::<Result<Vec<_>, _>>()?;
+        lineup::sort(&mut entrants[1..]);
+        Ok(entrants)
     }
 
     /// Adds a table of `entrants`, in that order.
@@ -142,6 +167,13 @@ impl Plan {
             )));
         }
         Ok(())
+    }
+
+    /// The files that its bots are made from, and `other`.
+    pub fn inputs<'a>(&'a self, other: Option<&'a Path>) -> Vec<&'a Path> {
+        let bots = self.tables.iter().flat_map(|table| &table.lineup);
+        let paths: IndexSet<_> = bots.flat_map(|bot| bot.settings.paths()).chain(other).collect();
+        paths.into_iter().collect()
     }
 
     /// The visitors that have a seat at some table.

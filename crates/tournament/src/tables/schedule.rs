@@ -16,6 +16,16 @@ pub(crate) enum Purpose {
     Exploit = 2,
     /// The games that tell two bots of one name apart.
     Probe = 4,
+    Train = 5,
+    /// A learned reply.
+    Reply = 6,
+}
+
+impl Purpose {
+    /// The root of a study's training games, apart from those of its [`Schedule`].
+    pub fn training(self, seed: u64) -> Seed {
+        Seed::new(seed).child(self as u64).child(3)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -24,7 +24,7 @@ use crate::signals::is_interrupted;
 pub fn define() -> Command {
     Command::new("play")
         .about("Take a seat among the bots")
-        .after_help("Example:\n  cardlab play --game beaver-gang --bots mc,memory --memory-aid")
+        .after_help("Example:\n  cardlab play --game beaver-gang --bots net,memory --memory-aid")
         .arg(flags::game().required(true))
         .arg(flag("bots", "SPEC,…", "The other players [default: three of memory]"))
         .arg(number("players", "Repeat the last bot to fill N seats, yours included"))
@@ -51,7 +51,7 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     };
     let record_path = call.path("record");
     job.open_log(record_path.as_slice())?;
-    let out = Destination::claim(record_path, &[])?;
+    let out = Destination::claim(record_path, &job.inputs())?;
     job.announcements().iter().for_each(|note| console::tell("note", note));
 
     let header = &job.manifest().tables[0];
@@ -112,6 +112,7 @@ fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Er
     request.set("bots", &bots.join(","))?;
     request.set("seating", "fixed")?;
     request.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
-    call.configure(&mut request, &[vec![flags::game()], flags::programs()].concat())?;
+    let settings = [vec![flags::game()], flags::programs()].concat();
+    call.configure(&settings, |key, text| request.set(key, text))?;
     Ok(request.job(call.registry, vec![person()])?)
 }

@@ -4,8 +4,9 @@ use cardlab_bots::{Recipe, Roster, beaver_gang, catching_farmers, check_with_tra
 use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Place, Slot};
 use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
+use cardlab_learning::{Encoded, Features, Networks, Sources, shipped};
 
-const BOTS: [&str; 10] = [
+const BOTS: [&str; 11] = [
     "random",
     "heuristic",
     "memory",
@@ -16,7 +17,12 @@ const BOTS: [&str; 10] = [
     "mc:samples=5:rollout=[memory:recall=0.7]",
     "ismcts:iterations=60:patience=0",
     "expert:samples=40",
+    "net",
 ];
+
+fn with_net<G: Features>(roster: Roster<G>, weights: &'static [u8]) -> Roster<G> {
+    roster.with(Encoded.kind(Sources { shipped: Some(weights), read: |_| unreachable!() }))
+}
 
 /// Two players of each bot follow one seat through a game. The second gets the state and the log
 /// as `disguise` has changed them.
@@ -64,7 +70,8 @@ fn check<G: Game>(
 fn in_catching_farmers() {
     for seed in 0..20 {
         let game = CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap();
-        check(&catching_farmers::roster(), game, seed as u64, |play, log, rng| {
+        let roster = with_net(catching_farmers::roster(), shipped::CATCHING_FARMERS);
+        check(&roster, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let players = game.players();
             let mut state = *play.state();
@@ -122,7 +129,8 @@ fn in_beaver_gang() {
             2 + seed % 5,
         )
         .unwrap();
-        check(&beaver_gang::roster(), game, seed as u64, |play, log, rng| {
+        let roster = with_net(beaver_gang::roster(), shipped::BEAVER_GANG);
+        check(&roster, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let view = play.view(seat);
             let seen = seen(seat, log);

@@ -1,0 +1,152 @@
+//! Decisions as a network meets them: a few inputs that are on, and an output for each candidate.
+
+mod beaver_gang;
+mod catching_farmers;
+mod standings;
+
+use cardlab_bots::Turn;
+use cardlab_engine::{Game, Seat};
+
+/// How a game looks to `net`. With it, `train` can learn the game.
+pub trait Features: Game {
+    /// Raise it whenever an input or an output changes its meaning: weights are tied to it.
+    const LAYOUT: u32;
+    /// The number of inputs. Each is on or off, and few should be on at once.
+    const INPUTS: usize;
+    /// The number of outputs.
+    const OUTPUTS: usize;
+    /// The number of inputs that [`reveal`](Self::reveal) has.
+    const SECRETS: usize = 0;
+
+    /// What is kept of the events that every seat sees, through a whole game.
+    type History: Clone + Default + Send + Sync + 'static;
+
+    /// Switches on the inputs that hold at `turn`, and offers at least one legal action. Actions
+    /// that are plainly bad, or no different from another, are best left out.
+    fn describe(turn: &Turn<'_, Self>, history: &Self::History, out: &mut Situation<Self::Action>);
+
+    /// Hears an event that every seat sees.
+    fn hear(&self, _history: &mut Self::History, _event: &Self::Event) {}
+
+    /// Tells of the cards that `seat` cannot see. Only training uses this, to tell luck from
+    /// skill; it never reaches the network that plays.
+    fn reveal(&self, _state: &Self::State, _seat: Seat, _out: &mut Inputs) {}
+}
+
+/// Inputs, in groups that each have at most one switched on.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    pub(crate) on: Vec<u16>,
+    /// Where the next group starts.
+    next: usize,
+}
+
+impl Inputs {
+    /// The next `size` inputs, of which that at `index` is on.
+    ///
+    /// # Panics
+    /// If `index` is not below `size`.
+    #[inline]
+    pub fn one_of(&mut self, size: usize, index: usize) {
+        self.group(size).set(index);
+    }
+
+    /// The next `size` inputs, of which any may be switched on.
+    #[inline]
+    pub fn group(&mut self, size: usize) -> Group<'_> {
+        let start = self.next;
+        self.next += size;
+        Group { on: &mut self.on, start, size }
+    }
+
+    /// Starts afresh, with groups from `first` on.
+    pub(crate) fn reset(&mut self, first: usize) {
+        self.on.clear();
+        self.next = first;
+    }
+
+    /// # Panics
+    /// If the groups reach past `end`.
+    pub(crate) fn check(&self, end: usize) {
+        assert!(self.next <= end, "the inputs reach to {}, past the {end} declared", self.next);
+    }
+}
+
+/// Some inputs that follow each other.
+pub struct Group<'a> {
+    on: &'a mut Vec<u16>,
+    start: usize,
+    size: usize,
+}
+
+impl Group<'_> {
+    /// Switches the input at `index` on.
+    ///
+    /// # Panics
+    /// If the group has no such input.
+    #[inline]
+    pub fn set(&mut self, index: usize) {
+        assert!(index < self.size, "the group has no such input");
+        self.on.push((self.start + index) as u16);
+    }
+}
+
+/// One decision, as [`Features::describe`] tells it.
+#[derive(Clone, Debug)]
+pub struct Situation<A> {
+    /// What holds. It can be left empty if there is one candidate.
+    pub inputs: Inputs,
+    pub(crate) actions: Vec<A>,
+    pub(crate) outputs: Vec<u16>,
+}
+
+impl<A> Default for Situation<A> {
+    fn default() -> Self {
+        Self { inputs: Inputs::default(), actions: Vec::new(), outputs: Vec::new() }
+    }
+}
+
+impl<A> Situation<A> {
+    /// Makes `action` a candidate, for which the network's `output` speaks.
+    #[inline]
+    pub fn offer(&mut self, action: A, output: usize) {
+        self.actions.push(action);
+        self.outputs.push(output as u16);
+    }
+
+    /// Whether there is more than one candidate so far.
+    #[inline]
+    pub fn has_choice(&self) -> bool {
+        self.actions.len() > 1
+    }
+
+    /// Becomes the description of `turn`. One more input, after the game's own, is always on.
+    #[inline]
+    pub(crate) fn read<G: Features<Action = A>>(
+        &mut self,
+        turn: &Turn<'_, G>,
+        history: &G::History,
+    ) {
+        self.inputs.reset(0);
+        self.actions.clear();
+        self.outputs.clear();
+        G::describe(turn, history, self);
+        self.inputs.check(G::INPUTS);
+        self.inputs.on.push(G::INPUTS as u16);
+        assert!(!self.actions.is_empty(), "no action is offered");
+    }
+}
+
+/// Passes `event` to `history` if every seat sees it.
+#[inline]
+pub(crate) fn overhear<G: Features>(game: &G, history: &mut G::History, event: &G::Event) {
+    if Seat::all(game.players()).all(|seat| G::sees(seat, event)) {
+        game.hear(history, event);
+    }
+}
+
+/// `value` within `-reach..=reach`, as an index among `2 * reach + 1`.
+#[inline]
+fn centred(value: i32, reach: usize) -> usize {
+    (value.clamp(-(reach as i32), reach as i32) + reach as i32) as usize
+}

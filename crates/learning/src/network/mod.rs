@@ -1,0 +1,37 @@
+//! The network: its weights, their file, and the integer form that plays.
+
+mod file;
+mod integer;
+mod layers;
+
+pub use file::{MAX_FILE_MIB, Weights};
+pub(crate) use file::{Tensor, pack, unpack};
+pub use integer::Network;
+pub(crate) use layers::{CEILING, Head, Layers, NARROW, WIDE};
+
+use crate::features::Features;
+
+/// What a game's networks are made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimensions {
+    pub(crate) game: &'static str,
+    pub(crate) layout: u32,
+    /// With the one that is always on.
+    pub(crate) inputs: usize,
+    pub(crate) secrets: usize,
+    pub(crate) outputs: usize,
+}
+
+impl Dimensions {
+    pub(crate) fn of<G: Features>() -> Self {
+        const { assert!(G::INPUTS + G::SECRETS < 1 << 15, "at most 32,767 inputs and secrets") };
+        const { assert!(G::OUTPUTS < 1 << 15, "at most 32,767 outputs") };
+        Self {
+            game: G::INFO.name,
+            layout: G::LAYOUT,
+            inputs: G::INPUTS + 1,
+            secrets: G::SECRETS,
+            outputs: G::OUTPUTS,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Takes a learner through its training: the tables, the progress and the checkpoints.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use cardlab_engine::{Goal, InputError};
+use cardlab_learning::{Aim, Arena, Course, MAX_FILE_MIB, Pupil, Trainer, TrainingFault, Weights};
+use serde::{Deserialize, Serialize};
+
+use super::curve::{Exam, Point};
+use crate::catalogue::{Contestant, Rules};
+use crate::error::{Error, refusal, writing};
+use crate::execute::{Charter, Signatures, all_threads, alone};
+use crate::monitor::Monitor;
+use crate::settings::count::grouped;
+use crate::settings::{Execution, Start};
+use crate::storage::{read_bytes, write_whole};
+use crate::tables::Plan;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
+/// A checkpoint has two networks with their moments, in single precision.
+const MAX_CHECKPOINT_MIB: u64 = 12 * MAX_FILE_MIB;
+
+/// What decides a training beside its tables.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::studies) struct Syllabus {
+    pub steps: u64,
+    pub aim: String,
+    /// The checksum of the weights that it starts from; empty for none.
+    pub start: String,
+}
+
+/// What a checkpoint holds beside the networks.
+#[derive(Serialize, Deserialize)]
+struct Notes {
+    charter: Charter,
+    curve: Vec<Point>,
+}
+
+pub(in crate::studies) struct Coach {
+    /// The tables of the training games, all equally likely.
+    pub plan: Plan,
+    pub pupil: Pupil,
+    pub aim: Aim,
+    pub steps: u64,
+    pub start: Option<Weights>,
+    /// Where the learning curve is measured, if it is.
+    pub exam: Option<Exam>,
+}
+
+/// A training in progress.
+pub(in crate::studies) struct Term<'a> {
+    coach: &'a Coach,
+    trainer: Trainer,
+    notes: Notes,
+    threads: usize,
+    checkpoint: Option<PathBuf>,
+}
+
+impl Coach {
+    pub fn syllabus(&self) -> Syllabus {
+        let checksum =
+            |weights: &Weights| format!("{:08x}", crc32fast::hash(&weights.to_bytes("")));
+        let start = self.start.as_ref().map(checksum).unwrap_or_default();
+        Syllabus { steps: self.steps, aim: self.aim.to_string(), start }
+    }
+
+    fn course(&self) -> Result<Course, InputError> {
+        let mut arenas = Vec::new();
+        for (table, header) in self.plan.tables.iter().zip(&self.plan.manifest.tables) {
+            let players = (0..header.players()).map(|seat| header.bot(seat).name.clone());
+            arenas.push(arena(
+                Arc::clone(&table.rules),
+                table.lineup.clone(),
+                players.collect(),
+                header.goal(),
+            )?);
+        }
+        Ok(Course {
+            dimensions: self.plan.tables[0].rules.school()?.dimensions(),
+            arenas,
+            aim: self.aim,
+            steps: self.steps,
+            seed: self.plan.purpose.training(self.plan.manifest.tables[0].seed),
+            start: self.start.clone(),
+        })
+    }
+
+    /// Starts, or goes on from `checkpoint` if `execution` says so.
+    pub fn begin(
+        &self,
+        execution: &Execution,
+        checkpoint: Option<PathBuf>,
+        signatures: Option<Signatures>,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Term<'_>, Error> {
+        let syllabus = serde_json::to_value(self.syllabus()).expect("it is plain data");
+        let charter = Charter::new(&self.plan, Some(syllabus), signatures)?;
+        let mut term = Term {
+            coach: self,
+            trainer: Trainer::new(self.course()?),
+            notes: Notes { charter, curve: Vec::new() },
+            threads: execution.threads.unwrap_or_else(all_threads),
+            checkpoint,
+        };
+        match (term.checkpoint(), execution.start) {
+            (None, _) => {}
+            (Some(path), None) => return Err(Start::undecided(&path)),
+            (Some(path), Some(Start::Resume)) => {
+                term.resume(&path, monitor).map_err(Start::unusable)?
+            }
+            (Some(path), Some(Start::Restart)) => {
+                std::fs::remove_file(&path).map_err(|error| writing(&path, &error))?
+            }
+        }
+        Ok(term)
+    }
+}
+
+fn arena(
+    rules: Arc<dyn Rules>,
+    lineup: Vec<Contestant>,
+    players: Vec<String>,
+    goal: Goal,
+) -> Result<Arena, InputError> {
+    let noise = rules.school()?.noise();
+    let table = move |recorder: &_| rules.school().expect("it had one").table(&lineup, recorder);
+    Ok(Arena { players, goal, noise, table: Box::new(table) })
+}
+
+impl Term<'_> {
+    fn resume(&mut self, path: &Path, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let ours = &self.notes.charter;
+        let check = |found: &Notes| match ours.difference(&found.charter) {
+            Some(difference) => {
+                Err(InputError::new(format!("it belongs to another training: {difference}")))
+            }
+            None => Ok(()),
+        };
+        let found = self.trainer.load(&read_bytes(path, MAX_CHECKPOINT_MIB)?, check);
+        let found = found.map_err(|error| refusal(format!("{}: {error}", path.display())))?;
+        ours.doubts(&found.charter).iter().for_each(|doubt| monitor.note(doubt));
+        let all = grouped(self.coach.steps);
+        monitor.note(&format!("going on after {} of {all} steps", grouped(self.steps())));
+        self.notes.curve = found.curve;
+        Ok(())
+    }
+
+    /// The checkpoint from which it can go on, if there is one.
+    pub fn checkpoint(&self) -> Option<PathBuf> {
+        self.checkpoint.clone().filter(|path| path.exists())
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.trainer.steps()
+    }
+
+    pub fn weights(&self) -> Weights {
+        self.trainer.weights()
+    }
+
+    pub fn curve(&self) -> &[Point] {
+        &self.notes.curve
+    }
+
+    /// Trains to the end. However that goes, the checkpoint then holds what it has learnt.
+    pub fn train(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let trained = self.train_and_save(monitor);
+        if self.steps() > 0 {
+            self.save().unwrap_or_else(|error| monitor.note(&error.to_string()));
+        }
+        trained
+    }
+
+    fn train_and_save(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let Coach { steps, exam, pupil, .. } = self.coach;
+        let mut saved = Instant::now();
+        loop {
+            monitor.progress(self.steps().min(*steps), *steps);
+            if let Some(exam) = exam.as_ref().filter(|exam| exam.is_due(self.curve(), self.steps()))
+            {
+                pupil.adopt(&self.weights());
+                self.notes.curve.push(exam.take(self.steps(), monitor)?);
+            }
+            if self.steps() >= *steps {
+                pupil.adopt(&self.weights());
+                return Ok(());
+            }
+            self.advance(monitor)?;
+            if saved.elapsed() >= CHECKPOINT_EVERY {
+                self.save()?;
+                saved = Instant::now();
+            }
+        }
+    }
+
+    fn advance(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let stop = &self.coach.plan.stop;
+        let trainer = Mutex::new(&mut self.trainer);
+        alone(stop, monitor, |_| {
+            let mut trainer = trainer.lock().unwrap_or_else(PoisonError::into_inner);
+            trainer.advance(self.threads, stop).map_err(|fault| match fault {
+                TrainingFault::Stopped => Error::Interrupted,
+                TrainingFault::Failed(cause) => Error::Failed(cause),
+            })
+        })
+    }
+
+    fn save(&mut self) -> Result<(), Error> {
+        let Some(path) = &self.checkpoint else { return Ok(()) };
+        write_whole(path, &self.trainer.save(&self.notes))
+            .map_err(|error| Error::Failed(error.to_string()))
+    }
+}

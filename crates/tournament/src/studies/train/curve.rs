@@ -1,0 +1,62 @@
+//! The learning curve: the same games against a fixed field, at even stages of a training.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::formats::Header;
+use crate::monitor::{Monitor, Unmetered};
+use crate::studies::{Findings, Job};
+
+const STAGES: u64 = 20;
+/// With a game at each stage for so many steps, the curve costs a few percent of a training.
+const STEPS_A_GAME: u64 = 20_000;
+
+/// The games at each stage of a training of so many `steps`.
+pub(super) fn games_a_stage(steps: u64) -> u64 {
+    (steps / STEPS_A_GAME).clamp(200, 10_000)
+}
+
+/// How the learner did at one stage.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(in crate::studies) struct Point {
+    pub steps: u64,
+    /// The bits of the win rate and its bounds, which JSON might round.
+    bits: [u64; 3],
+}
+
+impl Point {
+    /// The win rate, and its low and high bound.
+    pub fn win_rate(&self) -> [f64; 3] {
+        self.bits.map(f64::from_bits)
+    }
+}
+
+pub(in crate::studies) struct Exam {
+    /// A run of one table, with the learner first.
+    pub(super) job: Job,
+    /// Those of the whole training.
+    pub(super) steps: u64,
+}
+
+impl Exam {
+    pub(super) fn table(&self) -> &Header {
+        &self.job.manifest().tables[0]
+    }
+
+    /// Whether a stage has begun since the last point of `curve`.
+    pub(super) fn is_due(&self, curve: &[Point], steps: u64) -> bool {
+        let stage = |steps: u64| steps * STAGES / self.steps;
+        curve.last().is_none_or(|last| stage(last.steps) < stage(steps))
+    }
+
+    pub(super) fn take(&self, steps: u64, monitor: &mut dyn Monitor) -> Result<Point, Error> {
+        let tallies = self.job.play(0..self.job.units(), &mut Unmetered(monitor))?;
+        let Findings::Run(results) = self.job.findings(&tallies) else {
+            unreachable!("it is a run")
+        };
+        let learner = results.rows().into_iter().find(|row| row.bot == self.table().bot(0).name);
+        let win_rate = learner.expect("each bot has a row").win_rate;
+        let (low, high) = win_rate.bounds.unwrap_or((0.0, 1.0));
+        Ok(Point { steps, bits: [win_rate.estimate, low, high].map(f64::to_bits) })
+    }
+}
