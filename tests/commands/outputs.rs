@@ -6,6 +6,7 @@ use std::os::unix::fs::symlink;
 use crate::support::{Desk, Ended};
 
 const RUN: &str = "run --game beaver-gang --bots heuristic,random";
+const REPLY: &str = "exploit --game beaver-gang --bot random --steps 1";
 
 #[test]
 fn a_reader_that_leaves_does_not_cost_the_files() {
@@ -49,6 +50,7 @@ fn working_files_cost_no_other_file() {
     desk.write("precious", "kept");
     symlink("precious", desk.path("soft.part")).unwrap();
     symlink("precious", desk.path("linked.checkpoint")).unwrap();
+    symlink("precious", desk.path("taught.training")).unwrap();
     symlink("a.csv.part", desk.path("alias")).unwrap();
     std::fs::hard_link(desk.path("precious"), desk.path("hard.part")).unwrap();
     desk.write("r.csv.part", desk.ok("run in.part --out -"));
@@ -70,6 +72,8 @@ fn working_files_cost_no_other_file() {
         (format!("{RUN} --out soft"), "is a link"),
         (format!("{RUN} --record hard"), "is a link"),
         (format!("{RUN} --out linked --restart"), "is a link"),
+        ("train --game beaver-gang --steps 1 --out linked --restart".to_owned(), "is a link"),
+        (format!("{REPLY} --out taught --restart"), "is a link"),
         ("run in.part --out in".to_owned(), "also an input"),
         ("run in.checkpoint --out in --restart".to_owned(), "also an input"),
         ("merge s.part --out s".to_owned(), "also an input"),

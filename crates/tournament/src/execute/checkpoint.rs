@@ -6,10 +6,23 @@ use serde::{Deserialize, Serialize};
 
 use super::{Charter, Layout, Tallies};
 use crate::error::{Error, refusal};
-use crate::settings::{Per, Shard};
-use crate::storage::{Mark, beside, sealed, write_whole};
+use crate::settings::{Execution, Per, Shard};
+use crate::storage::{Mark, beside, destination, refuse_link, sealed, write_whole};
 
 const KIND: &str = "checkpoint";
+/// The ending of a study's checkpoint.
+pub(crate) const CHECKPOINT: &str = ".checkpoint";
+
+/// Where a checkpoint with this `ending` is kept, if `--out` is a file. A link there is refused.
+pub(crate) fn checkpoint_path(
+    execution: &Execution,
+    ending: &str,
+) -> Result<Option<PathBuf>, Error> {
+    let out = execution.out.as_deref().map(destination).transpose()?.flatten();
+    let path = out.map(|file| beside(&file, ending));
+    path.as_deref().map(refuse_link).transpose()?;
+    Ok(path)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -23,10 +36,6 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn path(out: &Path) -> PathBuf {
-        beside(out, ".checkpoint")
-    }
-
     /// Reads the checkpoint at `path`, which must be of the same study as this one.
     pub fn load_same(&self, path: &Path, layout: &Layout, has_record: bool) -> Result<Self, Error> {
         let found: Self = sealed::open(KIND, path)?;

@@ -11,7 +11,8 @@ mod tallies;
 mod tally;
 
 pub(crate) use charter::{Charter, Signature, Signatures};
-pub use runner::all_threads;
+pub(crate) use checkpoint::{CHECKPOINT, checkpoint_path};
+pub(crate) use outputs::open_log;
 pub(crate) use runner::{alone, too_many_threads};
 pub(crate) use session::{Listener, Session};
 pub(crate) use shard::Shards;

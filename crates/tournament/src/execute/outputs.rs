@@ -1,12 +1,13 @@
 //! The files that one study writes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{CHECKPOINT, Checkpoint, checkpoint_path};
 use crate::error::{Error, refusal};
 use crate::formats::{Lines, rows_header};
 use crate::settings::{Execution, Per};
-use crate::storage::{Output, destination, is_standard_output, keep_apart, refuse_link};
+use crate::storage::{Output, destination, is_standard_output, keep_apart};
 
 /// An output is `None` if it was not asked for, or if its reader has gone.
 pub(super) struct Outputs {
@@ -33,9 +34,7 @@ impl Outputs {
         } else if rows.is_none() && per.is_some() {
             return Err(refusal("--per needs --rows"));
         }
-        let out_file = out.as_deref().map(destination).transpose()?.flatten();
-        let checkpoint = out_file.as_deref().map(Checkpoint::path);
-        checkpoint.as_deref().map(refuse_link).transpose()?;
+        let checkpoint = checkpoint_path(execution, CHECKPOINT)?;
         paths.extend(checkpoint.as_deref());
         paths.extend(exec_log.as_deref());
         keep_apart(&paths, inputs)?;
@@ -120,4 +119,22 @@ fn offer(output: &mut Option<Output>, bytes: &[u8]) -> Result<(), Error> {
         written => written?,
     }
     Ok(())
+}
+
+/// Makes sure that the programs' log, if there is one, can be written and is none of the other files.
+pub(crate) fn open_log(
+    execution: &Execution,
+    outputs: &[&Path],
+    inputs: &[&Path],
+) -> Result<(), Error> {
+    let Some(log) = execution.exec_log.as_deref() else { return Ok(()) };
+    keep_apart(&[outputs, &[log]].concat(), inputs)?;
+    let fault = |cause: String| refusal(format!("cannot write {}: {cause}", log.display()));
+    let Some(file) = destination(log)? else {
+        let is_device = log.exists();
+        return if is_device { Ok(()) } else { Err(fault("name a file, or /dev/stderr".into())) };
+    };
+    let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
+    let opened = folder.and_then(|()| fs::File::options().append(true).create(true).open(&file));
+    opened.map(drop).map_err(|error| fault(error.to_string()))
 }

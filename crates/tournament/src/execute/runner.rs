@@ -35,11 +35,6 @@ pub(super) struct Crew<'a> {
     pub play: &'a Play<'a>,
 }
 
-/// The threads that this machine runs at once.
-pub fn all_threads() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
-}
-
 pub(crate) fn too_many_threads(threads: usize, error: &std::io::Error) -> Error {
     Error::Failed(format!("cannot start {threads} threads: {error}"))
 }

@@ -2,11 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::runner::{self, Crew, all_threads};
+use super::runner::{self, Crew};
 use super::{Tallies, Tally};
 use crate::error::Error;
 use crate::formats::{Lines, Manifest, Streams};
 use crate::monitor::Monitor;
+use crate::settings::all_threads;
 use crate::tables::{Plan, Workers};
 
 /// More threads than this for each core only get in each other's way, unless they wait for visitors.
@@ -110,14 +111,13 @@ pub(crate) struct Work<'a> {
     pub plan: &'a Plan,
     pub layout: &'a Layout,
     /// As the user asked.
-    pub threads: Option<usize>,
+    pub threads: usize,
 }
 
 impl Work<'_> {
     pub fn threads(&self) -> usize {
-        let asked = self.threads.unwrap_or_else(all_threads);
         let may_wait = self.plan.has_own_code || self.plan.seated_visitors().next().is_some();
-        if may_wait { asked } else { asked.min(THREADS_A_CORE * all_threads()) }
+        if may_wait { self.threads } else { self.threads.min(THREADS_A_CORE * all_threads()) }
     }
 
     /// Whether `tallies` end an open-ended study.

@@ -20,6 +20,11 @@ use crate::storage::expand_home;
 const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_MOVE_SECONDS: f64 = 86_400.0;
 
+/// The threads that this machine runs at once.
+pub(crate) fn all_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// What to do with a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -110,6 +115,11 @@ pub struct Execution {
 }
 
 impl Execution {
+    /// Those that were asked for, or else all of the machine's.
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(all_threads)
+    }
+
     /// Returns whether `key` is one of these.
     pub(crate) fn set(&mut self, key: Key, text: &str) -> Result<bool, InputError> {
         let blame = |error: InputError| error.within(key);

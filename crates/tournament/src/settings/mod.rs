@@ -10,6 +10,7 @@ mod table;
 mod words;
 mod written;
 
+pub(crate) use execution::all_threads;
 pub use execution::{Execution, Shard, Start};
 pub(crate) use given::Given;
 pub(crate) use key::Key;

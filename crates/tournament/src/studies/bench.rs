@@ -11,10 +11,11 @@ use super::run::tally_blocks;
 use super::{Job, Run};
 use crate::catalogue::{Catalogue, Registry};
 use crate::error::{Error, refusal};
-use crate::execute::{all_threads, too_many_threads};
+use crate::execute::too_many_threads;
 use crate::formats::{BenchRow, RESULTS_FORMAT};
 use crate::monitor::Monitor;
 use crate::settings::Seating;
+use crate::settings::all_threads;
 use crate::tables::Workers;
 
 const REPEATS: usize = 5;

@@ -1,60 +1,25 @@
 //! A study of any kind that is checked and ready to be played, whole or in ranges.
 
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{error, fmt, fs};
 
 use cardlab_engine::InputError;
 
-use super::exploit::Preparation;
 use super::kinds::{Design, Findings};
 use super::probe;
-use crate::error::{Error, refusal};
-use crate::execute::{Charter, Layout, Listener, Session, Signatures, Tallies, Work};
+use super::train::Preparation;
+use super::unfinished::Unfinished;
+use crate::error::Error;
+use crate::execute::{
+    CHECKPOINT, Charter, Layout, Listener, Session, Signatures, Tallies, Work, checkpoint_path,
+    open_log,
+};
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
 use crate::monitor::Monitor;
 use crate::settings::{Execution, Per};
-use crate::storage::{destination, keep_apart};
+use crate::storage::keep_apart;
 use crate::tables::Plan;
-
-/// A study that did not finish, with what it had found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Unfinished<T> {
-    /// Why it ended.
-    pub error: Error,
-    /// The findings of the games so far, if there were any.
-    pub partial: Option<Box<T>>,
-    /// The checkpoint from which it can go on, if one was kept.
-    pub checkpoint: Option<PathBuf>,
-}
-
-impl<T> Unfinished<T> {
-    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Unfinished<U> {
-        let partial = self.partial.map(|partial| Box::new(change(*partial)));
-        Unfinished { error: self.error, partial, checkpoint: self.checkpoint }
-    }
-}
-
-impl<T> From<Error> for Unfinished<T> {
-    fn from(error: Error) -> Self {
-        Self { error, partial: None, checkpoint: None }
-    }
-}
-
-impl<T> From<Unfinished<T>> for Error {
-    fn from(unfinished: Unfinished<T>) -> Self {
-        unfinished.error
-    }
-}
-
-impl<T> fmt::Display for Unfinished<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.error.fmt(f)
-    }
-}
-
-impl<T: fmt::Debug> error::Error for Unfinished<T> {}
 
 /// A study that is ready to be played.
 pub struct Job {
@@ -79,7 +44,7 @@ impl Job {
             study: self.design.study(),
             plan: &self.plan,
             layout: &self.layout,
-            threads: self.execution.threads,
+            threads: self.execution.threads(),
         }
     }
 
@@ -134,21 +99,7 @@ impl Job {
 
     /// Makes sure that the programs' log, if there is one, can be written and is none of `outputs`.
     pub fn open_log(&self, outputs: &[&Path]) -> Result<(), Error> {
-        let Some(log) = self.execution.exec_log.as_deref() else { return Ok(()) };
-        keep_apart(&[outputs, &[log]].concat(), &self.inputs())?;
-        let fault = |cause: String| refusal(format!("cannot write {}: {cause}", log.display()));
-        let Some(file) = destination(log)? else {
-            let is_device = log.exists();
-            return if is_device {
-                Ok(())
-            } else {
-                Err(fault("name a file, or /dev/stderr".into()))
-            };
-        };
-        let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
-        let opened =
-            folder.and_then(|()| fs::File::options().append(true).create(true).open(&file));
-        opened.map(drop).map_err(|error| fault(error.to_string()))
+        open_log(&self.execution, outputs, &self.inputs())
     }
 
     /// Plays it, with its outputs and checkpoints.
@@ -204,7 +155,7 @@ impl Job {
     fn training_checkpoint(&self) -> Result<Option<PathBuf>, Error> {
         let Some(_) = self.preparation else { return Ok(None) };
         let training = Preparation::checkpoint(&self.execution)?;
-        let games = training.as_ref().map(|path| path.with_extension("checkpoint"));
+        let games = checkpoint_path(&self.execution, CHECKPOINT)?;
         let mut files = self.outputs();
         files.extend(
             [&training, &games, &self.execution.exec_log].into_iter().filter_map(Option::as_deref),

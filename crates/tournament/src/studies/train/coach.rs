@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::curve::{Exam, Point};
 use crate::catalogue::{Contestant, Rules};
 use crate::error::{Error, refusal, writing};
-use crate::execute::{Charter, Signatures, all_threads, alone};
+use crate::execute::{Charter, Signatures, alone};
 use crate::monitor::Monitor;
 use crate::settings::count::grouped;
 use crate::settings::{Execution, Start};
@@ -101,7 +101,7 @@ impl Coach {
             coach: self,
             trainer: Trainer::new(self.course()?),
             notes: Notes { charter, curve: Vec::new() },
-            threads: execution.threads.unwrap_or_else(all_threads),
+            threads: execution.threads(),
             checkpoint,
         };
         match (term.checkpoint(), execution.start) {
@@ -181,7 +181,7 @@ impl Term<'_> {
             if let Some(exam) = exam.as_ref().filter(|exam| exam.is_due(self.curve(), self.steps()))
             {
                 pupil.adopt(&self.weights());
-                self.notes.curve.push(exam.take(self.steps(), monitor)?);
+                self.notes.curve.push(exam.take(self.steps(), self.threads, monitor)?);
             }
             if self.steps() >= *steps {
                 pupil.adopt(&self.weights());

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::formats::Header;
+use crate::execute::{Layout, Study, Tallies, Work};
+use crate::formats::{Header, Streams};
 use crate::monitor::{Monitor, Unmetered};
-use crate::studies::{Findings, Job};
+use crate::studies::run::{Blocks, Results};
+use crate::tables::Plan;
 
 const STAGES: u64 = 20;
 /// With a game at each stage for so many steps, the curve costs a few percent of a training.
@@ -32,15 +34,15 @@ impl Point {
 }
 
 pub(in crate::studies) struct Exam {
-    /// A run of one table, with the learner first.
-    pub(super) job: Job,
+    /// One table, with the learner first.
+    pub(super) plan: Plan,
     /// Those of the whole training.
     pub(super) steps: u64,
 }
 
 impl Exam {
     pub(super) fn table(&self) -> &Header {
-        &self.job.manifest().tables[0]
+        &self.plan.manifest.tables[0]
     }
 
     /// Whether a stage has begun since the last point of `curve`.
@@ -49,11 +51,24 @@ impl Exam {
         curve.last().is_none_or(|last| stage(last.steps) < stage(steps))
     }
 
-    pub(super) fn take(&self, steps: u64, monitor: &mut dyn Monitor) -> Result<Point, Error> {
-        let tallies = self.job.play(0..self.job.units(), &mut Unmetered(monitor))?;
-        let Findings::Run(results) = self.job.findings(&tallies) else {
-            unreachable!("it is a run")
-        };
+    pub(super) fn take(
+        &self,
+        steps: u64,
+        threads: usize,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Point, Error> {
+        let layout = Layout(Blocks.segments(&self.plan.manifest));
+        let work = Work { study: &Blocks, plan: &self.plan, layout: &layout, threads };
+        let mut tallies = Tallies::new(&layout, 0);
+        let monitor = &mut Unmetered(monitor);
+        work.advance(
+            &mut tallies,
+            layout.units(),
+            Streams::default(),
+            monitor,
+            &mut |_, _| Ok(()),
+        )?;
+        let results = Results::new(&self.plan.manifest, &tallies);
         let learner = results.rows().into_iter().find(|row| row.bot == self.table().bot(0).name);
         let win_rate = learner.expect("each bot has a row").win_rate;
         let (low, high) = win_rate.bounds.unwrap_or((0.0, 1.0));

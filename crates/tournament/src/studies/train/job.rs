@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Coach, Term, Training};
 use crate::error::Error;
-use crate::execute::{Signatures, all_threads};
+use crate::execute::{CHECKPOINT, Signatures, checkpoint_path, open_log};
 use crate::monitor::Monitor;
 use crate::settings::Execution;
-use crate::storage::{Output, beside, destination, keep_apart};
+use crate::storage::{Output, keep_apart};
 use crate::studies::{Unfinished, probe};
 
 /// A training that is ready to start.
@@ -30,7 +30,7 @@ impl TrainingJob {
 
     /// The threads that it may use.
     pub fn threads(&self) -> usize {
-        self.execution.threads.unwrap_or_else(all_threads)
+        self.execution.threads()
     }
 
     /// Notes how its bots of the host language play, if a checkpoint will be stored.
@@ -43,14 +43,13 @@ impl TrainingJob {
 
     /// Trains, with its outputs and checkpoints.
     pub fn run(&self, monitor: &mut dyn Monitor) -> Result<Training, Unfinished<Training>> {
-        let exam = self.coach.exam.as_ref().expect("a training has a curve");
         let out = self.execution.out.as_deref();
-        let checkpoint =
-            out.map(destination).transpose()?.flatten().map(|file| beside(&file, ".checkpoint"));
+        let checkpoint = checkpoint_path(&self.execution, CHECKPOINT)?;
+        let inputs = self.coach.plan.inputs(self.input.as_deref());
         let mut files = self.outputs();
         files.extend(checkpoint.as_deref());
-        keep_apart(&files, &self.coach.plan.inputs(self.input.as_deref()))?;
-        exam.job.open_log(&files)?;
+        keep_apart(&files, &inputs)?;
+        open_log(&self.execution, &files, &inputs)?;
         let out = out.map(Output::open).transpose()?;
         let log = self.log.as_deref().map(Output::open).transpose()?;
         self.coach.plan.announcements().for_each(|note| monitor.note(&note));

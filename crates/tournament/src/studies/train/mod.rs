@@ -3,6 +3,7 @@
 mod coach;
 mod curve;
 mod job;
+mod preparation;
 mod training;
 
 use std::path::{Path, PathBuf};
@@ -13,10 +14,10 @@ use cardlab_learning::{Aim, NET, Pupil};
 pub(super) use self::coach::{Coach, Syllabus, Term};
 use self::curve::{Exam, games_a_stage};
 pub use self::job::TrainingJob;
+pub(super) use self::preparation::Preparation;
 pub use self::training::Training;
 use super::builder::{common_methods, program_methods};
-use super::kinds::Design;
-use super::{Job, Unfinished};
+use super::unfinished::Unfinished;
 use crate::catalogue::{Catalogue, Registry, Visitor};
 use crate::error::Error;
 use crate::monitor::{Monitor, Quiet};
@@ -229,10 +230,7 @@ impl Train {
         let learner = Entrant::learner(rules.school()?.contestant(pupil));
         let entrants = plan.learner_among(learner, rules.as_ref(), &draft)?;
         plan.add(rules, &entrants, &draft)?;
-        Ok(Exam {
-            job: Job::new(plan, Design::Run, self.given.execution.clone()),
-            steps: self.steps,
-        })
+        Ok(Exam { plan, steps: self.steps })
     }
 
     /// The flags that decide the weights. A start is named by its checksum, wherever its file is.

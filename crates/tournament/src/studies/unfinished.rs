@@ -1,0 +1,45 @@
+//! What is left of a study that ends early.
+
+use std::path::PathBuf;
+use std::{error, fmt};
+
+use crate::error::Error;
+
+/// A study that did not finish, with what it had found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Unfinished<T> {
+    /// Why it ended.
+    pub error: Error,
+    /// The findings of the games so far, if there were any.
+    pub partial: Option<Box<T>>,
+    /// The checkpoint from which it can go on, if one was kept.
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl<T> Unfinished<T> {
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Unfinished<U> {
+        let partial = self.partial.map(|partial| Box::new(change(*partial)));
+        Unfinished { error: self.error, partial, checkpoint: self.checkpoint }
+    }
+}
+
+impl<T> From<Error> for Unfinished<T> {
+    fn from(error: Error) -> Self {
+        Self { error, partial: None, checkpoint: None }
+    }
+}
+
+impl<T> From<Unfinished<T>> for Error {
+    fn from(unfinished: Unfinished<T>) -> Self {
+        unfinished.error
+    }
+}
+
+impl<T> fmt::Display for Unfinished<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<T: fmt::Debug> error::Error for Unfinished<T> {}
