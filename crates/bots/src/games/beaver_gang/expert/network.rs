@@ -1,5 +1,9 @@
 //! A small fitted network: one hidden layer of rectifiers.
 
+use fearless_simd::dispatch;
+
+use crate::search::vectors::level;
+
 /// The most units. Those that a fit leaves out have no weight.
 const UNITS: usize = 64;
 
@@ -28,6 +32,11 @@ impl<const IN: usize, const OUT: usize> Network<IN, OUT> {
 
     /// It adds in a fixed order, so every CPU gets the same bits.
     pub fn outputs(&self, inputs: &[f32; IN]) -> [f32; OUT] {
+        dispatch!(level(), _simd => self.outputs_inline(inputs))
+    }
+
+    #[inline(always)]
+    fn outputs_inline(&self, inputs: &[f32; IN]) -> [f32; OUT] {
         let mut sums = [0.0; UNITS];
         let mut outputs = [0.0; OUT];
         for (input, weights) in inputs.iter().zip(&self.weights).filter(|pair| *pair.0 != 0.0) {
