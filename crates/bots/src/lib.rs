@@ -10,11 +10,15 @@ mod roster;
 mod search;
 mod table;
 
-pub use api::{AnyBot, Bot, BotError, Policy, Random, Rollout, Tracker, Turn};
+pub use api::{
+    AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn,
+};
 pub use conformance::check_with_tracker;
 pub use games::{beaver_gang, catching_farmers};
 pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
-pub use roster::{BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup};
+pub use roster::{
+    BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, tracking_of,
+};
 pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
 };

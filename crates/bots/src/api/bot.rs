@@ -20,15 +20,6 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     }
 }
 
-/// Follows a seat's events, and samples worlds that agree with them.
-pub trait Tracker<G: Game>: Clone + Send + Sync + 'static {
-    /// A state that could be the true one, when the seat of `view` is to act.
-    fn sample(&self, game: &G, view: &G::View, rng: &mut Rng) -> G::State;
-
-    /// Hears each event that the seat may see.
-    fn observe(&mut self, _event: &G::Event) {}
-}
-
 /// One decision, as the deciding seat sees it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

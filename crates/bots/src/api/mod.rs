@@ -3,7 +3,9 @@
 mod any_bot;
 mod bot;
 mod policy;
+mod tracker;
 
 pub use any_bot::AnyBot;
-pub use bot::{Bot, BotError, Tracker, Turn};
+pub use bot::{Bot, BotError, Turn};
 pub use policy::{Policy, Random, Rollout};
+pub use tracker::{AnyTracker, Tracker, Tracking};

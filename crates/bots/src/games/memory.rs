@@ -10,7 +10,7 @@ pub(super) fn kind<G: Game, P: Policy<G>, B: Bot<G>>(
     policy: fn(f64) -> P,
     forgetful: fn(f64) -> B,
 ) -> BotKind<G> {
-    let mut kind = BotKind::of_maker("memory", 1, true, move |setup| {
+    let kind = BotKind::of_maker("memory", 1, true, move |setup| {
         let recall = setup.number("recall");
         Ok(if recall == 1.0 {
             Box::new(PolicyMaker(policy(recall)))
@@ -21,7 +21,7 @@ pub(super) fn kind<G: Game, P: Policy<G>, B: Bot<G>>(
             })
         })
     });
-    kind.is_deterministic = |settings| [0.0, 1.0].contains(&settings.number("recall"));
+    let kind = kind.deterministic_if(|settings| [0.0, 1.0].contains(&settings.number("recall")));
     kind.with_lanes().about("Rules of thumb on all that the seat has seen; no search.").param(
         Param::number("recall", 1.0, 0.0..=1.0).about("The chance of remembering each thing seen."),
     )

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
 
 use super::{BotKind, Recipe, Setup};
-use crate::api::Random;
+use crate::api::{AnyTracker, Random, Tracker, Tracking};
 
 /// How many bots deep one may be built inside another.
 const MAX_DEPTH: usize = 16;
@@ -15,6 +15,12 @@ const MAX_DEPTH: usize = 16;
 #[derive(Clone)]
 pub struct Roster<G: Game> {
     kinds: Vec<BotKind<G>>,
+    tracking: Option<Tracking<G>>,
+}
+
+/// The game's card tracking, if `roster` has search bots.
+pub fn tracking_of<G: Game>(roster: &Roster<G>) -> Option<Tracking<G>> {
+    roster.tracking.clone()
 }
 
 impl<G: Game> Default for Roster<G> {
@@ -28,7 +34,7 @@ impl<G: Game> Roster<G> {
     pub fn new() -> Self {
         let random =
             BotKind::rule("random", 1, |_| Ok(Random)).about("Any legal action, uniformly.");
-        Self { kinds: vec![random.with_lanes()] }
+        Self { kinds: vec![random.with_lanes()], tracking: None }
     }
 
     /// Adds a bot. It takes the place of any bot of that name, so that a bot which a later release
@@ -47,6 +53,10 @@ impl<G: Game> Roster<G> {
         self.kinds.retain(|other| other.name != name);
         self.kinds.push(kind);
         self
+    }
+
+    pub(crate) fn with_tracker<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
+        Self { tracking: Some(Arc::new(move |game| AnyTracker::new(tracker(game)))), ..self }
     }
 
     /// The bots, in the order added.

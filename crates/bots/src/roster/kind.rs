@@ -86,8 +86,14 @@ impl<G: Game> BotKind<G> {
 
     /// Declares that the bot uses no chance, which an exact best reply to it needs.
     #[must_use]
-    pub fn deterministic(mut self) -> Self {
-        self.is_deterministic = |_| true;
+    pub fn deterministic(self) -> Self {
+        self.deterministic_if(|_| true)
+    }
+
+    /// Declares with which parameters it uses no chance.
+    #[must_use]
+    pub fn deterministic_if(mut self, is_deterministic: fn(&Settings) -> bool) -> Self {
+        self.is_deterministic = is_deterministic;
         self
     }
 

@@ -5,7 +5,7 @@ mod fast_paths;
 mod kind;
 mod recipe;
 
-pub use bots::Roster;
+pub use bots::{Roster, tracking_of};
 pub use fast_paths::{BestReply, FastPaths, Hand, PlayoutBench};
 pub use kind::{BotKind, Setup};
 pub use recipe::Recipe;

@@ -11,9 +11,12 @@ use crate::api::Tracker;
 use crate::roster::Roster;
 
 impl<G: Game> Roster<G> {
-    /// Adds `mc` and `ismcts`, for any game whose worlds a [`Tracker`] can sample.
+    /// Adds `mc` and `ismcts`, for any game whose worlds a [`Tracker`] can sample. `net`
+    /// searches with it too.
     #[must_use]
     pub fn with_search<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
-        self.with(monte_carlo::kind(tracker)).with(ismcts::kind(tracker, "random"))
+        self.with_tracker(tracker)
+            .with(monte_carlo::kind(tracker))
+            .with(ismcts::kind(tracker, "random"))
     }
 }

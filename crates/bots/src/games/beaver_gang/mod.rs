@@ -32,6 +32,7 @@ pub fn roster() -> Roster<BeaverGang> {
     .deterministic()
     .with_lanes();
     Roster::new()
+        .with_tracker(Worlds::proposing)
         .with(heuristic)
         .with(super::memory::kind(Memory::new, Forgetful::new))
         .with(mc::kind())

@@ -126,6 +126,33 @@ fn sampled_worlds_agree_with_all_that_the_seat_has_seen() {
 }
 
 #[test]
+fn weights_undo_what_a_tracker_reads_from_the_play() {
+    let mut leanings = 0;
+    for position in (0..90).step_by(3).map(position) {
+        let Position { game, view, .. } = &position;
+        let mean_sum = |new, is_weighed: bool| {
+            let worlds = position.tracker(new);
+            let mut rng = Rng::new(1);
+            let (mut sum, mut total) = (0.0, 0.0);
+            for _ in 0..6000 {
+                let (world, weight) = worlds.sample_weighted(game, view, &mut rng);
+                let weight = if is_weighed { weight } else { 1.0 };
+                let display = world.display(view.seat().ahead(view.players() - 1, view.players()));
+                sum += weight * display.iter().map(|card| card.index() as f64).sum::<f64>();
+                total += weight;
+            }
+            sum / total
+        };
+        let uniform = mean_sum(Worlds::uniform, false);
+        let leaning = (mean_sum(Worlds::proposing, false) - uniform).abs();
+        let left = (mean_sum(Worlds::proposing, true) - uniform).abs();
+        assert!(left < 0.5, "{left} of {leaning}");
+        leanings += usize::from(leaning > 0.8);
+    }
+    assert!(leanings > 3, "{leanings}");
+}
+
+#[test]
 fn a_card_that_was_kept_is_believed_low_and_others_are_uniform() {
     let game = BeaverGang::from_spec("beaver-gang", 2).unwrap();
     let record =

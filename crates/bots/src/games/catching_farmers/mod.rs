@@ -27,6 +27,7 @@ pub fn roster() -> Roster<CatchingFarmers> {
         .deterministic()
         .with_lanes();
     Roster::new()
+        .with_tracker(|_| Worlds)
         .with(heuristic)
         .with(super::memory::kind(Memory::new, Forgetful::new))
         .with(mc::kind())

@@ -32,6 +32,13 @@ pub struct Deal {
     drawn: VecDeque<Card>,
 }
 
+impl Deal {
+    /// Each seat's display as dealt, and the cards that came off the draw pile, the first discard first.
+    pub fn new(displays: Vec<[Card; Slot::NUM]>, drawn: Vec<Card>) -> Self {
+        Self { displays, drawn: drawn.into() }
+    }
+}
+
 impl BeaverGang {
     /// All cards of the game.
     #[inline]

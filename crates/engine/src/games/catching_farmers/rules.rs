@@ -24,6 +24,13 @@ pub struct Deal {
     hands: Vec<CardSet>,
 }
 
+impl Deal {
+    /// Each seat's hand as dealt.
+    pub fn new(hands: Vec<CardSet>) -> Self {
+        Self { hands }
+    }
+}
+
 impl CatchingFarmers {
     /// What the Jacks among `cards` are worth, without the round's sign.
     #[inline]

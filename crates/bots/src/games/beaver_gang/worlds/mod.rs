@@ -8,7 +8,7 @@ use cardlab_engine::beaver_gang::{
 };
 use cardlab_engine::{Game, PerSeat, Rng, Seat};
 
-use self::inference::{Inference, Weights};
+use self::inference::{Inference, Model, Weights};
 use crate::api::Tracker;
 
 /// Enough for every slot to come from a pile of its own, and for the draw pile.
@@ -63,6 +63,14 @@ impl Worlds {
     /// Favours worlds that explain the others' choices: a card that a seat kept is likely low.
     pub fn reading_choices(game: &BeaverGang) -> Self {
         Self { inference: Some(Inference::new(game)), ..Self::uniform(game) }
+    }
+
+    /// Reads the choices loosely, for a search that weighs the worlds by a model of its own. A world
+    /// that is drawn too seldom would get a weight that drowns the others.
+    pub(super) fn proposing(game: &BeaverGang) -> Self {
+        let mut inference = Inference::new(game);
+        inference.models.fill(Model { slip: 0.4, knocks: (8.0, 30.0) });
+        Self { inference: Some(inference), ..Self::uniform(game) }
     }
 
     /// The cards of the present draw pile that the seat has not seen: those still in it, and
@@ -171,6 +179,12 @@ impl Tracker<BeaverGang> for Worlds {
     /// # Panics
     /// If the tracker has not heard the events that led to `view`, or another seat holds a card.
     fn sample(&self, game: &BeaverGang, view: &View, rng: &mut Rng) -> State {
+        self.sample_weighted(game, view, rng).0
+    }
+
+    #[inline]
+    fn sample_weighted(&self, game: &BeaverGang, view: &View, rng: &mut Rng) -> (State, f64) {
+        let mut odds = 1.0;
         let mut pools = self.pools;
         let seen = |owner| Slot::ALL.map(|slot| view.card(owner, slot).unwrap_or_default());
         let mut displays = PerSeat::from_fn(self.players, seen);
@@ -183,10 +197,11 @@ impl Tracker<BeaverGang> for Worlds {
             });
             let mark = rng.below(total);
             let card = Card::from_index(bounds.iter().filter(|&&bound| bound <= mark).count());
+            odds *= total as f64 / (pool.len() * usize::from(weights[card.index()])) as f64;
             pool.remove(card);
             displays[owner][slot.index()] = card;
         });
-        State::from_view(game, view, &displays, view.held(), Rng::new(rng.bits()))
-            .expect("the tracker has heard the seat's events")
+        let world = State::from_view(game, view, &displays, view.held(), Rng::new(rng.bits()));
+        (world.expect("the tracker has heard the seat's events"), odds)
     }
 }
