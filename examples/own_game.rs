@@ -12,7 +12,7 @@ use std::fmt;
 use std::process::ExitCode;
 
 use cardlab::{
-    ActionList, BotKind, Features, Game, GameInfo, Goal, InputError, Param, PerSeat, Policy,
+    ActionList, BotKind, Features, Game, GameInfo, Goal, InputError, Param, Past, PerSeat, Policy,
     Registry, Rng, Roster, Seat, Settings, Situation, Tracker, Turn,
 };
 use serde::{Deserialize, Serialize};
@@ -232,6 +232,16 @@ impl Features for KuhnPoker {
         out.offer(Action::Pass, 0);
         out.offer(Action::Bet, 1);
     }
+
+    /// With this, `net:samples` reads the other seat's betting.
+    fn retrace(&self, world: &State, _: &[Event]) -> Option<Past<Self>> {
+        let Betting { dealer, actions } = world.betting;
+        Some(Past::new(
+            dealer,
+            Deal { cards: world.cards },
+            actions.into_iter().flatten().collect(),
+        ))
+    }
 }
 
 fn registry() -> Registry {
@@ -279,6 +289,43 @@ fn a_network_learns_the_best_reply_to_an_honest_bot() {
     let exploit = cardlab::Exploit::new("kuhn-poker", "honest").steps(300_000).games(40_000);
     let gain = exploit.play(&registry()).unwrap().gain.estimate;
     assert!((gain - best).abs() < 0.08, "{gain}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_network_learns_to_bluff_a_program_that_always_gives_up() {
+    // No copy of a program can play in playouts, so only its true play can teach this.
+    let program =
+        r#"python3 -c 'for line in open(0): "legal" in line and print("pass", flush=True)'"#;
+    let exploit = cardlab::Exploit::new("kuhn-poker", "meek").exec("meek", program);
+    let found = exploit.steps(30_000).games(200).play(&registry()).unwrap();
+    assert_eq!(found.gain.estimate, 10.0);
+}
+
+#[test]
+fn net_searches_it() {
+    let net = "net:weights=[tests/fixtures/weights-1/kuhn-poker.safetensors]";
+    let run = cardlab::Run::new("kuhn-poker", [&format!("{net}:samples=20"), "random"]);
+    let rows = run.games(1000).play(&registry()).unwrap().rows();
+    assert!(rows[0].bot.starts_with("net") && rows[0].win_rate.bounds.unwrap().0 > 0.5);
+}
+
+#[test]
+fn a_stored_training_of_format_1_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    // A checkpoint of one's own game names the executable that wrote it, so this takes that one's place.
+    let mut stored = std::fs::read("tests/fixtures/weights-1/stopped.checkpoint").unwrap();
+    let at = stored.windows(10).position(|window| window == b"1262626089").unwrap();
+    let own = crc32fast::hash(&std::fs::read(std::env::current_exe().unwrap()).unwrap());
+    stored[at..at + 10].copy_from_slice(format!("{own:10}").as_bytes());
+    std::fs::write(folder.path().join("stopped.checkpoint"), stored).unwrap();
+    let train = cardlab::Train::new("kuhn-poker").field(["honest"]).steps(200_000);
+    let train = train.out(folder.path().join("stopped"));
+    let refusal = train.clone().seed(2).resume().play(&registry()).unwrap_err();
+    assert!(refusal.to_string().contains("another training"), "{refusal}");
+    let curve = train.resume().play(&registry()).unwrap().curve();
+    assert_eq!((curve.len(), curve[1].0), (21, 10_401));
+    assert!(curve[8..].iter().all(|(_, rate)| rate.bounds.unwrap().0 > 0.6), "{curve:?}");
 }
 
 #[test]

@@ -10,6 +10,11 @@ timed_bots() {
     awk -F, -v game="$1" 'NR > 1 && $1 == game && $4 == 1 { print $3 }' results/time.csv | paste -sd, -
 }
 
+# The CSV of a learned reply, in a game and to a bot, with any further flags.
+reply() {
+    $cardlab exploit --game "$1" --bot "$2" --method learn "${@:3}" --out -
+}
+
 for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply speed}; do
     if [[ $name == first ]]; then
         $cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1000000 \
@@ -21,10 +26,17 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
         continue
     fi
     if [[ $name == reply ]]; then
-        for game in catching-farmers beaver-gang; do
-            $cardlab exploit --game $game --bot heuristic --method learn --games 200k \
-                --out "results/reply-$game.csv" --restart
-        done
+        {
+            for game in catching-farmers beaver-gang; do
+                reply $game heuristic --games 200k
+                reply $game memory --games 100k --steps 5M
+                reply $game net --games 100k --steps 5M
+            done
+            reply catching-farmers mc --games 100k --steps 5M
+            reply beaver-gang mc --games 20k --steps 500k
+            reply beaver-gang heuristic --games 200k --aim win
+        } | awk 'NR == 1 || !/^game,/' >results/reply.csv.part
+        mv results/reply.csv.part results/reply.csv
         continue
     fi
     if [[ $name == speed ]]; then

@@ -35,7 +35,7 @@ pub use cardlab_engine::{
     ActionList, Actions, Colour, Game, GameInfo, Goal, IllegalAction, InputError, MAX_PLAYERS,
     Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, lead,
 };
-pub use cardlab_learning::{Aim, Features, Group, Inputs, Situation};
+pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::{Plot, Report};
 pub use cardlab_tournament::Error;
 pub use cardlab_tournament::catalogue::Registry;

@@ -30,11 +30,13 @@ fn a_whole_game_of_each_is_played_and_recorded() {
 }
 
 #[test]
-fn expert_gives_hints() {
+fn expert_and_net_give_hints() {
     for game in ["bauernfangen", "biberbande"] {
-        let ended =
-            Desk::new().typing(&format!("play --game {game} --seed 1 --adviser expert"), "hint\n");
-        assert!(ended.out.contains("expected lead"), "{ended:?}");
+        for adviser in ["expert", "net", "net:samples=8"] {
+            let ended = Desk::new()
+                .typing(&format!("play --game {game} --seed 1 --adviser {adviser}"), "hint\n");
+            assert!(ended.out.contains("expected lead"), "{ended:?}");
+        }
     }
 }
 

@@ -5,9 +5,11 @@
 mod encoding;
 mod episode;
 mod features;
+mod mind;
 mod net;
 mod network;
 mod observer;
+mod reward;
 pub mod shipped;
 #[cfg(test)]
 mod tests;
@@ -15,16 +17,17 @@ mod training;
 
 use std::sync::Arc;
 
-use cardlab_bots::{AnyBot, BotKind, Player, Recipe};
+use cardlab_bots::{AnyBot, BotKind, Player, Recipe, Tracking};
 use cardlab_engine::{Game, InputError};
 
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
 pub use episode::{Batch, BatchError, Outputs, Reward, Single};
-pub use features::{Features, Group, Inputs, Situation};
+pub use features::{Features, Group, Inputs, Past, Situation};
 pub use net::{NET, Pupil, Sources};
 pub use network::{Dimensions, MAX_FILE_MIB, Weights};
 pub use observer::Chooser;
-pub use training::{Aim, Arena, Course, Recorder, Trainer, TrainingFault};
+pub use reward::{Aim, Stakes};
+pub use training::{Arena, Course, Partner, Recorder, Trainer, TrainingFault};
 
 use crate::episode::{Games, OneGame};
 use crate::observer::Observer;
@@ -76,16 +79,16 @@ pub trait Networks<G: Game>: Send + Sync {
     fn dimensions(&self) -> Dimensions;
 
     /// The entry of `net` in its roster.
-    fn kind(&self, sources: Sources) -> BotKind<G>;
+    fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G>;
 
     /// `net` with the network that `pupil` holds when a game starts.
     fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G>;
 
-    /// A seat of the network that is being trained.
-    fn learner(&self, recorder: &Recorder) -> Box<dyn Player<G>>;
+    /// A seat of the network that is being trained, at a table of `partners`.
+    fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>>;
 
-    /// The standard deviation of a round's score.
-    fn noise(&self, game: &G) -> f32;
+    /// What its rounds are worth to a learner.
+    fn stakes(&self, game: &G, aim: Aim) -> Stakes;
 }
 
 impl<G: Features> Networks<G> for Encoded {
@@ -93,19 +96,19 @@ impl<G: Features> Networks<G> for Encoded {
         Dimensions::of::<G>()
     }
 
-    fn kind(&self, sources: Sources) -> BotKind<G> {
-        net::kind(sources)
+    fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G> {
+        net::kind(sources, tracking)
     }
 
     fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G> {
         AnyBot::new(net::Examinee::new(game, pupil))
     }
 
-    fn learner(&self, recorder: &Recorder) -> Box<dyn Player<G>> {
-        Box::new(training::Learner::new(recorder))
+    fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>> {
+        Box::new(training::Learner::new(recorder, partners))
     }
 
-    fn noise(&self, game: &G) -> f32 {
-        training::round_noise(game)
+    fn stakes(&self, game: &G, aim: Aim) -> Stakes {
+        Stakes::new(game, aim)
     }
 }

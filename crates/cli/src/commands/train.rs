@@ -39,7 +39,7 @@ fn settings() -> Vec<Arg> {
             "Start from the shipped weights, or from a file [default: from nothing]",
         ),
         flag("aim", "AIM", "What the learner plays for: win (default) or points"),
-        number("steps", "The learner's decisions, forced ones not counted [default: 50M]"),
+        number("steps", "The learner's decisions, forced ones not counted [default: 40M]"),
         number("seed", "Its deals are apart from those of `run` [default: 1]"),
         output("log", "Write the learning curve as a CSV, for `report`"),
     ];

@@ -3,11 +3,12 @@
 use cardlab_bots::catching_farmers::{Heuristic, are_alike};
 use cardlab_bots::{Policy, Turn};
 use cardlab_engine::catching_farmers::{
-    Card, CardSet, CatchingFarmers, Event, MAX_SEATS, State, Suit,
+    Card, CardSet, CatchingFarmers, Deal, Event, MAX_SEATS, State, Suit, View,
 };
 use cardlab_engine::{Game, Rng, Seat};
 
-use super::{Features, Inputs, Situation, standings};
+use super::standings::{self, GAPS, Race, STAGES, THREATS};
+use super::{Features, Inputs, Past, Situation};
 
 const CARDS: usize = Card::NUM;
 const SUITS: usize = Suit::ALL.len();
@@ -18,6 +19,10 @@ const RANK_SETS: usize = 1 << RANKS;
 const SUIT_SETS: usize = 1 << SUITS;
 /// Each card of a suit is in the hand, with another seat, or played.
 const PATTERNS: usize = 3usize.pow(RANKS as u32);
+/// A card leads a trick, heads it, stays under its best, or is of another suit.
+const ROLES: usize = 4;
+/// The points still to be taken, in tenths of all.
+const STAKES: usize = 11;
 const STYLES: usize = 5;
 /// So many rounds tell a seat's style.
 const TELLING_ROUNDS: u8 = 3;
@@ -25,12 +30,16 @@ const TELLING_ROUNDS: u8 = 3;
 /// The inputs of one kind of round.
 const PHASE_INPUTS: usize = SUITS * PATTERNS
     + 2 * CARDS
-    + OTHERS * 2 * CARDS
+    + OTHERS * ROLES * CARDS
     + OTHERS * SUIT_SETS
     + (CARDS + 1) * MAX_SEATS
     + 2 * SUIT_SETS
     + RANKS * MAX_SEATS
-    + MAX_SEATS;
+    + MAX_SEATS
+    + OTHERS * THREATS
+    + 2 * OTHERS * THREATS
+    + THREATS
+    + STAGES * GAPS;
 
 /// The present round's cards, and how often each seat has strayed from `heuristic` before it.
 #[derive(Clone, Default)]
@@ -94,11 +103,56 @@ fn jacks(cards: CardSet) -> usize {
     (cards & CardSet::JACKS).bits() as usize >> SUITS
 }
 
+/// The others' cards so far, and the suits that they have failed to follow.
+#[inline]
+fn describe_plays(turn: &Turn<'_, CatchingFarmers>, history: &History, inputs: &mut Inputs) {
+    let players = turn.game.players();
+    let mut plays = inputs.group(OTHERS * ROLES * CARDS);
+    let mut voids = [0; OTHERS];
+    for trick in history.plays[..history.played].chunks(players) {
+        let (leader, mut best) = trick[0];
+        for &(owner, card) in trick {
+            let follows = card.suit() == best.suit();
+            let heads = follows && card.index() >= best.index();
+            if owner != turn.seat {
+                let other = owner.distance_from(turn.seat, players) - 1;
+                let role = usize::from(owner == leader) + usize::from(heads) + usize::from(follows);
+                plays.set((other * ROLES + role) * CARDS + card.index());
+                voids[other] |= usize::from(!follows) << best.suit() as usize;
+            }
+            best = if heads { card } else { best };
+        }
+    }
+    let mut shown = inputs.group(OTHERS * SUIT_SETS);
+    for (other, suits) in voids.into_iter().enumerate().filter(|&(_, suits)| suits != 0) {
+        shown.set(other * SUIT_SETS + suits);
+    }
+}
+
+/// How much it matters who gets this trick: each rival, the one who heads it, and those to follow.
+#[inline]
+fn describe_threats(view: &View, race: &Race, inputs: &mut Inputs) {
+    let players = view.players();
+    let to_follow = players - 1 - view.trick_len();
+    let mut threats = inputs.group(OTHERS * THREATS);
+    (1..players).for_each(|step| threats.set((step - 1) * THREATS + race.threat(step)));
+    let Some((holder, _)) = view.best() else {
+        inputs.group(2 * OTHERS * THREATS + THREATS + STAGES * GAPS);
+        return;
+    };
+    let step = holder.distance_from(view.seat(), players);
+    let case = 2 * to_follow + usize::from(jacks(view.trick()) != 0);
+    inputs.one_of(2 * OTHERS * THREATS, case * THREATS + race.threat(step));
+    inputs.one_of(THREATS, (1..=to_follow).map(|step| race.threat(step)).max().unwrap_or(0));
+    inputs.one_of(STAGES * GAPS, race.stage() * GAPS + race.gaps[step]);
+}
+
 impl Features for CatchingFarmers {
     const LAYOUT: u32 = 1;
-    const INPUTS: usize = 2 * PHASE_INPUTS + OTHERS * STYLES + 2 + standings::inputs(MAX_SEATS);
+    const INPUTS: usize =
+        2 * PHASE_INPUTS + OTHERS * STYLES + 2 + standings::inputs(MAX_SEATS) + STAKES * GAPS;
     const OUTPUTS: usize = 4 * CARDS;
-    const SECRETS: usize = 2 * OTHERS * SUITS * RANK_SETS;
+    const NEEDS_MIXING: bool = false;
 
     type History = History;
 
@@ -135,21 +189,7 @@ impl Features for CatchingFarmers {
         hand.iter().for_each(|card| held.set(card.index()));
         inputs.one_of(CARDS, Heuristic.act(game, view, *legal, &mut Rng::new(0)).index());
 
-        let mut plays = inputs.group(OTHERS * 2 * CARDS);
-        let mut voids = [0; OTHERS];
-        for trick in history.plays[..history.played].chunks(players) {
-            let led = trick[0].1.suit();
-            for (place, &(owner, card)) in
-                trick.iter().enumerate().filter(|(_, play)| play.0 != *seat)
-            {
-                plays.set((2 * other(owner) + usize::from(place == 0)) * CARDS + card.index());
-                voids[other(owner)] |= usize::from(card.suit() != led) << led as usize;
-            }
-        }
-        let mut shown = inputs.group(OTHERS * SUIT_SETS);
-        for (step, suits) in voids.into_iter().enumerate().filter(|&(_, suits)| suits != 0) {
-            shown.set(step * SUIT_SETS + suits);
-        }
+        describe_plays(turn, history, inputs);
 
         let to_follow = players - 1 - view.trick_len();
         let best = view.best().map_or(CARDS, |(_, card)| card.index());
@@ -158,6 +198,9 @@ impl Features for CatchingFarmers {
         inputs.one_of(SUIT_SETS, jacks(unseen));
         inputs.one_of(RANKS * MAX_SEATS, (hand.len() - 1) * MAX_SEATS + to_follow);
         inputs.one_of(MAX_SEATS, view.best().map_or(OTHERS, |(owner, _)| other(owner)));
+        let unit = game.worth(CardSet::JACKS).max(1) as f32 / (STAKES - 1) as f32;
+        let race = Race::new(turn, unit, |seat| view.points(seat) as f32);
+        describe_threats(view, &race, inputs);
         inputs.group((1 - phase) * PHASE_INPUTS);
 
         let mut styles = inputs.group(OTHERS * STYLES);
@@ -165,8 +208,13 @@ impl Features for CatchingFarmers {
             styles.set((step - 1) * STYLES + history.style(seat.ahead(step, players)));
         }
         inputs.one_of(2, MAX_SEATS - players);
-        let unit = game.worth(CardSet::JACKS).max(1) as f32 / 10.0;
-        standings::describe(turn, MAX_SEATS, unit, |seat| view.points(seat), inputs);
+        race.describe(MAX_SEATS, inputs);
+        // In the last round, what is left decides whether a gap can still be closed.
+        let mut finish = inputs.group(STAKES * GAPS);
+        if race.stage() == 0 {
+            let stake = (game.worth(in_play | hand) as f32 / unit + 0.5) as usize;
+            finish.set(stake * GAPS + race.widest);
+        }
     }
 
     #[inline]
@@ -188,11 +236,10 @@ impl Features for CatchingFarmers {
         }
     }
 
-    fn reveal(&self, state: &State, seat: Seat, out: &mut Inputs) {
-        out.group(usize::from(self.view(state, seat).is_minus()) * Self::SECRETS / 2);
-        for step in 1..self.players() {
-            let hand = state.hand(seat.ahead(step, self.players()));
-            (0..SUITS).for_each(|suit| out.one_of(RANK_SETS, ranks(hand, suit)));
-        }
+    fn retrace(&self, world: &State, _seen: &[Event]) -> Option<Past<Self>> {
+        let view = self.view(world, Seat::default());
+        let mut hands: Vec<_> = Seat::all(self.players()).map(|seat| world.hand(seat)).collect();
+        view.plays().for_each(|(seat, card)| hands[seat.index()] |= card.into());
+        Some(Past::new(view.dealer(), Deal::new(hands), view.cards_played().to_vec()))
     }
 }

@@ -15,8 +15,9 @@ pub trait Features: Game {
     const INPUTS: usize;
     /// The number of outputs.
     const OUTPUTS: usize;
-    /// The number of inputs that [`reveal`](Self::reveal) has.
-    const SECRETS: usize = 0;
+    /// Whether good play may need chance, as bluffing does. If not, the playouts of a training take
+    /// the network's favourites, which is less noisy. If so, that would lead self-play in circles.
+    const NEEDS_MIXING: bool = true;
 
     /// What is kept of the events that every seat sees, through a whole game.
     type History: Clone + Default + Send + Sync + 'static;
@@ -28,9 +29,27 @@ pub trait Features: Game {
     /// Hears an event that every seat sees.
     fn hear(&self, _history: &mut Self::History, _event: &Self::Event) {}
 
-    /// Tells of the cards that `seat` cannot see. Only training uses this, to tell luck from
-    /// skill; it never reaches the network that plays.
-    fn reveal(&self, _state: &Self::State, _seat: Seat, _out: &mut Inputs) {}
+    /// How the round has gone so far, if `world` is the true state. `seen` are the events that the
+    /// seat to act has seen, from this round's start or before. With it, `net:samples` favours the
+    /// worlds in which the network would have played as the others did.
+    fn retrace(&self, _world: &Self::State, _seen: &[Self::Event]) -> Option<Past<Self>> {
+        None
+    }
+}
+
+/// A round up to some decision, as a record would hold it.
+#[derive(Clone, Debug)]
+pub struct Past<G: Game> {
+    pub(crate) first: Seat,
+    pub(crate) deal: G::Deal,
+    pub(crate) actions: Vec<G::Action>,
+}
+
+impl<G: Game> Past<G> {
+    /// The round's first seat, its chance so far, and all seats' actions in order.
+    pub fn new(first: Seat, deal: G::Deal, actions: Vec<G::Action>) -> Self {
+        Self { first, deal, actions }
+    }
 }
 
 /// Inputs, in groups that each have at most one switched on.
@@ -59,15 +78,14 @@ impl Inputs {
         Group { on: &mut self.on, start, size }
     }
 
-    /// Starts afresh, with groups from `first` on.
-    pub(crate) fn reset(&mut self, first: usize) {
+    fn clear(&mut self) {
         self.on.clear();
-        self.next = first;
+        self.next = 0;
     }
 
     /// # Panics
     /// If the groups reach past `end`.
-    pub(crate) fn check(&self, end: usize) {
+    fn check(&self, end: usize) {
         assert!(self.next <= end, "the inputs reach to {}, past the {end} declared", self.next);
     }
 }
@@ -127,7 +145,7 @@ impl<A> Situation<A> {
         turn: &Turn<'_, G>,
         history: &G::History,
     ) {
-        self.inputs.reset(0);
+        self.inputs.clear();
         self.actions.clear();
         self.outputs.clear();
         G::describe(turn, history, self);

@@ -1,44 +1,85 @@
 //! The race for the game, as inputs.
 
 use cardlab_bots::Turn;
-use cardlab_engine::{Game, Seat};
+use cardlab_engine::{Game, MAX_PLAYERS, Seat};
 
 use super::{Inputs, centred};
 
 const REACH: usize = 10;
-const GAPS: usize = 2 * REACH + 1;
+/// The values of a gap.
+pub(super) const GAPS: usize = 2 * REACH + 1;
 /// The last round, the one before, and all earlier ones.
-const STAGES: usize = 3;
+pub(super) const STAGES: usize = 3;
+/// The values of [`Race::threat`].
+pub(super) const THREATS: usize = 6;
 const HORIZON: usize = 8;
+/// A rival's odds of winning, by its steps behind the best one. A step costs about a third.
+const ODDS: [usize; 12] = [96, 64, 43, 28, 19, 13, 8, 6, 4, 2, 2, 1];
 
 /// The inputs of a game of at most `seats`.
 pub(super) const fn inputs(seats: usize) -> usize {
     HORIZON + seats * STAGES * GAPS
 }
 
-/// How far each rival, and the best one, is ahead. `points` are those so far in this round. In the
-/// last round a step is `unit` points, and it grows with the rounds to come.
-#[inline]
-pub(super) fn describe<G: Game>(
-    turn: &Turn<'_, G>,
-    seats: usize,
-    unit: f32,
-    points: impl Fn(Seat) -> i32,
-    out: &mut Inputs,
-) {
-    let players = turn.game.players();
-    let to_come = turn.game.rounds() - 1 - turn.round;
-    let stage = to_come.min(STAGES - 1);
-    let scale = G::INFO.goal.sign() as f32 / (unit * (1.0 + to_come as f32).sqrt());
-    let total = |seat| turn.standings[seat] + points(seat);
-    out.one_of(HORIZON, to_come.min(HORIZON - 1));
-    let mut gaps = out.group(seats * STAGES * GAPS);
-    let mut widest = 0;
-    for step in 1..players {
-        let steps = (total(turn.seat.ahead(step, players)) - total(turn.seat)) as f32 * scale;
-        let gap = centred((steps + 0.5f32.copysign(steps)) as i32, REACH);
-        gaps.set((step * STAGES + stage) * GAPS + gap);
-        widest = widest.max(gap);
+/// How the deciding seat stands. Rivals count from that seat, so the first is 1.
+pub(super) struct Race {
+    players: usize,
+    to_come: usize,
+    /// How far each rival is ahead.
+    pub gaps: [usize; MAX_PLAYERS],
+    /// That of the best rival.
+    pub widest: usize,
+    all_odds: usize,
+}
+
+impl Race {
+    /// `points` are those that each seat has, or seems to have, in this round. In the last round a
+    /// step is `unit` points, and it grows with the rounds to come.
+    #[inline]
+    pub fn new<G: Game>(turn: &Turn<'_, G>, unit: f32, points: impl Fn(Seat) -> f32) -> Self {
+        let players = turn.game.players();
+        let to_come = turn.game.rounds() - 1 - turn.round;
+        let scale = G::INFO.goal.sign() as f32 / (unit * (1.0 + to_come as f32).sqrt());
+        let total = |seat| turn.standings[seat] as f32 + points(seat);
+        let own = total(turn.seat);
+        let mut race = Self { players, to_come, gaps: [0; MAX_PLAYERS], widest: 0, all_odds: 0 };
+        for step in 1..players {
+            let steps = (total(turn.seat.ahead(step, players)) - own) * scale;
+            race.gaps[step] = centred((steps + 0.5f32.copysign(steps)) as i32, REACH);
+            race.widest = race.widest.max(race.gaps[step]);
+        }
+        race.all_odds = (1..players).map(|step| race.odds(step)).sum();
+        race
     }
-    gaps.set(stage * GAPS + widest);
+
+    #[inline]
+    fn odds(&self, step: usize) -> usize {
+        ODDS.get(self.widest - self.gaps[step]).copied().unwrap_or(0)
+    }
+
+    /// A rival's share of the rivals' chances, which is what a point taken from it is worth.
+    #[inline]
+    pub fn threat(&self, step: usize) -> usize {
+        (THREATS * self.odds(step)) / (self.all_odds + 1)
+    }
+
+    /// Whether no rival is ahead.
+    pub fn is_leading(&self) -> bool {
+        self.widest <= REACH
+    }
+
+    #[inline]
+    pub fn stage(&self) -> usize {
+        self.to_come.min(STAGES - 1)
+    }
+
+    #[inline]
+    pub fn describe(&self, seats: usize, out: &mut Inputs) {
+        out.one_of(HORIZON, self.to_come.min(HORIZON - 1));
+        let mut gaps = out.group(seats * STAGES * GAPS);
+        for step in 1..self.players {
+            gaps.set((step * STAGES + self.stage()) * GAPS + self.gaps[step]);
+        }
+        gaps.set(self.stage() * GAPS + self.widest);
+    }
 }

@@ -1,16 +1,26 @@
 //! The bot `net`, which plays by a network.
 
+mod belief;
 mod pupil;
+mod search;
+#[cfg(test)]
+mod tests;
+mod witness;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
-use cardlab_bots::{Bot, BotError, BotKind, Turn};
+use cardlab_bots::{Bot, BotError, BotKind, Tracking, Turn};
 use cardlab_engine::{InputError, Param, Rng};
 
-use crate::features::{Features, Situation, overhear};
+use self::search::Search;
+use self::witness::Witness;
+use crate::features::{Features, overhear};
+use crate::mind::Mind;
 use crate::network::{Dimensions, Network, Weights};
+use crate::reward::{Aim, Stakes};
 
 pub(crate) use pupil::Examinee;
 pub use pupil::Pupil;
@@ -19,6 +29,8 @@ pub use pupil::Pupil;
 pub const NET: &str = "net";
 /// The value of `weights` that stands for no file.
 const SHIPPED: &str = "shipped";
+/// The worlds behind the values of a `net` that does not search.
+const HINT_SAMPLES: usize = 256;
 
 /// Where `net` gets its weights.
 #[derive(Clone, Copy)]
@@ -31,28 +43,46 @@ pub struct Sources {
 
 impl Sources {
     /// The file at `path`, or else the shipped one.
-    pub fn bytes(&self, path: Option<&Path>) -> Result<Vec<u8>, InputError> {
-        let none = || {
-            InputError::new(
+    pub fn bytes(&self, path: Option<&Path>) -> Result<Cow<'static, [u8]>, InputError> {
+        match (path, self.shipped) {
+            (Some(path), _) => Ok((self.read)(path)?.into()),
+            (None, Some(shipped)) => Ok(shipped.into()),
+            (None, None) => Err(InputError::new(
                 "no weights are shipped for this game: make some with `train`, and give weights=[FILE]",
-            )
-        };
-        path.map_or_else(|| self.shipped.map(<[u8]>::to_vec).ok_or_else(none), self.read)
+            )),
+        }
     }
 }
 
-pub(crate) fn kind<G: Features>(sources: Sources) -> BotKind<G> {
+pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G> {
+    let shipped_checksum = OnceLock::new();
     BotKind::new(NET, 1, move |setup| {
+        let game = setup.game();
+        let samples = setup.integer("samples") as usize;
+        if samples > 0 && tracking.is_none() {
+            return Err(InputError::new("`samples` needs worlds, and this game has no `Tracker`"));
+        }
         let path = Some(setup.word("weights")).filter(|&path| path != SHIPPED);
         let bytes = sources.bytes(path.map(Path::new))?;
-        let checksum = crc32fast::hash(&bytes);
+        let checksum = match path {
+            Some(_) => crc32fast::hash(&bytes),
+            None => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
+        };
         setup.extend_version(&format!("{checksum:08x}"));
         let network = shared::<G>(&bytes, checksum);
-        Ok(Net::new(setup.game(), network.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?))
+        Ok(Net {
+            witness: tracking.as_ref().map(|tracker| Witness::new(tracker(game))),
+            depth: (samples > 0).then(|| (samples, Stakes::new(game, Aim::Win))),
+            ..Net::new(game, network.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?)
+        })
     })
     .about("A trained network: about as strong as search, and many times faster.")
-    .deterministic()
+    .deterministic_if(|settings| settings.integer("samples") == 0)
     .param(Param::path("weights", SHIPPED).about("A file that `train` wrote."))
+    .param(
+        Param::integer("samples", 0, 0..=100_000)
+            .about("The most worlds in which it searches a close decision."),
+    )
 }
 
 /// All seats and tables that play one file share one copy, which stays in the processor's cache.
@@ -69,43 +99,74 @@ fn shared<G: Features>(bytes: &[u8], checksum: u32) -> Result<Arc<Network>, Inpu
     Ok(network)
 }
 
-#[derive(Clone)]
 pub(crate) struct Net<G: Features> {
     game: G,
-    network: Arc<Network>,
+    mind: Mind<G>,
     history: G::History,
-    situation: Situation<G::Action>,
-    logits: Vec<f32>,
+    /// Without one it has no worlds to search.
+    witness: Option<Witness<G>>,
+    /// The worlds for each choice, and what it plays for in them.
+    depth: Option<(usize, Stakes)>,
+}
+
+impl<G: Features> Clone for Net<G> {
+    fn clone(&self) -> Self {
+        Self {
+            game: self.game.clone(),
+            mind: Mind::new(Arc::clone(&self.mind.network)),
+            history: self.history.clone(),
+            witness: self.witness.clone(),
+            depth: self.depth,
+        }
+    }
+
+    /// Each game starts with this, and keeps the working space of the last.
+    fn clone_from(&mut self, source: &Self) {
+        self.game.clone_from(&source.game);
+        self.mind.network.clone_from(&source.mind.network);
+        self.history.clone_from(&source.history);
+        self.witness.clone_from(&source.witness);
+        self.depth = source.depth;
+    }
 }
 
 impl<G: Features> Net<G> {
     pub fn new(game: &G, network: Arc<Network>) -> Self {
         Self {
             game: game.clone(),
-            network,
+            mind: Mind::new(network),
             history: Default::default(),
-            situation: Situation::default(),
-            logits: Vec::new(),
+            witness: None,
+            depth: None,
         }
+    }
+
+    fn search<'a>(&'a mut self, turn: &'a Turn<'a, G>, samples: usize) -> Option<Search<'a, G>> {
+        let Self { mind, history, witness, .. } = self;
+        Some(Search { turn, history, mind, witness: witness.as_mut()?, samples })
     }
 }
 
 impl<G: Features> Bot<G> for Net<G> {
-    fn choose(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Result<G::Action, BotError> {
-        let situation = &mut self.situation;
-        situation.read(turn, &self.history);
-        if !situation.has_choice() {
-            return Ok(situation.actions[0]);
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Action, BotError> {
+        if let Some((samples, stakes)) = self.depth
+            && let Some(search) = self.search(turn, samples)
+        {
+            return search.choose(stakes, rng);
         }
-        self.network.evaluate(&situation.inputs.on, &situation.outputs, &mut self.logits);
-        let logits = &self.logits;
-        let best = (1..logits.len())
-            .fold(0, |best, next| if logits[next] > logits[best] { next } else { best });
-        Ok(situation.actions[best])
+        Ok(self.mind.consider(turn, &self.history))
     }
 
     #[inline]
     fn observe(&mut self, event: &G::Event) {
         overhear(&self.game, &mut self.history, event);
+        if let Some(witness) = &mut self.witness {
+            witness.observe(event);
+        }
+    }
+
+    fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
+        let samples = self.depth.map_or(HINT_SAMPLES, |(samples, _)| samples);
+        self.search(turn, samples).and_then(|search| search.values(rng).ok()).unwrap_or_default()
     }
 }

@@ -26,7 +26,7 @@ struct Label {
     recipe: String,
 }
 
-/// The playing network's weights, for one game.
+/// A network's weights, for one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
     pub(crate) dimensions: Dimensions,
@@ -58,9 +58,8 @@ fn tensors<T>(dimensions: Dimensions, first: T, head: Head<T>) -> Vec<Tensor<T>>
 impl Weights {
     /// Reads a file, which must be for a game of these `dimensions`.
     pub fn parse(bytes: &[u8], dimensions: Dimensions) -> Result<Self, InputError> {
-        let mut layers = Layers::zeros(dimensions.inputs, WIDE, dimensions.outputs);
-        let wanted =
-            tensors(dimensions, &mut layers.first[..], Head::of_mut(&mut layers.head, WIDE));
+        let mut layers = Layers::zeros(dimensions.inputs, dimensions.outputs);
+        let wanted = tensors(dimensions, &mut layers.first[..], Head::of_mut(&mut layers.head));
         let Dimensions { game, layout, .. } = dimensions;
         unpack(bytes, wanted, |label: &Label| {
             let cause = if label.format != FORMAT {

@@ -36,7 +36,7 @@ fn round(value: f32) -> i16 {
 impl Network {
     pub(crate) fn new(layers: &Layers) -> Self {
         let head = layers.head();
-        let mut first = vec![Row([0; WIDE]); layers.first.len() / WIDE];
+        let mut first = vec![Row([0; WIDE]); layers.inputs()];
         dispatch!(simd_level(), _simd => {
             for (row, weights) in first.iter_mut().zip(layers.first.chunks_exact(WIDE)) {
                 row.0.iter_mut().zip(weights).for_each(|(whole, real)| *whole = round(real * LEVEL));
@@ -70,7 +70,12 @@ impl Network {
         outputs: &[u16],
         logits: &mut Vec<f32>,
     ) {
-        let narrow = self.narrow(simd, &self.wide(simd, inputs));
+        // Only the widest vectors hold all sums in registers, so that a row is read in one go.
+        let wide = match S::i16s::LEN {
+            32.. => self.wide::<S, 8>(simd, inputs),
+            _ => self.wide::<S, 4>(simd, inputs),
+        };
+        let narrow = self.narrow(simd, &wide);
         logits.clear();
         for &output in outputs {
             let weights = &self.third[usize::from(output)].0;
@@ -82,16 +87,14 @@ impl Network {
         }
     }
 
-    /// The wide units' levels, in pairs.
+    /// The wide units' levels, in pairs. So many `VECTORS` of sums grow at a time.
     #[inline(always)]
-    fn wide<S: Simd>(&self, simd: S, inputs: &[u16]) -> [i32; WIDE / 2] {
-        /// So many units' sums stay in registers.
-        const PART: usize = 128;
+    fn wide<S: Simd, const VECTORS: usize>(&self, simd: S, inputs: &[u16]) -> [i32; WIDE / 2] {
         let mut pairs = [0; WIDE / 2];
-        for start in (0..WIDE).step_by(PART) {
-            let mut sums = [i16x32::splat(simd, 0); PART / 32];
+        for start in (0..WIDE).step_by(32 * VECTORS) {
+            let mut sums = [i16x32::splat(simd, 0); VECTORS];
             for &input in inputs {
-                let row = &self.first[usize::from(input)].0[start..start + PART];
+                let row = &self.first[usize::from(input)].0[start..][..32 * VECTORS];
                 for (sum, weights) in sums.iter_mut().zip(row.chunks_exact(32)) {
                     *sum += i16x32::from_slice(simd, weights);
                 }

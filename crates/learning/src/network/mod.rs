@@ -18,20 +18,13 @@ pub struct Dimensions {
     pub(crate) layout: u32,
     /// With the one that is always on.
     pub(crate) inputs: usize,
-    pub(crate) secrets: usize,
     pub(crate) outputs: usize,
 }
 
 impl Dimensions {
     pub(crate) fn of<G: Features>() -> Self {
-        const { assert!(G::INPUTS + G::SECRETS < 1 << 15, "at most 32,767 inputs and secrets") };
+        const { assert!(G::INPUTS < 1 << 15, "at most 32,767 inputs") };
         const { assert!(G::OUTPUTS < 1 << 15, "at most 32,767 outputs") };
-        Self {
-            game: G::INFO.name,
-            layout: G::LAYOUT,
-            inputs: G::INPUTS + 1,
-            secrets: G::SECRETS,
-            outputs: G::OUTPUTS,
-        }
+        Self { game: G::INFO.name, layout: G::LAYOUT, inputs: G::INPUTS + 1, outputs: G::OUTPUTS }
     }
 }

@@ -4,7 +4,7 @@ use cardlab_bots::simd_level;
 use fearless_simd::dispatch;
 
 use super::pass::{Pass, add_to};
-use crate::network::{Layers, Tensor};
+use crate::network::{Layers, Tensor, WIDE};
 
 /// How much of the running means of the gradient and of its square stays at each update.
 const MEAN_KEPT: f32 = 0.9;
@@ -31,19 +31,14 @@ pub(super) struct Stretch<'a> {
 /// A part of a network that one thread updates.
 pub(super) struct Update<'a> {
     stretch: Stretch<'a>,
-    /// The first layer's width and the stretch's first row in it; `None` for the head.
-    rows: Option<Rows>,
+    /// The stretch's first row in the first layer; `None` for the head.
+    first_row: Option<usize>,
     passes: &'a [&'a Pass],
-}
-
-struct Rows {
-    first: usize,
-    width: usize,
 }
 
 impl Student {
     pub fn new(layers: Layers) -> Self {
-        let zeros = Layers::zeros(layers.first.len() / layers.wide, layers.wide, layers.outputs);
+        let zeros = Layers::zeros(layers.inputs(), layers.outputs);
         Self { layers, means: zeros.clone(), squares: zeros }
     }
 
@@ -53,25 +48,24 @@ impl Student {
         passes: &'a [&'a Pass],
     ) -> impl Iterator<Item = Update<'a>> + Send {
         let Self { layers, means, squares } = self;
-        let width = layers.wide;
         let head = Stretch {
             weights: &mut layers.head,
             means: &mut means.head,
             squares: &mut squares.head,
         };
         let moments =
-            means.first.chunks_mut(ROWS * width).zip(squares.first.chunks_mut(ROWS * width));
-        let rows = layers.first.chunks_mut(ROWS * width).zip(moments).enumerate();
+            means.first.chunks_mut(ROWS * WIDE).zip(squares.first.chunks_mut(ROWS * WIDE));
+        let rows = layers.first.chunks_mut(ROWS * WIDE).zip(moments).enumerate();
         let rows = rows.map(move |(index, (weights, (means, squares)))| Update {
             stretch: Stretch { weights, means, squares },
-            rows: Some(Rows { first: index * ROWS, width }),
+            first_row: Some(index * ROWS),
             passes,
         });
-        [Update { stretch: head, rows: None, passes }].into_iter().chain(rows)
+        [Update { stretch: head, first_row: None, passes }].into_iter().chain(rows)
     }
 
     /// All that it must keep to go on.
-    pub fn tensors(&mut self, name: &str) -> Vec<Tensor<&mut [f32]>> {
+    pub fn tensors(&mut self) -> Vec<Tensor<&mut [f32]>> {
         let mut tensors = Vec::new();
         for (kind, layers) in [
             ("weights", &mut self.layers),
@@ -80,7 +74,7 @@ impl Student {
         ] {
             for (part, values) in [("first", &mut layers.first), ("head", &mut layers.head)] {
                 tensors.push(Tensor {
-                    name: format!("{name}.{kind}.{part}"),
+                    name: format!("{kind}.{part}"),
                     shape: vec![values.len()],
                     values: &mut values[..],
                 });
@@ -98,22 +92,22 @@ impl Update<'_> {
     #[inline(always)]
     fn apply_inline(&mut self, rate: f32) {
         let size = self.stretch.weights.len();
-        let Some(Rows { first, width }) = self.rows else {
+        let Some(first) = self.first_row else {
             let mut gradient = vec![0.0; size];
             for pass in self.passes {
                 add_to(&mut gradient, &pass.head_gradient, 1.0);
             }
             return self.stretch.descend(0, &gradient, rate);
         };
-        let mut gradient = vec![0.0; width];
-        for row in 0..size / width {
+        let mut gradient = [0.0; WIDE];
+        for row in 0..size / WIDE {
             let mut was_on = false;
             for pass in self.passes {
                 was_on |= pass.add_row_gradient(first + row, &mut gradient);
             }
             // A row whose input was never on stays as it is, with its means.
             if was_on {
-                self.stretch.descend(row * width, &gradient, rate);
+                self.stretch.descend(row * WIDE, &gradient, rate);
                 gradient.fill(0.0);
             }
         }

@@ -7,9 +7,9 @@ use fearless_simd::dispatch;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
-use crate::network::{CEILING, Head, Layers, NARROW};
+use crate::network::{CEILING, Head, Layers, NARROW, WIDE};
 
-/// So many sums stay in registers. It divides every layer's width.
+/// So many sums stay in registers. It divides the wide layer.
 pub(super) const PART: usize = 64;
 
 /// For each case, the inputs that are on and the outputs that are wanted.
@@ -33,11 +33,11 @@ impl Cases {
     }
 
     #[inline]
-    pub fn push(&mut self, inputs: &[&[u16]], outputs: impl Iterator<Item = u16>) {
+    pub fn push(&mut self, inputs: &[u16], outputs: &[u16]) {
         let first_input = self.inputs.len();
         let first_output = self.outputs.len();
-        inputs.iter().for_each(|part| self.inputs.extend_from_slice(part));
-        self.outputs.extend(outputs);
+        self.inputs.extend_from_slice(inputs);
+        self.outputs.extend_from_slice(outputs);
         self.spans.push(Span {
             inputs: first_input..self.inputs.len(),
             outputs: first_output..self.outputs.len(),
@@ -101,19 +101,19 @@ fn gate(slopes: &mut [f32], levels: &[f32]) {
 impl Pass {
     pub fn forward(&mut self, layers: &Layers, cases: &Cases) {
         let head = layers.head();
-        self.wide.resize(cases.spans.len() * layers.wide, 0.0);
+        self.wide.resize(cases.spans.len() * WIDE, 0.0);
         self.narrow.resize(cases.spans.len() * NARROW, 0.0);
         dispatch!(simd_level(), _simd => self.sum_inputs(layers, cases));
-        multiply(matrix(&self.wide, layers.wide), matrix(head.second, NARROW), &mut self.narrow);
+        multiply(matrix(&self.wide, WIDE), matrix(head.second, NARROW), &mut self.narrow);
         self.outputs.clear();
         dispatch!(simd_level(), _simd => self.sum_outputs(&head, cases));
     }
 
     #[inline(always)]
     fn sum_inputs(&mut self, layers: &Layers, cases: &Cases) {
-        let parts = layers.wide / PART;
+        let parts = WIDE / PART;
         let rows = layers.first.as_chunks::<PART>().0;
-        for (levels, span) in self.wide.chunks_exact_mut(layers.wide).zip(&cases.spans) {
+        for (levels, span) in self.wide.chunks_exact_mut(WIDE).zip(&cases.spans) {
             for (part, levels) in levels.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
                 let mut sums = [0.0; PART];
                 for &input in &cases.inputs[span.inputs.clone()] {
@@ -147,17 +147,17 @@ impl Pass {
         self.wide_slopes.resize(self.wide.len(), 0.0);
         dispatch!(simd_level(), _simd => self.spread_outputs(layers, cases));
         let slopes = matrix(&self.narrow_slopes, NARROW);
-        let gradient = Head::of_mut(&mut self.head_gradient, layers.wide);
-        multiply(matrix(&self.wide, layers.wide).t(), slopes, gradient.second);
+        let gradient = Head::of_mut(&mut self.head_gradient);
+        multiply(matrix(&self.wide, WIDE).t(), slopes, gradient.second);
         multiply(slopes, matrix(head.second, NARROW).t(), &mut self.wide_slopes);
         dispatch!(simd_level(), _simd => gate(&mut self.wide_slopes, &self.wide));
-        self.index_inputs(layers.first.len() / layers.wide, cases);
+        self.index_inputs(layers.inputs(), cases);
     }
 
     #[inline(always)]
     fn spread_outputs(&mut self, layers: &Layers, cases: &Cases) {
         let third = layers.head().third;
-        let gradient = Head::of_mut(&mut self.head_gradient, layers.wide);
+        let gradient = Head::of_mut(&mut self.head_gradient);
         for (case, span) in cases.spans.iter().enumerate() {
             let levels = &self.narrow[case * NARROW..][..NARROW];
             let mut slopes = [0.0; NARROW];

@@ -1,13 +1,13 @@
 //! The backward pass against finite differences, and the integer network against the real one.
 
-use cardlab_bots::{RoundOutcome, simd_levels};
-use cardlab_engine::{Goal, PerSeat, Rng, RoundLength, Seat};
+use cardlab_bots::simd_levels;
+use cardlab_engine::Rng;
 use fearless_simd::dispatch;
 
 use super::lane::policy_slopes;
 use super::pass::{Cases, Pass};
-use super::reward::{Aim, rewards, softmax};
 use crate::network::{Head, Layers, Network, WIDE};
+use crate::reward::softmax;
 
 const INPUTS: usize = 12;
 const OUTPUTS: [u16; 3] = [4, 0, 2];
@@ -15,9 +15,9 @@ const CASES: [[u16; 4]; 3] = [[0, 3, 7, 11], [1, 3, 8, 11], [2, 5, 7, 11]];
 
 fn layers() -> Layers {
     let mut rng = Rng::new(1);
-    let mut layers = Layers::random(INPUTS, WIDE, 5, &mut rng);
+    let mut layers = Layers::random(INPUTS, 5, &mut rng);
     layers.first.iter_mut().for_each(|weight| *weight *= 10.0);
-    let head = Head::of_mut(&mut layers.head, WIDE);
+    let head = Head::of_mut(&mut layers.head);
     for weights in [head.second_bias, head.third, head.third_bias] {
         weights.fill_with(|| rng.fraction() as f32 * 0.6 - 0.3);
     }
@@ -27,21 +27,22 @@ fn layers() -> Layers {
 fn forward(layers: &Layers) -> (Cases, Pass) {
     let mut cases = Cases::default();
     let mut pass = Pass::default();
-    CASES.iter().for_each(|inputs| cases.push(&[inputs], OUTPUTS.into_iter()));
+    CASES.iter().for_each(|inputs| cases.push(inputs, &OUTPUTS));
     pass.forward(layers, &cases);
     (cases, pass)
 }
 
-const ADVANTAGES: [f32; 3] = [1.0, -0.5, 2.0];
+const GAINS: [[f32; 3]; 3] = [[0.0, 3.0, -1.0], [-1.5, 0.0, 0.5], [2.0, -4.0, 0.0]];
+const WEIGHTS: [f32; 3] = [1.0, 2.0, 0.7];
 const CURIOSITY: f32 = 0.3;
 
-/// In each case, the candidate with the case's number was chosen.
 fn loss(layers: &Layers) -> f32 {
     let mut outputs = forward(layers).1.outputs;
     let of_case = |(case, chances): (usize, &mut [f32])| {
         softmax(chances);
         let entropy: f32 = chances.iter().map(|chance| -chance * chance.ln()).sum();
-        -ADVANTAGES[case] * chances[case].ln() - CURIOSITY * entropy
+        let gain: f32 = chances.iter().zip(GAINS[case]).map(|(chance, gain)| chance * gain).sum();
+        -WEIGHTS[case] * (gain + CURIOSITY * entropy)
     };
     outputs.chunks_mut(OUTPUTS.len()).enumerate().map(of_case).sum()
 }
@@ -52,7 +53,7 @@ fn gradients_match_finite_differences() {
     let layers = layers();
     let (cases, mut pass) = forward(&layers);
     for (case, logits) in pass.outputs.chunks_mut(OUTPUTS.len()).enumerate() {
-        policy_slopes(logits, case, ADVANTAGES[case], CURIOSITY);
+        policy_slopes(logits, &GAINS[case], CURIOSITY, WEIGHTS[case]);
     }
     pass.backward(&layers, &cases);
     let mut gradient = vec![0.0; layers.first.len()];
@@ -103,24 +104,4 @@ fn the_integer_network_follows_the_real_one_and_is_the_same_at_every_level() {
             "{all:?}, {real:?}"
         );
     }
-}
-
-#[test]
-fn the_rewards_of_a_game_add_up_to_its_winner() {
-    let round = |scores: [i32; 3]| RoundOutcome {
-        first: Seat::new(0),
-        phase: 0,
-        scores: PerSeat::from_fn(3, |seat| scores[seat.index()]),
-        length: RoundLength::new(1, false),
-        moves: 1,
-    };
-    // Seat 0 wins, and seat 1 comes a close second.
-    let rounds = [round([20, 5, 30]), round([0, 20, 30])];
-    let totals = |aim| {
-        let rewards = rewards(&rounds, Goal::Fewest, 5.0, aim);
-        [0, 1, 2].map(|seat| rewards.iter().map(|round| round[Seat::new(seat)]).sum::<f32>())
-    };
-    assert!(totals(Aim::Points).iter().zip([3.0, 2.0, -5.0]).all(|(a, b)| (a - b).abs() < 1e-5));
-    let [winner, second, last] = totals(Aim::Win);
-    assert!(winner > 2.0 && second < 0.0 && (winner + second + last).abs() < 1e-5);
 }

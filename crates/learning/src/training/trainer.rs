@@ -3,35 +3,32 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cardlab_engine::{InputError, MAX_PLAYERS, Seed};
+use cardlab_engine::{InputError, Seed};
 use safetensors::Dtype;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Student;
 use super::lane::{Arena, Lane, Lesson, TrainingFault};
-use super::reward::Aim;
-use crate::network::{Dimensions, Layers, Network, Tensor, WIDE, Weights, pack, unpack};
+use crate::network::{Dimensions, Layers, Network, Tensor, Weights, pack, unpack};
 
 const CHECKPOINT_FORMAT: u32 = 1;
 /// The shares of a batch, and so the most threads that help.
 const LANES: usize = 8;
-const CRITIC_WIDE: usize = 128;
 /// The batches over which the rate rises at the start.
 const WARM_UP: f32 = 50.0;
 /// Adam's rate at the start. It falls to nothing.
-const RATE: f32 = 0.003;
+const RATE: f32 = 0.0025;
 /// A short training has smaller batches, so as to have this many.
-const FEWEST_BATCHES: u64 = 2500;
+const FEWEST_BATCHES: u64 = 1000;
 /// The decisions of one lane in a batch.
-const QUOTAS: [u64; 2] = [50, 1200];
-/// The worth of entropy at the end, and how much more at the start. With a sixth of that, Beaver
+const QUOTAS: [u64; 2] = [50, 4000];
+/// The worth of entropy at the end, and how much more at the start. With too little, Beaver
 /// Gang's learner soon settles on far weaker play.
-const LAST_CURIOSITY: f32 = 0.005;
-const EARLY_CURIOSITY: f32 = 0.1;
-const FORESIGHT: f32 = 0.9;
+const LAST_CURIOSITY: f32 = 0.003;
+const EARLY_CURIOSITY: f32 = 0.06;
 /// A network that is trained already gets these shares of the early curiosity and of the rate.
-const SEASONED_CURIOSITY: f32 = 0.4;
+const SEASONED_CURIOSITY: f32 = 0.3;
 const SEASONED_RATE: f32 = 0.5;
 
 /// All that decides a training.
@@ -40,8 +37,6 @@ pub struct Course {
     pub dimensions: Dimensions,
     /// Each game is at one of these, all equally likely.
     pub arenas: Vec<Arena>,
-    /// What the learner plays for.
-    pub aim: Aim,
     /// The learner's decisions in all.
     pub steps: u64,
     /// Decides the first weights and all games.
@@ -63,8 +58,7 @@ struct Label<N> {
 /// A training in progress.
 pub struct Trainer {
     course: Course,
-    actor: Student,
-    critic: Student,
+    student: Student,
     lanes: Vec<Lane>,
     batches: u64,
     steps: u64,
@@ -86,16 +80,13 @@ fn in_parallel<T>(threads: usize, items: impl Iterator<Item = T> + Send, work: i
 impl Trainer {
     /// One that has played nothing.
     pub fn new(course: Course) -> Self {
-        let Dimensions { inputs, secrets, outputs, .. } = course.dimensions;
-        let mut rng = course.seed.child(0).rng();
-        let critic = Layers::random(inputs + secrets, CRITIC_WIDE, MAX_PLAYERS, &mut rng);
-        let actor = match &course.start {
+        let Dimensions { inputs, outputs, .. } = course.dimensions;
+        let layers = match &course.start {
             Some(weights) => weights.layers.clone(),
-            None => Layers::random(inputs, WIDE, outputs, &mut rng),
+            None => Layers::random(inputs, outputs, &mut course.seed.child(0).rng()),
         };
         Self {
-            actor: Student::new(actor),
-            critic: Student::new(critic),
+            student: Student::new(layers),
             lanes: (0..LANES).map(|_| Lane::default()).collect(),
             batches: 0,
             steps: 0,
@@ -110,7 +101,7 @@ impl Trainer {
 
     /// The network as it stands.
     pub fn weights(&self) -> Weights {
-        Weights { dimensions: self.course.dimensions, layers: self.actor.layers.clone() }
+        Weights { dimensions: self.course.dimensions, layers: self.student.layers.clone() }
     }
 
     /// Plays one batch, and learns from it.
@@ -121,13 +112,10 @@ impl Trainer {
         let quota = self.course.steps / FEWEST_BATCHES / LANES as u64;
         let lesson = Lesson {
             arenas: &self.course.arenas,
-            aim: self.course.aim,
-            network: Arc::new(Network::new(&self.actor.layers)),
-            actor: &self.actor.layers,
-            critic: &self.critic.layers,
-            quota: quota.clamp(QUOTAS[0], QUOTAS[1]) as usize,
+            network: Arc::new(Network::new(&self.student.layers)),
+            layers: &self.student.layers,
+            quota: quota.clamp(QUOTAS[0], QUOTAS[1]),
             curiosity: LAST_CURIOSITY + first_curiosity * left * left,
-            foresight: FORESIGHT,
             stop,
         };
         let seed = self.course.seed.child(1).child(self.batches);
@@ -140,18 +128,10 @@ impl Trainer {
         self.batches += 1;
 
         let rate = RATE * left * (self.batches as f32 / WARM_UP).min(1.0);
-        // A trained actor waits until the new critic has something to tell it.
-        let patience = if is_fresh { 1.0 } else { SEASONED_RATE * ((1.0 - left) * 20.0).min(1.0) };
-        let actors: Vec<_> = self.lanes.iter().map(|lane| &lane.actor).collect();
-        let critics: Vec<_> = self.lanes.iter().map(|lane| &lane.critic).collect();
-        let actor = self.actor.updates(&actors).map(|update| (update, rate * patience));
-        let critic = self.critic.updates(&critics).map(|update| (update, rate));
-        in_parallel(threads, actor.chain(critic), |(update, rate)| update.apply(rate));
+        let rate = rate * if is_fresh { 1.0 } else { SEASONED_RATE };
+        let passes: Vec<_> = self.lanes.iter().map(|lane| &lane.pass).collect();
+        in_parallel(threads, self.student.updates(&passes), |update| update.apply(rate));
         Ok(())
-    }
-
-    fn tensors(&mut self) -> Vec<Tensor<&mut [f32]>> {
-        self.actor.tensors("actor").into_iter().chain(self.critic.tensors("critic")).collect()
     }
 
     /// A checkpoint, which also holds the caller's `notes`.
@@ -162,7 +142,7 @@ impl Trainer {
             steps: self.steps,
             notes,
         };
-        let tensors = self.tensors().into_iter();
+        let tensors = self.student.tensors().into_iter();
         let tensors =
             tensors.map(|Tensor { name, shape, values }| Tensor { name, shape, values: &*values });
         pack(&tensors.collect::<Vec<_>>(), Dtype::F32, &label)
@@ -174,10 +154,13 @@ impl Trainer {
         bytes: &[u8],
         check: impl FnOnce(&N) -> Result<(), InputError>,
     ) -> Result<N, InputError> {
-        let label = unpack(bytes, self.tensors(), |label: &Label<N>| match label.checkpoint {
-            CHECKPOINT_FORMAT => check(&label.notes),
-            format => Err(InputError::new(format!("its format {format} needs a later release"))),
-        })?;
+        let label =
+            unpack(bytes, self.student.tensors(), |label: &Label<N>| match label.checkpoint {
+                CHECKPOINT_FORMAT => check(&label.notes),
+                format => {
+                    Err(InputError::new(format!("its format {format} needs a later release")))
+                }
+            })?;
         self.batches = label.batches;
         self.steps = label.steps;
         Ok(label.notes)

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use cardlab_bots::{BotKind, FastPaths, Roster};
+use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of};
 use cardlab_engine::{Game, GameInfo, InputError, Param, Spec};
 use cardlab_learning::{
     Encoded, Encoding, Features, Learning, MAX_FILE_MIB, NET, Networks, Sources,
@@ -59,7 +59,8 @@ impl<G: Features> Listing<G> {
         let sources = Sources { shipped, read: |path| read_bytes(path, MAX_FILE_MIB) };
         self.networks = Some((&Encoded, sources));
         if self.roster.kinds().iter().all(|kind| kind.name() != NET) {
-            self.roster = std::mem::take(&mut self.roster).with(Encoded.kind(sources));
+            let net = Encoded.kind(sources, tracking_of(&self.roster));
+            self.roster = std::mem::take(&mut self.roster).with(net);
         }
     }
 }

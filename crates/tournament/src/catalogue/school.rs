@@ -4,7 +4,9 @@ use std::path::Path;
 
 use cardlab_bots::{Recipe, Table, mixed_table};
 use cardlab_engine::{Game, InputError};
-use cardlab_learning::{Dimensions, Networks, Pupil, Recorder, Sources, Weights};
+use cardlab_learning::{
+    Aim, Dimensions, Networks, Partner, Pupil, Recorder, Sources, Stakes, Weights,
+};
 
 use super::Contestant;
 use super::rules::recipe;
@@ -17,8 +19,8 @@ pub trait School: Send + Sync {
     fn weights(&self, path: Option<&Path>) -> Result<Weights, InputError>;
     /// Whether weights are shipped for it.
     fn has_shipped_weights(&self) -> bool;
-    /// The standard deviation of a round's score.
-    fn noise(&self) -> f32;
+    /// What its rounds are worth to a learner.
+    fn stakes(&self, aim: Aim) -> Stakes;
     /// The bot that plays by the network which `pupil` holds at the time.
     fn contestant(&self, pupil: &Pupil) -> Contestant;
     /// A table at which such bots explore, and leave their decisions with `recorder`.
@@ -45,8 +47,8 @@ impl<G: Game> School for GameSchool<G> {
         self.sources.shipped.is_some()
     }
 
-    fn noise(&self) -> f32 {
-        self.networks.noise(&self.game)
+    fn stakes(&self, aim: Aim) -> Stakes {
+        self.networks.stakes(&self.game, aim)
     }
 
     fn contestant(&self, pupil: &Pupil) -> Contestant {
@@ -56,8 +58,12 @@ impl<G: Game> School for GameSchool<G> {
     }
 
     fn table(&self, lineup: &[Contestant], recorder: &Recorder) -> Box<dyn Table> {
+        let partner = |contestant: &Contestant| match contestant.is_pupil {
+            true => Partner::Learner,
+            false => recipe(contestant).bot().map_or(Partner::Outsider, Partner::Bot),
+        };
         let player = |contestant: &Contestant| match contestant.is_pupil {
-            true => self.networks.learner(recorder),
+            true => self.networks.learner(recorder, lineup.iter().map(partner).collect()),
             false => recipe(contestant).player(),
         };
         mixed_table(&self.game, lineup.iter().map(player).collect())

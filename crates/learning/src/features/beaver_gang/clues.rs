@@ -12,6 +12,8 @@ pub(super) const POINT: i32 = 4;
 pub(super) const MEAN: i32 = 5 * POINT;
 /// The values of [`Clue::code`].
 pub(super) const CODES: usize = 2 * (2 + 2 * CEILINGS);
+/// A seat has never knocked, or at the earliest after two passes, after one, or at once.
+pub(super) const HASTES: usize = 4;
 const CEILINGS: usize = 9;
 /// `heuristic` takes no higher discard, and passes so often in many a round.
 const HIGHEST_TAKE: u8 = 4;
@@ -93,6 +95,7 @@ pub struct History {
     pub(super) clues: PerPlace<Clue>,
     pub(super) passes: [u8; MAX_SEATS],
     pub(super) styles: [Style; MAX_SEATS],
+    pub(super) hastes: [u8; MAX_SEATS],
     top: Card,
     stage: Stage,
 }
@@ -103,6 +106,7 @@ impl Default for History {
             clues: PerPlace::default(),
             passes: [0; MAX_SEATS],
             styles: [Style::Unknown; MAX_SEATS],
+            hastes: [0; MAX_SEATS],
             top: Card::default(),
             stage: Stage::Start,
         }
@@ -177,6 +181,10 @@ impl History {
                 } else if clue.origin == Origin::Seen {
                     clue.origin = Origin::Dumped;
                 }
+            }
+            Event::Knocked { seat } => {
+                let haste = HASTES as u8 - 1 - self.passes[seat.index()].min(2);
+                self.hastes[seat.index()] = self.hastes[seat.index()].max(haste);
             }
             Event::Passed { seat } => {
                 self.passes[seat.index()] = self.passes[seat.index()].saturating_add(1)

@@ -2,15 +2,17 @@
 //! displays look alike.
 
 mod clues;
+mod past;
 
 use cardlab_bots::Turn;
 use cardlab_engine::beaver_gang::{
     Action, BeaverGang, Card, Event, MAX_SEATS, Place, Slot, Stage, State, View,
 };
-use cardlab_engine::{Actions, Game, Seat};
+use cardlab_engine::{Actions, Seat};
 
-use self::clues::{CODES, History, MEAN, POINT, Style};
-use super::{Features, Inputs, Situation, centred, standings};
+use self::clues::{CODES, HASTES, History, MEAN, POINT, Style};
+use super::standings::{self, GAPS, Race, STAGES, THREATS};
+use super::{Features, Inputs, Past, Situation, centred};
 
 /// The numbers, and all specials as one.
 const FACES: usize = 11;
@@ -24,29 +26,54 @@ const LAPS: usize = 8;
 /// What the seat decides about: a top discard, a held card at each of three stages, or a knock.
 const CHOICES: usize = 4 * Card::KINDS + 1;
 /// The inputs about one seat.
-const SEAT_INPUTS: usize = Slot::NUM * LOOKS + SUMS + PASSES + Style::NUM;
+const SEAT_INPUTS: usize = Slot::NUM * LOOKS + SUMS + PASSES * THREATS + Style::NUM * HASTES;
 /// The lowest cards of a seat for which an exchange is offered.
 const TARGETS: usize = 2;
+/// No higher discard is worth taking.
+const HIGHEST_TAKE: usize = 6;
+/// A step of the race in the last round, in points.
+const STEP: f32 = 1.5;
 
 // The outputs. Those that give up a card have one for the worst seen and one for the worst unseen.
 const DRAW: usize = 0;
-const DRAW_TWICE: usize = 1;
-const DISCARD: usize = 2;
-const PEEK: usize = 3;
-const KNOCK: usize = 4;
-const PASS: usize = 5;
-const TAKE: usize = 6;
-const KEEP: usize = 8;
-const EXCHANGE: usize = 10;
+const DISCARD: usize = 1;
+const PEEK: usize = 2;
+const KNOCK: usize = 3;
+const PASS: usize = 4;
+const TAKE: usize = 5;
+const KEEP: usize = 7;
+const EXCHANGE: usize = 9;
 
-/// What the deciding seat makes of one card.
-#[derive(Clone, Copy, Default)]
-struct Guess {
+/// What the deciding seat makes of one card. Guesses sort by their estimates.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Guess(u32);
+
+impl Guess {
+    #[inline]
+    fn new(estimate: i32, look: usize, slot: Slot) -> Self {
+        Self((estimate as u32) << 16 | (look as u32) << 8 | slot.index() as u32)
+    }
+
     /// In quarter points.
-    estimate: i32,
-    look: usize,
-    slot: Slot,
-    is_seen: bool,
+    #[inline]
+    fn estimate(self) -> i32 {
+        (self.0 >> 16) as i32
+    }
+
+    #[inline]
+    fn look(self) -> usize {
+        usize::from((self.0 >> 8) as u8)
+    }
+
+    #[inline]
+    fn slot(self) -> Slot {
+        Slot::ALL[self.0 as usize % Slot::NUM]
+    }
+
+    #[inline]
+    fn is_seen(self) -> bool {
+        self.look() < 2 * FACES
+    }
 }
 
 /// A seat's cards, the lowest first.
@@ -62,26 +89,25 @@ fn display(view: &View, history: &History, owner: Seat) -> Display {
     let mut guesses = Slot::ALL.map(|slot| {
         let clue = history.clues[Place::new(owner, slot)];
         match view.card(owner, slot) {
-            Some(card) => Guess {
-                estimate: card.number().map_or(MEAN, |number| POINT * i32::from(number)),
-                look: 2 * face(card) + usize::from(view.has_seen(owner, owner, slot)),
-                slot,
-                is_seen: true,
-            },
-            None => Guess {
-                estimate: clue.estimate(),
-                look: 2 * FACES + clue.code(owner),
-                slot,
-                is_seen: false,
-            },
+            Some(card) => {
+                let estimate = card.number().map_or(MEAN, |number| POINT * i32::from(number));
+                let look = 2 * face(card) + usize::from(view.has_seen(owner, owner, slot));
+                Guess::new(estimate, look, slot)
+            }
+            None => Guess::new(clue.estimate(), 2 * FACES + clue.code(owner), slot),
         }
     });
-    guesses.sort_unstable_by_key(|guess| (guess.estimate, guess.look, guess.slot));
+    // A sorting network has no branch to mispredict.
+    for (low, high) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+        let (a, b) = (guesses[low], guesses[high]);
+        guesses[low] = Guess(a.0.min(b.0));
+        guesses[high] = Guess(a.0.max(b.0));
+    }
     guesses
 }
 
 fn sum(display: &Display) -> i32 {
-    display.iter().map(|guess| guess.estimate).sum()
+    display.iter().map(|guess| guess.estimate()).sum()
 }
 
 fn points(quarters: i32) -> i32 {
@@ -96,11 +122,14 @@ struct Outlook {
     /// How far it seems ahead of the others' mean, and of the best of them.
     lead: i32,
     least_lead: i32,
+    /// How the game would stand if the round ended now.
+    race: Race,
 }
 
 impl Outlook {
     #[inline]
-    fn new(view: &View, history: &History) -> Self {
+    fn new(turn: &Turn<'_, BeaverGang>, history: &History) -> Self {
+        let view = &turn.view;
         let players = view.players();
         let mut displays = [Display::default(); MAX_SEATS];
         for (step, guesses) in displays[..players].iter_mut().enumerate() {
@@ -108,9 +137,11 @@ impl Outlook {
         }
         let own = sum(&displays[0]);
         let others = displays[1..players].iter().map(sum);
+        let seeming = |seat: Seat| sum(&displays[seat.distance_from(turn.seat, players)]);
         Self {
+            race: Race::new(turn, STEP, |seat| seeming(seat) as f32 / POINT as f32),
             worst: [true, false]
-                .map(|seen| displays[0].into_iter().rfind(|guess| guess.is_seen == seen)),
+                .map(|seen| displays[0].into_iter().rfind(|guess| guess.is_seen() == seen)),
             lead: others.clone().sum::<i32>() / (players as i32 - 1) - own,
             least_lead: others.min().unwrap_or(own) - own,
             displays,
@@ -119,10 +150,10 @@ impl Outlook {
 
     /// The own cards that are worth giving up for one of this `estimate`, with their outputs.
     fn burdens(&self, estimate: i32) -> impl Iterator<Item = (usize, Slot)> {
-        let least = (self.displays[0][Slot::NUM - 1].estimate - 3 * POINT).max(estimate);
+        let least = (self.displays[0][Slot::NUM - 1].estimate() - 3 * POINT).max(estimate);
         let worst = self.worst.into_iter().enumerate();
         worst.filter_map(move |(index, guess)| {
-            Some((index, guess.filter(|guess| guess.estimate >= least)?.slot))
+            Some((index, guess.filter(|guess| guess.estimate() >= least)?.slot()))
         })
     }
 
@@ -133,21 +164,18 @@ impl Outlook {
         match view.held() {
             None if view.stage() == Stage::End => {
                 out.offer(Action::Pass, PASS);
-                if self.lead > -3 * POINT {
+                if self.lead > -3 * POINT || self.race.is_leading() {
                     out.offer(Action::Knock, KNOCK);
                 }
             }
             None => {
                 out.offer(Action::Draw, DRAW);
-                for (index, slot) in
-                    self.burdens(worth(view.top()) + 1).filter(|_| view.top().index() < 7)
-                {
+                for (index, slot) in self.burdens(worth(view.top()) + 1) {
                     out.offer(Action::Take(slot), TAKE + index);
                 }
             }
-            Some(Card::DRAW_TWICE) => out.offer(Action::Draw, DRAW_TWICE),
             Some(Card::PEEK) => {
-                let unseen = self.worst[1].map(|guess| guess.slot);
+                let unseen = self.worst[1].map(|guess| guess.slot());
                 out.offer(Action::Peek(unseen.unwrap_or_default()), PEEK);
                 // Only discarding a first card brings another.
                 if view.stage() != Stage::First {
@@ -160,10 +188,11 @@ impl Outlook {
                         let other = turn.seat.ahead(step, view.players());
                         let [lowest, next, ..] = self.displays[step];
                         let first = EXCHANGE + (2 * (step - 1) + index) * TARGETS;
-                        out.offer(Action::Exchange(slot, other, lowest.slot), first);
-                        if next.look != lowest.look && next.estimate <= lowest.estimate + 2 * POINT
+                        out.offer(Action::Exchange(slot, other, lowest.slot()), first);
+                        if next.look() != lowest.look()
+                            && next.estimate() <= lowest.estimate() + 2 * POINT
                         {
-                            out.offer(Action::Exchange(slot, other, next.slot), first + 1);
+                            out.offer(Action::Exchange(slot, other, next.slot()), first + 1);
                         }
                     }
                 }
@@ -206,16 +235,21 @@ impl Features for BeaverGang {
         + 2
         + Style::NUM
         + 17
-        + standings::inputs(MAX_SEATS);
+        + standings::inputs(MAX_SEATS)
+        + 2 * STAGES * GAPS;
     const OUTPUTS: usize = EXCHANGE + 2 * (MAX_SEATS - 1) * TARGETS;
-    const SECRETS: usize = MAX_SEATS * (2 * SUMS + 2 * FACES) + 2 * LEADS;
+    const NEEDS_MIXING: bool = false;
 
     type History = History;
 
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Action>) {
         let Turn { game, view, seat, .. } = turn;
         let players = view.players();
-        let outlook = Outlook::new(view, history);
+        let is_top_useless = view.stage() == Stage::Start && view.top().index() > HIGHEST_TAKE;
+        if is_top_useless || view.held() == Some(Card::DRAW_TWICE) {
+            return out.offer(Action::Draw, DRAW);
+        }
+        let outlook = Outlook::new(turn, history);
         outlook.offer(turn, out);
         if !out.has_choice() {
             return;
@@ -224,17 +258,20 @@ impl Features for BeaverGang {
         let inputs = &mut out.inputs;
         for (step, display) in outlook.displays[..players].iter().enumerate() {
             let owner = seat.ahead(step, players).index();
-            display.iter().for_each(|guess| inputs.one_of(LOOKS, guess.look));
+            display.iter().for_each(|guess| inputs.one_of(LOOKS, guess.look()));
             inputs.one_of(SUMS, (points(sum(display)) as usize).min(SUMS - 1));
-            inputs.one_of(PASSES, usize::from(history.passes[owner]).min(PASSES - 1));
-            inputs.one_of(Style::NUM, history.styles[owner] as usize);
+            let passes = usize::from(history.passes[owner]).min(PASSES - 1);
+            let threat = if step == 0 { 0 } else { outlook.race.threat(step) };
+            inputs.one_of(PASSES * THREATS, passes * THREATS + threat);
+            let style = history.styles[owner] as usize;
+            inputs.one_of(Style::NUM * HASTES, style * HASTES + usize::from(history.hastes[owner]));
         }
         inputs.group((MAX_SEATS - players) * SEAT_INPUTS);
         // How its own cards look to the others, who may exchange for them.
         for guess in outlook.displays[0] {
             let witnesses = Seat::all(players)
-                .filter(|&other| other != *seat && view.has_seen(other, *seat, guess.slot));
-            let estimate = history.clues[Place::new(*seat, guess.slot)].estimate();
+                .filter(|&other| other != *seat && view.has_seen(other, *seat, guess.slot()));
+            let estimate = history.clues[Place::new(*seat, guess.slot())].estimate();
             let look = match witnesses.count() {
                 0 => (estimate / POINT).min(5) as usize,
                 count => 5 + count * (MAX_SEATS - 1) / (players - 1),
@@ -246,18 +283,19 @@ impl Features for BeaverGang {
         let card = view.held().unwrap_or(view.top()).index();
         inputs.one_of(CHOICES, view.stage() as usize * Card::KINDS + if is_end { 0 } else { card });
         let [seen, unseen] = outlook.worst;
-        let worst_face = seen.map_or(FACES, |guess| guess.look / 2);
+        let worst_face = seen.map_or(FACES, |guess| guess.look() / 2);
         let mut swaps = inputs.group(2 * Card::KINDS * (FACES + 1));
         if !is_end {
             swaps.set((2 * card + usize::from(view.held().is_some())) * (FACES + 1) + worst_face);
         }
         inputs.one_of(FACES + 1, worst_face);
-        inputs.one_of(CODES + 1, unseen.map_or(CODES, |guess| guess.look - 2 * FACES));
+        inputs.one_of(CODES + 1, unseen.map_or(CODES, |guess| guess.look() - 2 * FACES));
         for lead in [outlook.lead, outlook.least_lead] {
             inputs
                 .one_of(2 * LEADS, usize::from(is_end) * LEADS + centred(points(lead), LEAD_REACH));
         }
-        let on_offer = outlook.displays[1..players].iter().map(|display| display[0].estimate).min();
+        let on_offer =
+            outlook.displays[1..players].iter().map(|display| display[0].estimate()).min();
         inputs.one_of(FACES, (on_offer.unwrap_or(0) as usize / 2).min(FACES - 1));
 
         let mut clock = inputs.group((MAX_SEATS - 1) * (MAX_SEATS + LAPS));
@@ -269,7 +307,13 @@ impl Features for BeaverGang {
             (1..players).map(|step| history.styles[seat.ahead(step, players).index()]).max();
         inputs.one_of(Style::NUM, boldest.unwrap_or_default() as usize);
         describe_unseen(game, view, inputs);
-        standings::describe(turn, MAX_SEATS, 2.0, |_| 0, inputs);
+        outlook.race.describe(MAX_SEATS, inputs);
+        // A knock turns on how the game would stand, and other choices on how it stood.
+        let race = if is_end { outlook.race } else { Race::new(turn, STEP, |_| 0.0) };
+        inputs.one_of(
+            2 * STAGES * GAPS,
+            (2 * race.stage() + usize::from(is_end)) * GAPS + race.widest,
+        );
     }
 
     #[inline]
@@ -277,29 +321,7 @@ impl Features for BeaverGang {
         history.hear(self, event);
     }
 
-    fn reveal(&self, state: &State, seat: Seat, out: &mut Inputs) {
-        let players = self.players();
-        let view = self.view(state, seat);
-        let score = |card: Card| card.number().map_or(5, usize::from);
-        let mut sums = [0; MAX_SEATS];
-        for (step, sum) in sums[..players].iter_mut().enumerate() {
-            let owner = seat.ahead(step, players);
-            let scores = state.display(owner).map(score);
-            let believed = Slot::ALL.map(|slot| {
-                if view.has_seen(owner, owner, slot) { scores[slot.index()] } else { 5 }
-            });
-            *sum = scores.iter().sum::<usize>() as i32;
-            out.one_of(SUMS, (*sum as usize).min(SUMS - 1));
-            out.one_of(SUMS, believed.iter().sum::<usize>().min(SUMS - 1));
-            out.one_of(FACES, believed.into_iter().fold(0, usize::max));
-            out.one_of(FACES, scores.into_iter().fold(9, usize::min));
-        }
-        out.group((MAX_SEATS - players) * (2 * SUMS + 2 * FACES));
-        let others = sums[1..players].iter().copied();
-        out.one_of(
-            LEADS,
-            centred(others.clone().sum::<i32>() / (players as i32 - 1) - sums[0], LEAD_REACH),
-        );
-        out.one_of(LEADS, centred(others.min().unwrap_or(0) - sums[0], LEAD_REACH));
+    fn retrace(&self, world: &State, seen: &[Event]) -> Option<Past<Self>> {
+        past::retrace(self, world, seen)
     }
 }

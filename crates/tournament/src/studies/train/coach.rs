@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cardlab_engine::{Goal, InputError};
+use cardlab_engine::InputError;
 use cardlab_learning::{Aim, Arena, Course, MAX_FILE_MIB, Pupil, Trainer, TrainingFault, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::curve::{Exam, Point};
-use crate::catalogue::{Contestant, Rules};
 use crate::error::{Error, refusal, writing};
 use crate::execute::{Charter, Signatures, alone};
+use crate::formats::Header;
 use crate::monitor::Monitor;
 use crate::settings::count::grouped;
 use crate::settings::{Execution, Start};
@@ -19,8 +19,8 @@ use crate::storage::{read_bytes, write_whole};
 use crate::tables::Plan;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
-/// A checkpoint has two networks with their moments, in single precision.
-const MAX_CHECKPOINT_MIB: u64 = 12 * MAX_FILE_MIB;
+/// A checkpoint has the network with its two moments, in single precision.
+const MAX_CHECKPOINT_MIB: u64 = 6 * MAX_FILE_MIB;
 
 /// What decides a training beside its tables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(in crate::studies) struct Syllabus {
     pub start: String,
 }
 
-/// What a checkpoint holds beside the networks.
+/// What a checkpoint holds beside the network.
 #[derive(Serialize, Deserialize)]
 struct Notes {
     charter: Charter,
@@ -67,20 +67,26 @@ impl Coach {
     }
 
     fn course(&self) -> Result<Course, InputError> {
-        let mut arenas = Vec::new();
-        for (table, header) in self.plan.tables.iter().zip(&self.plan.manifest.tables) {
+        let mut arenas: Vec<Arena> = Vec::new();
+        let headers = &self.plan.manifest.tables;
+        for (table, header) in self.plan.tables.iter().zip(headers) {
+            let is_alike = |other: &Header| {
+                (&other.game_spec, other.players()) == (&header.game_spec, header.players())
+            };
+            let stakes = match headers[..arenas.len()].iter().position(is_alike) {
+                Some(earlier) => arenas[earlier].stakes,
+                None => table.rules.school()?.stakes(self.aim),
+            };
+            let rules = Arc::clone(&table.rules);
+            let lineup = table.lineup.clone();
+            let table =
+                move |recorder: &_| rules.school().expect("it had one").table(&lineup, recorder);
             let players = (0..header.players()).map(|seat| header.bot(seat).name.clone());
-            arenas.push(arena(
-                Arc::clone(&table.rules),
-                table.lineup.clone(),
-                players.collect(),
-                header.goal(),
-            )?);
+            arenas.push(Arena { players: players.collect(), stakes, table: Box::new(table) });
         }
         Ok(Course {
             dimensions: self.plan.tables[0].rules.school()?.dimensions(),
             arenas,
-            aim: self.aim,
             steps: self.steps,
             seed: self.plan.purpose.training(self.plan.manifest.tables[0].seed),
             start: self.start.clone(),
@@ -116,17 +122,6 @@ impl Coach {
         }
         Ok(term)
     }
-}
-
-fn arena(
-    rules: Arc<dyn Rules>,
-    lineup: Vec<Contestant>,
-    players: Vec<String>,
-    goal: Goal,
-) -> Result<Arena, InputError> {
-    let noise = rules.school()?.noise();
-    let table = move |recorder: &_| rules.school().expect("it had one").table(&lineup, recorder);
-    Ok(Arena { players, goal, noise, table: Box::new(table) })
 }
 
 impl Term<'_> {

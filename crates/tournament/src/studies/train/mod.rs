@@ -25,7 +25,7 @@ use crate::settings::count::{PLAYERS, STEPS};
 use crate::settings::{Draft, Given, Key, Written, pick};
 use crate::tables::{Entrant, Plan, Purpose};
 
-const DEFAULT_STEPS: u64 = 50_000_000;
+const DEFAULT_STEPS: u64 = 40_000_000;
 /// In `--among`, a table of the learner alone.
 const SELF: &str = "self";
 /// The most kinds of table: games, player counts and opponents multiplied.

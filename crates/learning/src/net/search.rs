@@ -1,0 +1,144 @@
+//! `net:samples`: the candidates are played on in weighed worlds.
+
+use cardlab_bots::{BotError, Turn};
+use cardlab_engine::{Actions, Rng, lead};
+
+use super::belief::Belief;
+use super::witness::Witness;
+use crate::features::Features;
+use crate::mind::{Mind, Nobody, highest};
+use crate::reward::Stakes;
+
+/// A candidate whose logit is this far below the best is not searched.
+const WIDEST_GAP: f64 = 7.0;
+/// What a logit says of a candidate's worth, and the number of worlds for which that counts.
+const LOGIT_WORTH: f64 = 0.012;
+const PRIOR_WORLDS: f64 = 56.0;
+/// After each heat of so many worlds, a candidate stays only if it would lead by more than a trifle,
+/// were it so many standard deviations better than it seems.
+const HEAT: usize = 16;
+const TRIFLE: f64 = 0.005;
+const CUT: f64 = 1.4;
+
+/// What the worlds so far say of a candidate's gain over the network's favourite.
+#[derive(Clone, Copy)]
+struct Trial<A> {
+    action: A,
+    /// The gain that the network expects.
+    prior: f64,
+    /// Weighted sums of the gains, and of their squares.
+    gains: f64,
+    squares: f64,
+}
+
+/// Sums of the worlds' weights, and of their squares.
+#[derive(Clone, Copy, Default)]
+struct Mass {
+    weights: f64,
+    squares: f64,
+}
+
+impl<A> Trial<A> {
+    fn add(&mut self, gain: f64, weight: f64) {
+        self.gains += weight * gain;
+        self.squares += weight * gain * gain;
+    }
+
+    /// The mean and the standard deviation of the gain, given the prior and the worlds.
+    fn posterior(&self, mass: Mass) -> (f64, f64) {
+        let worlds = mass.weights * mass.weights / mass.squares;
+        let mean = self.gains / mass.weights;
+        let variance = (self.squares / mass.weights - mean * mean).max(0.0);
+        let evidence = worlds + PRIOR_WORLDS;
+        ((worlds * mean + PRIOR_WORLDS * self.prior) / evidence, (variance / evidence).sqrt())
+    }
+}
+
+/// A decision, with all that a search of it needs.
+pub(super) struct Search<'a, G: Features> {
+    pub turn: &'a Turn<'a, G>,
+    pub history: &'a G::History,
+    pub mind: &'a mut Mind<G>,
+    pub witness: &'a mut Witness<G>,
+    pub samples: usize,
+}
+
+impl<G: Features> Search<'_, G> {
+    /// The action that seems best, once the playouts have corrected the network's ratings.
+    pub fn choose(self, stakes: Stakes, rng: &mut Rng) -> Result<G::Action, BotError> {
+        let Self { turn, history, mind, witness, samples } = self;
+        let favourite = mind.consider(turn, history);
+        let mut rivals = rivals(mind);
+        if rivals.is_empty() {
+            return Ok(favourite);
+        }
+        let mut belief = Belief::new(witness, turn, mind, rng)?;
+        let prize = stakes.prize(turn);
+        let mut mass = Mass::default();
+        for count in 1..=samples {
+            let (world, weight) = belief.sample(mind, rng)?;
+            let mut play_on = |action| mind.play_on(turn, history, world, action, &mut Nobody);
+            let par = prize.worth(&play_on(favourite)?);
+            for rival in &mut rivals {
+                rival.add(f64::from(prize.worth(&play_on(rival.action)?) - par), weight);
+            }
+            mass.weights += weight;
+            mass.squares += weight * weight;
+            if count % HEAT == 0 && is_settled(&mut rivals, mass) {
+                break;
+            }
+        }
+        Ok(leader(&rivals, mass).map_or(favourite, |(action, _)| action))
+    }
+
+    /// Every legal action's mean lead in the round.
+    pub fn values(self, rng: &mut Rng) -> Result<Vec<(G::Action, f64)>, BotError> {
+        let Self { turn, history, mind, witness, samples } = self;
+        let mut belief = Belief::new(witness, turn, mind, rng)?;
+        let mut values: Vec<_> = turn.legal.iter().map(|action| (action, 0.0)).collect();
+        let mut total = 0.0;
+        for _ in 0..samples {
+            let (world, weight) = belief.sample(mind, rng)?;
+            total += weight;
+            for (action, value) in &mut values {
+                let scores = mind.play_on(turn, history, world, *action, &mut Nobody)?;
+                *value += weight * lead::<G>(&scores, turn.seat);
+            }
+        }
+        values.iter_mut().for_each(|(_, value)| *value /= total);
+        Ok(values)
+    }
+}
+
+/// The candidates that `mind` has just rated close to its favourite.
+fn rivals<G: Features>(mind: &Mind<G>) -> Vec<Trial<G::Action>> {
+    let favourite = highest(&mind.logits);
+    let trial = |index: usize| {
+        let gap = f64::from(mind.logits[favourite] - mind.logits[index]);
+        let action = mind.situation.actions[index];
+        let trial = Trial { action, prior: -LOGIT_WORTH * gap, gains: 0.0, squares: 0.0 };
+        (index != favourite && gap < WIDEST_GAP).then_some(trial)
+    };
+    (0..mind.logits.len()).filter_map(trial).collect()
+}
+
+/// The best of the rivals with its gain, if that is above the favourite.
+fn leader<A: Copy>(rivals: &[Trial<A>], mass: Mass) -> Option<(A, f64)> {
+    let gains = rivals.iter().map(|rival| (rival.action, rival.posterior(mass).0));
+    gains.filter(|(_, gain)| *gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// Drops the rivals that are out of the race, and says whether the favourite is alone in it or out too.
+fn is_settled<A: Copy + Eq>(rivals: &mut Vec<Trial<A>>, mass: Mass) -> bool {
+    let leader = leader(rivals, mass);
+    let to_beat = leader.map_or(0.0, |(_, gain)| gain) + TRIFLE;
+    rivals.retain(|rival| {
+        let (gain, deviation) = rival.posterior(mass);
+        gain + CUT * deviation > to_beat || leader.is_some_and(|(action, _)| action == rival.action)
+    });
+    match &rivals[..] {
+        [] => true,
+        [last] => leader.is_some() && CUT * last.posterior(mass).1 < to_beat,
+        _ => false,
+    }
+}

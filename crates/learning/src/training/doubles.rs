@@ -1,0 +1,69 @@
+//! Copies of the learner's opponents, which answer its candidates in playouts.
+
+use cardlab_bots::{AnyBot, Bot, BotError, Turn};
+use cardlab_engine::{Actions, Game, IllegalAction, Rng, Seat};
+
+use crate::features::Features;
+use crate::mind::{Others, draw, highest};
+use crate::reward::softmax;
+
+/// One of the players at a training table.
+#[derive(Clone)]
+pub enum Partner<G: Game> {
+    /// The learner.
+    Learner,
+    /// A bot that can be copied in mid-game.
+    Bot(AnyBot<G>),
+    /// An outside program, which cannot. The network plays for it in playouts.
+    Outsider,
+}
+
+#[derive(Clone)]
+pub(super) struct Doubles<G: Game> {
+    bots: Vec<(Seat, AnyBot<G>)>,
+    pub rng: Rng,
+}
+
+impl<G: Game> Doubles<G> {
+    /// For a new game, in which each seat has the partner that `order` names.
+    pub fn new(partners: &[Partner<G>], order: &[u8]) -> Self {
+        let double = |(seat, &player): (Seat, &u8)| match &partners[usize::from(player)] {
+            Partner::Bot(bot) => Some((seat, bot.clone())),
+            Partner::Learner | Partner::Outsider => None,
+        };
+        let bots = Seat::all(order.len()).zip(order).filter_map(double).collect();
+        Self { bots, rng: Rng::new(0) }
+    }
+}
+
+impl<G: Features> Others<G> for Doubles<G> {
+    #[inline]
+    fn observe(&mut self, event: &G::Event) {
+        let witnesses = self.bots.iter_mut().filter(|(seat, _)| G::sees(*seat, event));
+        witnesses.for_each(|(_, bot)| bot.observe(event));
+    }
+
+    #[inline]
+    fn choose(&mut self, turn: &Turn<'_, G>) -> Result<Option<G::Action>, BotError> {
+        let Some((seat, bot)) = self.bots.iter_mut().find(|(seat, _)| *seat == turn.seat) else {
+            return Ok(None);
+        };
+        let blame = |cause: String| BotError::new(format!("in a playout, seat {seat}: {cause}"));
+        let action = bot.choose(turn, &mut self.rng).map_err(|error| blame(error.to_string()))?;
+        if !turn.legal.contains(action) {
+            return Err(blame(
+                IllegalAction::new(&action.to_string(), turn.legal.iter()).to_string(),
+            ));
+        }
+        Ok(Some(action))
+    }
+
+    #[inline]
+    fn pick(&mut self, logits: &mut [f32]) -> usize {
+        if !G::NEEDS_MIXING {
+            return highest(logits);
+        }
+        softmax(logits);
+        draw(logits, &mut self.rng)
+    }
+}
