@@ -22,4 +22,7 @@ pub use roster::{
 pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
 };
-pub use table::{Fault, Listener, Outcome, Player, RoundOutcome, Table, Ticket, mixed_table};
+pub use table::{
+    Fault, GAMES_AT_ONCE, LaneTable, Listener, Outcome, Player, RoundOutcome, Table, Ticket,
+    mixed_table,
+};

@@ -3,10 +3,12 @@
 use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{Game, Match, Rng, Seed};
+use fearless_simd::Level;
 
 use super::Recipe;
 use crate::api::{Policy, Random};
-use crate::table::{Table, mixed_table};
+use crate::search::vectors;
+use crate::table::{LaneTable, Table, mixed_table};
 
 /// A batch of playouts from a fresh deal, by the code that `mc` runs.
 #[derive(Clone)]
@@ -38,8 +40,8 @@ pub struct BestReply<G: Game> {
     pub gain: fn(&G, &Recipe<G>, Hand, &AtomicBool) -> Option<i64>,
 }
 
-/// Gives a table of these bots a faster way to play the same games, if there is one.
-type SpeedUp<G> = fn(&G, &[&Recipe<G>], Box<dyn Table>) -> Box<dyn Table>;
+/// A table of these bots in lanes, if each has a twin there.
+type Lanes<G> = fn(&G, &[&Recipe<G>], Level) -> Option<Box<dyn LaneTable>>;
 
 /// The code that a game brings for special cases. The default has none.
 #[derive(Clone)]
@@ -48,7 +50,7 @@ pub struct FastPaths<G: Game> {
     pub playouts: Vec<PlayoutBench<G>>,
     /// The exact best reply, if the game's deals can be listed.
     pub best_reply: Option<BestReply<G>>,
-    pub(crate) speed_up: SpeedUp<G>,
+    pub(crate) lanes: Lanes<G>,
 }
 
 impl<G: Game> Default for FastPaths<G> {
@@ -56,7 +58,7 @@ impl<G: Game> Default for FastPaths<G> {
         Self {
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
             best_reply: None,
-            speed_up: |_, _, plain| plain,
+            lanes: |_, _, _| None,
         }
     }
 }
@@ -64,11 +66,15 @@ impl<G: Game> Default for FastPaths<G> {
 impl<G: Game> FastPaths<G> {
     /// Seats a player of each of `bots`.
     pub fn table(&self, game: &G, bots: &[&Recipe<G>]) -> Box<dyn Table> {
-        let plain = match bots.iter().all(|bot| bot.settings == bots[0].settings) {
+        match bots.iter().all(|bot| bot.settings == bots[0].settings) {
             true => bots[0].maker.full_table(game),
             false => mixed_table(game, bots.iter().map(|bot| bot.player()).collect()),
-        };
-        (self.speed_up)(game, bots, plain)
+        }
+    }
+
+    /// The same players in lanes, if they have twins there and the CPU has vectors.
+    pub fn lane_table(&self, game: &G, bots: &[&Recipe<G>]) -> Option<Box<dyn LaneTable>> {
+        (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
     }
 }
 

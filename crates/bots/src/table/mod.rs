@@ -1,9 +1,12 @@
 //! Players round a table, and the loop that asks them.
 
+pub(crate) mod lanes;
 mod outcome;
 mod player;
 mod seated;
 
+pub(crate) use lanes::each_lane;
+pub use lanes::{GAMES_AT_ONCE, LaneTable};
 pub use outcome::{Fault, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};

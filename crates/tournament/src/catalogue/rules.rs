@@ -4,7 +4,9 @@ use std::any::Any;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use cardlab_bots::{FastPaths, Hand, Person, Recipe, Roster, Table, mixed_table, seat_person};
+use cardlab_bots::{
+    FastPaths, Hand, LaneTable, Person, Recipe, Roster, Table, mixed_table, seat_person,
+};
 use cardlab_engine::{
     Colour, Game, GameInfo, InputError, PerSeat, Replay, Rng, Seat, Settings, Spec, split_list,
 };
@@ -81,7 +83,9 @@ pub trait Rules: Any + Send + Sync {
     ) -> Result<Contestant, InputError>;
     /// Makes a player of each contestant.
     fn table(&self, lineup: &[Contestant]) -> Box<dyn Table>;
-    /// The same, with `person` in place of the player at `seat`.
+    /// The same in vector lanes, if these can play there.
+    fn lane_table(&self, lineup: &[Contestant]) -> Option<Box<dyn LaneTable>>;
+    /// A table with `person` in place of the player at `seat`.
     fn table_with(
         &self,
         lineup: &[Contestant],
@@ -229,6 +233,10 @@ impl<G: Game> Rules for GameRules<G> {
 
     fn table(&self, lineup: &[Contestant]) -> Box<dyn Table> {
         self.fast_paths.table(&self.game, &lineup.iter().map(recipe).collect::<Vec<_>>())
+    }
+
+    fn lane_table(&self, lineup: &[Contestant]) -> Option<Box<dyn LaneTable>> {
+        self.fast_paths.lane_table(&self.game, &lineup.iter().map(recipe).collect::<Vec<_>>())
     }
 
     fn table_with(

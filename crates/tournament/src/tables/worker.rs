@@ -1,6 +1,8 @@
 //! One thread's players.
 
-use cardlab_bots::{Fault, Outcome, Table, Ticket};
+use std::ops::Range;
+
+use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
 
 use super::Plan;
 use crate::error::Error;
@@ -10,6 +12,9 @@ use crate::formats::{Encoder, Lines, Streams};
 pub(crate) struct Worker {
     pub table: usize,
     players: Box<dyn Table>,
+    lanes: Option<Box<dyn LaneTable>>,
+    /// The games that the lanes played last.
+    batch: Vec<Outcome>,
     pub outcome: Outcome,
 }
 
@@ -23,7 +28,8 @@ impl Workers {
     pub fn at(&mut self, plan: &Plan, table: usize) -> &mut Worker {
         let place = self.0.iter().position(|worker| worker.table == table).unwrap_or_else(|| {
             let seats = &plan.tables[table];
-            self.0.push(Worker::new(table, seats.rules.table(&seats.lineup)));
+            let lanes = seats.rules.lane_table(&seats.lineup);
+            self.0.push(Worker { lanes, ..Worker::new(table, seats.rules.table(&seats.lineup)) });
             self.0.len() - 1
         });
         &mut self.0[place]
@@ -38,12 +44,50 @@ impl Workers {
 
 impl Worker {
     pub fn new(table: usize, players: Box<dyn Table>) -> Self {
-        Self { table, players, outcome: Outcome::default() }
+        Self { table, players, lanes: None, batch: Vec::new(), outcome: Outcome::default() }
+    }
+
+    /// Plays the games of `blocks`, and shows them to `each` in order, with their numbers.
+    #[inline]
+    pub fn play_blocks(
+        &mut self,
+        plan: &Plan,
+        blocks: Range<u64>,
+        mut each: impl FnMut(u64, &Ticket, &Outcome),
+    ) -> Result<(), Error> {
+        let schedule = &plan.tables[self.table].schedule;
+        let first = blocks.start * plan.manifest.tables[self.table].block_size();
+        let mut games = blocks.flat_map(|block| schedule.games(block));
+        let mut tickets = Vec::with_capacity(GAMES_AT_ONCE);
+        // The lanes keep no moves and no cards.
+        let is_bare = self.outcome.record.is_none() && self.outcome.cards.is_none();
+        for start in (first..).step_by(GAMES_AT_ONCE) {
+            tickets.clear();
+            tickets.extend(games.by_ref().take(GAMES_AT_ONCE).map(|(_, ticket)| ticket));
+            if tickets.is_empty() {
+                break;
+            }
+            let mut in_lanes = 0;
+            if let Some(lanes) = self.lanes.as_mut().filter(|_| is_bare) {
+                in_lanes = tickets.len();
+                self.batch.resize_with(GAMES_AT_ONCE, Outcome::default);
+                lanes.play(&tickets, &plan.stop, &mut self.batch[..in_lanes]);
+            }
+            for (place, ticket) in tickets.iter().enumerate() {
+                let index = start + place as u64;
+                let is_played = place < in_lanes && !self.batch[place].rounds.is_empty();
+                if !is_played {
+                    self.play(plan, index, ticket)?;
+                }
+                each(index, ticket, if is_played { &self.batch[place] } else { &self.outcome });
+            }
+        }
+        Ok(())
     }
 
     /// Plays the game with the number `index` into `outcome`.
     #[inline]
-    pub fn play(&mut self, plan: &Plan, index: u64, ticket: &Ticket) -> Result<(), Error> {
+    fn play(&mut self, plan: &Plan, index: u64, ticket: &Ticket) -> Result<(), Error> {
         self.players
             .play(ticket, &plan.stop, &mut self.outcome)
             .map_err(|fault| self.explain(plan, index, ticket, fault))

@@ -13,6 +13,12 @@ pub(super) const POINT: u8 = 4;
 /// The highest discard that is taken, if it gains at least a point.
 pub(super) const TAKES: u8 = 4 * POINT;
 
+/// By how much an unseen card seems lower if its owner knows it, and has not replaced it.
+pub(super) const TOLERANCE: u8 = 3;
+
+/// What an unknown card is worth once no number is unseen.
+pub(super) const BLIND_GUESS: u8 = 5 * POINT;
+
 /// The rules of thumb, in quarter points.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Thumb {
@@ -20,8 +26,6 @@ pub(super) struct Thumb {
     pub unknown: u8,
     /// An unseen card that some seat chose to keep.
     pub kept: u8,
-    /// An unseen card that its owner knows, and has not replaced.
-    pub tolerated: u8,
     /// `draw-twice` may force a bad card on the seat, so its worst slot must be at least this.
     pub draws_twice: u8,
     /// It knocks with a sum of at most `knock`, or when it seems to lead all others by `knock_lead`.
@@ -37,15 +41,19 @@ impl Thumb {
             sum += card.index() * unseen.of(card);
             count += unseen.of(card);
         }
-        let unknown = (usize::from(POINT) * sum + count / 2).checked_div(count).unwrap_or(20) as u8;
+        let unknown = (usize::from(POINT) * sum + count / 2).checked_div(count);
+        let unknown = unknown.map_or(BLIND_GUESS, |mean| mean as u8);
         Self {
             unknown,
             kept: 11,
-            tolerated: unknown.saturating_sub(3),
             draws_twice: if game.may_discard_second() { 0 } else { 4 * POINT },
             knock: 9 * POINT,
             knock_lead: 4 * POINT,
         }
+    }
+
+    fn tolerated(&self) -> u8 {
+        self.unknown.saturating_sub(TOLERANCE)
     }
 
     /// What the seat of `view` makes of a slot, where `card` is what it remembers of it.
@@ -53,7 +61,7 @@ impl Thumb {
         match card {
             Some(card) => card.number().map_or(self.unknown, |number| number * POINT),
             None if view.was_kept(owner, slot) => self.kept,
-            None if view.has_seen(owner, owner, slot) => self.tolerated,
+            None if view.has_seen(owner, owner, slot) => self.tolerated(),
             None => self.unknown,
         }
     }

@@ -40,9 +40,9 @@ pub fn roster() -> Roster<BeaverGang> {
         .with(expert::kind())
 }
 
-/// Playouts in lanes.
+/// Playouts and whole tables in lanes.
 pub fn fast_paths() -> FastPaths<BeaverGang> {
-    let mut paths = FastPaths::default();
+    let mut paths = FastPaths { lanes: lanes::table::seat, ..FastPaths::default() };
     paths.playouts.push(PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts });
     paths
 }

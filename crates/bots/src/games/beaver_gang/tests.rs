@@ -7,13 +7,14 @@ use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
 use fearless_simd::{dispatch, prelude::*};
 use serde_json::json;
 
-use super::lanes::Root;
 use super::lanes::habits::Habit;
+use super::lanes::playout::Root;
 use super::memory::{Thumb, seen_displays};
 use super::worlds::sampler::{Batch, Dice, LANES, Sampler};
 use super::{Heuristic, Worlds};
 use crate::api::{Policy, Random, Tracker};
 use crate::search::vectors;
+use crate::table::lanes::tests::check_table;
 
 const SPECS: [&str; 4] = [
     "beaver-gang",
@@ -189,6 +190,7 @@ fn plain_playout(
     first: Action,
     habits: &[Habit; MAX_SEATS],
     drawn: Vec<Card>,
+    special: u8,
 ) -> Vec<u8> {
     let game = &position.game;
     let count = drawn.len();
@@ -202,7 +204,7 @@ fn plain_playout(
             Event::Drew { .. } => draws += 1,
             Event::Shown { seat, display } => {
                 scores[seat.index()] =
-                    display.iter().map(|card| card.number().map_or(21, |n| 4 * n)).sum()
+                    display.iter().map(|card| card.number().map_or(special, |n| 4 * n)).sum()
             }
             _ => {}
         });
@@ -229,14 +231,12 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
         let mut rng = Rng::new(case as u64);
         let dice = Dice::new(Seed::new(rng.bits()));
         let batch = position.batch(&position.tracker(Worlds::reading_choices), &dice);
+        let thumb = Thumb { unknown: 18 + rng.below(5) as u8, ..Thumb::new(game, game.pack()) };
         let habits = std::array::from_fn(|_| match rng.below(3) {
-            0 => Habit::Thumb(Thumb {
-                unknown: 18 + rng.below(5) as u8,
-                ..Thumb::new(game, game.pack())
-            }),
+            0 => Habit::Thumb(Thumb { knock_lead: 4 + rng.below(16) as u8, ..thumb }),
             _ => Habit::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
         });
-        let root = Root::new(game, &position.view, habits, 21);
+        let root = Root::new(game, &position.view, habits, thumb);
         let action = Random.act(game, &position.view, game.legal(&position.state), &mut rng);
         let play = |(_, level)| {
             let mut drawn = vec![Vec::new(); LANES];
@@ -255,6 +255,7 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
                 action,
                 &habits,
                 drawn.clone(),
+                thumb.unknown,
             );
             assert!(
                 plain.iter().eq(scores[..game.players()].iter().map(|scores| &scores[lane])),
@@ -262,4 +263,31 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
             );
         }
     }
+}
+
+#[test]
+fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
+    let tables: [&[&str]; 8] = [
+        &["heuristic"; 4],
+        &["memory"; 4],
+        &["memory"; 6],
+        &["random"; 3],
+        &["random", "memory"],
+        &["memory", "heuristic", "random", "random"],
+        &["heuristic:knock=0"; 6],
+        &["heuristic:knock=3", "memory", "heuristic", "heuristic:knock=3", "memory"],
+    ];
+    let specs = SPECS.into_iter().chain([
+        "beaver-gang:rounds=9:knock=after-lap:turn-limit=1:first-starter=1",
+        "beaver-gang:rounds=1:specials=0/0/0",
+    ]);
+    let mut at_limit = 0;
+    for spec in specs {
+        for bots in tables {
+            let games = check_table(&super::roster(), &super::fast_paths(), spec, bots, 150);
+            let rounds = games.iter().flat_map(|game| &game.rounds);
+            at_limit += rounds.filter(|round| round.length.hit_limit).count();
+        }
+    }
+    assert!(at_limit > 1000);
 }

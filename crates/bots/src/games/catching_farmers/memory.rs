@@ -8,22 +8,22 @@ use cardlab_engine::{PerSeat, Rng, Seat};
 use crate::api::{Bot, BotError, Policy, Turn};
 
 /// Rough guesses at what becomes of a card that is kept. They are set by judgement, not fitted.
-struct Odds {
+pub(super) struct Odds {
     /// Its chance of taking a trick shrinks by this factor for each higher card that is out,
-    passes_higher: f32,
+    pub passes_higher: f32,
     /// by this one if nobody else can lead its suit,
-    lonely: f32,
+    pub lonely: f32,
     /// and changes by this one if other cards of the suit give the seat a choice.
-    company: f32,
+    pub company: f32,
     /// The share that it then takes of its own worth, of a lower Jack of its suit, and of all Jacks out.
-    own_jack: f32,
-    lower_jack: f32,
-    any_jack: f32,
+    pub own_jack: f32,
+    pub lower_jack: f32,
+    pub any_jack: f32,
     /// The share of the Jacks to come that goes with having the lead.
-    lead: f32,
+    pub lead: f32,
 }
 
-const MINUS: Odds = Odds {
+pub(super) const MINUS: Odds = Odds {
     passes_higher: 0.6,
     lonely: 0.4,
     company: 0.6,
@@ -32,7 +32,7 @@ const MINUS: Odds = Odds {
     any_jack: 0.15,
     lead: 0.1,
 };
-const PLUS: Odds = Odds {
+pub(super) const PLUS: Odds = Odds {
     passes_higher: 0.35,
     lonely: 0.6,
     company: 1.5,
@@ -42,7 +42,9 @@ const PLUS: Odds = Odds {
     lead: 0.05,
 };
 /// How much of its Jacks' worth a seat that cannot follow sheds in a minus round.
-const SHEDS: f32 = 0.8;
+pub(super) const SHEDS: f32 = 0.8;
+/// Keeps a suit that nobody can hold from dividing by zero.
+pub(super) const LEAST_DENSITY: f32 = 1e-6;
 
 /// The things that a seat will not remember in one round.
 #[derive(Clone, Copy, Debug, Default)]
@@ -149,7 +151,7 @@ impl<'a> Count<'a> {
             Suit::ALL.map(|suit| if (open & suit.cards()).is_empty() { 0.0 } else { density })
         });
         for suit in 0..4 {
-            let total = holds.iter().map(|seat| seat[suit]).sum::<f32>().max(1e-6);
+            let total = holds.iter().map(|seat| seat[suit]).sum::<f32>().max(LEAST_DENSITY);
             holds.iter_mut().for_each(|seat| seat[suit] /= total);
         }
         Self { game, view, out, holds }

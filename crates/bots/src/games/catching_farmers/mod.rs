@@ -43,6 +43,6 @@ pub fn fast_paths() -> FastPaths<CatchingFarmers> {
             PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts },
         ],
         best_reply: Some(BestReply { deals: best_reply::deals, gain: best_reply::gain }),
-        speed_up: lanes::fixed_table::speed_up,
+        lanes: lanes::table::seat,
     }
 }

@@ -11,6 +11,7 @@ use super::worlds::inference::{Inference, Sample, Sizes};
 use super::{Heuristic, Sampler};
 use crate::api::{Policy, Random};
 use crate::search::vectors;
+use crate::table::lanes::tests::check_table;
 
 /// The view of the seat to act after `plays` random cards.
 fn position(players: usize, plays: usize, rng: &mut Rng) -> (CatchingFarmers, View) {
@@ -85,6 +86,27 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
         let levels = vectors::available().into_iter();
         let plays: Vec<_> = levels.map(|(_, level)| dispatch!(level, simd => [check::<_, 4>(simd, case), check::<_, 5>(simd, case)])).collect();
         assert!(plays.iter().all(|play| *play == plays[0]));
+    }
+}
+
+#[test]
+fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
+    let tables: [&[&str]; 6] = [
+        &["memory"; 4],
+        &["memory"; 5],
+        &["heuristic"; 4],
+        &["random"; 5],
+        &["memory", "heuristic", "random", "random"],
+        &["memory", "heuristic", "random", "memory", "heuristic"],
+    ];
+    for bots in tables {
+        for (spec, games) in [
+            ("catching-farmers", 1500),
+            ("catching-farmers:rounds=6:jacks=1/1/1/1:first-dealer=2", 500),
+            ("catching-farmers:rounds=34:jacks=7/0/1000/1", 100),
+        ] {
+            check_table(&super::roster(), &super::fast_paths(), spec, bots, games);
+        }
     }
 }
 

@@ -27,6 +27,7 @@ mod view;
 pub use action::{Action, Legal, Slot};
 pub use card::{Card, Counts};
 pub use event::Event;
+pub use pile::Pile;
 pub use place::{MAX_SEATS, PerPlace, Place};
 pub use rules::{BeaverGang, Deal};
 pub use state::{Stage, State};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::convert::Infallible;
 
-use super::{Card, Counts};
+use super::{BeaverGang, Card, Counts, Slot};
 use crate::{InputError, Rng};
 
 /// The pack with nine of each special.
@@ -11,12 +11,13 @@ const MAX_CARDS: usize = 72;
 
 /// The cards of the draw pile. It is shuffled one draw at a time, so cards never drawn cost nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pile {
+pub struct Pile {
     cards: [Card; MAX_CARDS],
     len: u8,
 }
 
 impl Pile {
+    /// A pile of these cards.
     pub fn new(counts: Counts) -> Self {
         let mut pile = Self { cards: [Card::default(); MAX_CARDS], len: 0 };
         for card in Card::all() {
@@ -26,13 +27,45 @@ impl Pile {
         pile
     }
 
+    /// The whole pack.
+    #[inline]
+    pub fn full(game: &BeaverGang) -> Self {
+        game.full_pile
+    }
+
+    /// Gives `put` each seat's number and display, and returns the first discard.
+    #[inline(always)]
+    pub fn deal(
+        &mut self,
+        game: &BeaverGang,
+        chance: &mut Rng,
+        mut put: impl FnMut(usize, [Card; Slot::NUM]),
+    ) -> Card {
+        for seat in 0..game.players {
+            put(seat, [self.draw(chance), self.draw(chance), self.draw(chance), self.draw(chance)]);
+        }
+        loop {
+            let top = chance.below(self.cards().len());
+            if !game.number_first || self.cards()[top].number().is_some() {
+                return self.remove(top);
+            }
+        }
+    }
+
+    /// Takes the top card, of which there must be one.
+    #[inline(always)]
+    pub fn draw(&mut self, chance: &mut Rng) -> Card {
+        self.remove(chance.below(self.len.into()))
+    }
+
+    /// The cards that are left.
     #[inline]
     pub fn cards(&self) -> &[Card] {
         &self.cards[..self.len.into()]
     }
 
     #[inline]
-    pub fn remove(&mut self, index: usize) -> Card {
+    pub(super) fn remove(&mut self, index: usize) -> Card {
         self.len -= 1;
         let card = self.cards[index];
         self.cards[index] = self.cards[usize::from(self.len)];

@@ -167,17 +167,9 @@ impl Game for BeaverGang {
         events: impl FnMut(Event),
     ) -> State {
         let mut state = State::undealt(self, starter, chance);
-        let pile = &mut state.pile;
-        for display in &mut state.displays[..self.players] {
-            let mut draw = || pile.remove(chance.below(pile.cards().len())).0;
-            *display = SlotBytes(u32::from_le_bytes([draw(), draw(), draw(), draw()]));
-        }
-        state.board.top = loop {
-            let top = chance.below(pile.cards().len());
-            if !self.number_first || pile.cards()[top].number().is_some() {
-                break pile.remove(top);
-            }
-        };
+        state.board.top = state.pile.deal(self, &mut chance, |seat, display| {
+            state.displays[seat] = SlotBytes(u32::from_le_bytes(display.map(|card| card.0)));
+        });
         state.chance = chance;
         self.announce(&state, events);
         state

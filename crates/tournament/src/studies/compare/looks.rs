@@ -86,21 +86,25 @@ impl Study for Looks {
     ) -> Result<Harvest, Error> {
         let first = self.edges(&plan.manifest)[piece.segment];
         let goal = plan.manifest.tables[0].goal();
-        let mut tally = Tally::new(CELLS);
-        for block in first + piece.units.start..first + piece.units.end {
-            let mut wins = [0; CELLS];
-            let mut scores = [0; CELLS];
-            for table in 0..DIFFERENCE {
-                let worker = workers.at(plan, table);
-                for (index, ticket) in plan.tables[table].schedule.games(block) {
-                    worker.play(plan, index, &ticket)?;
+        let size = plan.manifest.tables[0].block_size();
+        let blocks = first + piece.units.start..first + piece.units.end;
+        let mut sums = vec![([0; CELLS], [0; CELLS]); (blocks.end - blocks.start) as usize];
+        for table in 0..DIFFERENCE {
+            workers.at(plan, table).play_blocks(
+                plan,
+                blocks.clone(),
+                |index, ticket, outcome| {
+                    let (wins, scores) = &mut sums[(index / size - blocks.start) as usize];
                     let seat = ticket.order.iter().position(|&player| player == 0);
                     let seat = Seat::new(seat.expect("every player has a seat"));
-                    let totals = worker.outcome.totals();
+                    let totals = outcome.totals();
                     wins[table] += i64::from(win_shares(&totals, goal)[seat]);
                     scores[table] += i64::from(totals[seat]);
-                }
-            }
+                },
+            )?;
+        }
+        let mut tally = Tally::new(CELLS);
+        for (mut wins, mut scores) in sums {
             wins[DIFFERENCE] = wins[0] - wins[1];
             scores[DIFFERENCE] = scores[0] - scores[1];
             tally.units += 1;

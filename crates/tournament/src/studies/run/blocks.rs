@@ -93,7 +93,6 @@ pub(in crate::studies) fn tally_blocks(
     mut each: impl FnMut(u64, &Ticket, &Outcome),
 ) -> Result<Tally, Error> {
     let header = &plan.manifest.tables[worker.table];
-    let schedule = &plan.tables[worker.table].schedule;
     let empty = |cell| {
         let Scope { seats, games } = Scope::of(header, cell);
         let par = (seats * games) as i64 * i64::from(WIN) / header.players() as i64;
@@ -101,22 +100,26 @@ pub(in crate::studies) fn tally_blocks(
     };
     let mut tally = Tally::new(cells(header));
     let mut block_sums: Vec<Sums> = (0..cells(header)).map(empty).collect();
-    for block in blocks {
-        for (index, ticket) in schedule.games(block) {
-            worker.play(plan, index, &ticket)?;
-            add_game(&mut block_sums, header, &ticket, &worker.outcome);
-            for round in &worker.outcome.rounds {
-                tally.turns += u128::from(round.length.turns);
-                tally.rounds_at_limit += u64::from(round.length.hit_limit);
-            }
-            each(index, &ticket, &worker.outcome);
+    let mut games = 0;
+    let size = header.block_size();
+    worker.play_blocks(plan, blocks, |index, ticket, outcome| {
+        add_game(&mut block_sums, header, ticket, outcome);
+        for round in &outcome.rounds {
+            tally.turns += u128::from(round.length.turns);
+            tally.rounds_at_limit += u64::from(round.length.hit_limit);
         }
+        each(index, ticket, outcome);
+        games += 1;
+        if games < size {
+            return;
+        }
+        games = 0;
         tally.units += 1;
         for (cell, sums) in tally.cells.iter_mut().zip(&mut block_sums) {
             cell.wins.add(std::mem::take(&mut sums.wins), sums.par);
             cell.score.add(std::mem::take(&mut sums.score), 0);
         }
-    }
+    })?;
     Ok(tally)
 }
 

@@ -1,104 +1,157 @@
 //! `heuristic` and `memory` in lanes: what a seat wants, given what it alone knows.
 
-use cardlab_engine::beaver_gang::Slot;
+use cardlab_engine::beaver_gang::{Place, Slot};
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use super::{EXCHANGED, KEPT, Rounds};
+use super::{Aim, DRAW_TWICE, EXCHANGE, EXCHANGED, KEPT, PEEK, Rounds};
 use crate::games::beaver_gang::heuristic::{Heuristic, TAKES, UNKNOWN};
-use crate::games::beaver_gang::memory::{self, POINT, Thumb};
+use crate::games::beaver_gang::memory::{self, POINT, TOLERANCE, Thumb};
+use crate::table::each_lane;
 
-/// How a seat plays in a playout.
+/// How a seat plays in lanes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Habit {
     Heuristic(Heuristic),
-    /// `memory`, with the count of unseen cards fixed at the start of the playout.
+    /// `memory`, which takes the worths of cards from the [`Estimates`].
     Thumb(Thumb),
 }
 
-/// A seat's mind at the start of its turn. Nothing that it depends on changes before it acts.
-pub(crate) struct Intent<S: Simd> {
+/// What `memory` makes of each place. Only the seat's bit in the mark picks one of the two worths.
+pub(super) struct Estimates<S: Simd> {
+    unknown: u8x64<S>,
+    kept: u8x64<S>,
+    if_seen: [u8x64<S>; Place::NUM],
+    if_unseen: [u8x64<S>; Place::NUM],
+}
+
+impl<S: Simd> Estimates<S> {
+    #[inline(always)]
+    pub fn new(rounds: &Rounds<S>, thumb: &Thumb) -> Self {
+        let unknown = rounds.splat(thumb.unknown.into());
+        let kept = rounds.splat(thumb.kept.into());
+        let mut estimates =
+            Self { unknown, kept, if_seen: [kept; Place::NUM], if_unseen: [kept; Place::NUM] };
+        estimates.recount(rounds, unknown);
+        estimates
+    }
+
+    /// Takes in a new worth of an `unknown` card.
+    #[inline(always)]
+    pub fn recount(&mut self, rounds: &Rounds<S>, unknown: u8x64<S>) {
+        self.unknown = unknown;
+        self.update(rounds, (1 << (Slot::NUM * rounds.players)) - 1);
+    }
+
+    /// Takes in the places whose bits are set in `changed`.
+    #[inline(always)]
+    pub fn update(&mut self, rounds: &Rounds<S>, changed: u64) {
+        let tolerated = self.unknown.saturating_sub(TOLERANCE);
+        for place in each_lane(changed) {
+            let card = rounds.cards[place];
+            let mark = rounds.marks[place];
+            let owner = 1u8 << (place / Slot::NUM);
+            let dealt = (mark & owner).simd_eq(0).select(self.unknown, tolerated);
+            let twice = card + card;
+            self.if_seen[place] = card.simd_gt(9).select(self.unknown, twice + twice);
+            self.if_unseen[place] = (mark & KEPT).simd_eq(0).select(dealt, self.kept);
+        }
+    }
+}
+
+/// A seat's mind in its turn. Nothing on the table changes before it acts.
+pub(super) struct Intent<S: Simd> {
     /// A discard below this is taken.
     pub takes_below: u8x64<S>,
     /// A drawn number below this is kept.
-    pub keeps_below: u8x64<S>,
-    pub worst: u8x64<S>,
-    pub peeks: mask8x64<S>,
-    pub peek_slot: u8x64<S>,
-    pub exchanges: mask8x64<S>,
-    /// The place to exchange with: four times the seat, plus the slot.
-    pub target: u8x64<S>,
+    keeps_below: u8x64<S>,
+    peeks: mask8x64<S>,
+    exchanges: mask8x64<S>,
     /// Whether it uses a `draw-twice` that is not the first card of another.
-    pub draws_twice: mask8x64<S>,
+    draws_twice: mask8x64<S>,
+    pub aim: Aim<S>,
+}
+
+impl<S: Simd> Intent<S> {
+    /// Where it would use `card`, which in the lanes `first` is the first of a `draw-twice`.
+    #[inline(always)]
+    pub fn wants(&self, card: u8x64<S>, first: mask8x64<S>) -> mask8x64<S> {
+        card.simd_lt(self.keeps_below)
+            | (card.simd_eq(EXCHANGE) & self.exchanges)
+            | (card.simd_eq(PEEK) & self.peeks)
+            | (card.simd_eq(DRAW_TWICE) & (self.draws_twice | first))
+    }
 }
 
 impl Habit {
     #[inline(always)]
-    pub fn intent<S: Simd>(&self, rounds: &Rounds<S>, seat: usize) -> Intent<S> {
+    pub(super) fn intent<S: Simd>(
+        &self,
+        rounds: &Rounds<S>,
+        estimates: &Estimates<S>,
+        seat: usize,
+    ) -> Intent<S> {
         let zero = rounds.splat(0);
         let mut worth = zero;
         let mut worst = zero;
         let mut peeks = zero.simd_ne(0);
         let mut peek_slot = zero;
         for slot in (0..Slot::NUM).rev() {
-            let (this, unknown) = self.worth(rounds, seat, Slot::NUM * seat + slot);
+            let (this, unknown) = self.worth(rounds, estimates, seat, Slot::NUM * seat + slot);
             worst = this.simd_ge(worth).select(rounds.splat(slot), worst);
             worth = worth.max(this);
             peek_slot = unknown.select(rounds.splat(slot), peek_slot);
             peeks |= unknown;
         }
         let left = rounds.left(seat);
-        let mut target = rounds.splat(Slot::NUM * left);
+        let mut aim = Aim { slot: worst, peek_slot, target: rounds.splat(Slot::NUM * left) };
         match self {
-            Self::Heuristic(_) => {
-                let takes_below = worth.min(TAKES + 1);
-                let exchanges = worth.simd_gt(UNKNOWN);
-                Intent {
-                    takes_below,
-                    keeps_below: worth,
-                    worst,
-                    peeks,
-                    peek_slot,
-                    exchanges,
-                    target,
-                    draws_twice: zero.simd_eq(0),
-                }
-            }
+            Self::Heuristic(_) => Intent {
+                takes_below: worth.min(TAKES + 1),
+                keeps_below: worth,
+                peeks,
+                exchanges: worth.simd_gt(UNKNOWN),
+                draws_twice: zero.simd_eq(0),
+                aim,
+            },
             Self::Thumb(thumb) => {
                 let mut lowest = rounds.splat(255);
                 let mut other = left;
                 while other != seat {
-                    for place in Slot::NUM * other..Slot::NUM * other + Slot::NUM {
-                        let this = self.worth(rounds, seat, place).0;
-                        target = this.simd_lt(lowest).select(rounds.splat(place), target);
+                    for slot in 0..Slot::NUM {
+                        let place = Slot::NUM * other + slot;
+                        let this = self.worth(rounds, estimates, seat, place).0;
+                        aim.target = this.simd_lt(lowest).select(rounds.splat(place), aim.target);
                         lowest = lowest.min(this);
                     }
                     other = rounds.left(other);
                 }
-                let takes_below = worth.min(memory::TAKES + POINT) >> 2;
                 Intent {
-                    takes_below,
+                    takes_below: worth.min(memory::TAKES + POINT) >> 2,
                     keeps_below: (worth + (POINT - 1)) >> 2,
-                    worst,
                     peeks,
-                    peek_slot,
                     exchanges: lowest.simd_lt(worth),
-                    target,
                     draws_twice: worth.simd_ge(thumb.draws_twice),
+                    aim,
                 }
             }
         }
     }
 
     #[inline(always)]
-    pub fn knocks<S: Simd>(&self, rounds: &Rounds<S>, seat: usize) -> mask8x64<S> {
-        let own = self.sum(rounds, seat, seat);
+    pub(super) fn knocks<S: Simd>(
+        &self,
+        rounds: &Rounds<S>,
+        estimates: &Estimates<S>,
+        seat: usize,
+    ) -> mask8x64<S> {
+        let own = self.sum(rounds, estimates, seat, seat);
         match self {
             Self::Heuristic(heuristic) => own.simd_le(heuristic.knock),
             Self::Thumb(thumb) => {
                 let mut lowest = rounds.splat(255);
                 let mut other = rounds.left(seat);
                 while other != seat {
-                    lowest = lowest.min(self.sum(rounds, seat, other));
+                    lowest = lowest.min(self.sum(rounds, estimates, seat, other));
                     other = rounds.left(other);
                 }
                 own.simd_le(thumb.knock) | (own + thumb.knock_lead).simd_le(lowest)
@@ -107,10 +160,16 @@ impl Habit {
     }
 
     #[inline(always)]
-    fn sum<S: Simd>(&self, rounds: &Rounds<S>, seat: usize, owner: usize) -> u8x64<S> {
+    fn sum<S: Simd>(
+        &self,
+        rounds: &Rounds<S>,
+        estimates: &Estimates<S>,
+        seat: usize,
+        owner: usize,
+    ) -> u8x64<S> {
         let mut sum = rounds.splat(0);
-        for place in Slot::NUM * owner..Slot::NUM * owner + Slot::NUM {
-            sum += self.worth(rounds, seat, place).0;
+        for slot in 0..Slot::NUM {
+            sum += self.worth(rounds, estimates, seat, Slot::NUM * owner + slot).0;
         }
         sum
     }
@@ -120,26 +179,21 @@ impl Habit {
     fn worth<S: Simd>(
         &self,
         rounds: &Rounds<S>,
+        estimates: &Estimates<S>,
         seat: usize,
         place: usize,
     ) -> (u8x64<S>, mask8x64<S>) {
-        let card = rounds.cards[place];
         let mark = rounds.marks[place];
         let bit = 1u8 << seat;
         match self {
             Self::Heuristic(_) => {
+                let card = rounds.cards[place];
                 let unknown = (mark & (bit | EXCHANGED)).simd_ne(bit);
                 ((unknown | card.simd_gt(9)).select(rounds.splat(UNKNOWN.into()), card), unknown)
             }
-            Self::Thumb(thumb) => {
-                let blank = rounds.splat(thumb.unknown.into());
-                let seen = card.simd_gt(9).select(blank, card + card + card + card);
-                let dealt = (mark & (1 << (place / Slot::NUM)))
-                    .simd_eq(0)
-                    .select(blank, rounds.splat(thumb.tolerated.into()));
-                let guess = (mark & KEPT).simd_eq(0).select(dealt, rounds.splat(thumb.kept.into()));
+            Self::Thumb(_) => {
                 let unknown = (mark & bit).simd_eq(0);
-                (unknown.select(guess, seen), unknown)
+                (unknown.select(estimates.if_unseen[place], estimates.if_seen[place]), unknown)
             }
         }
     }

@@ -6,8 +6,8 @@ use fearless_simd::{Simd, dispatch};
 
 use super::candidates::Outlook;
 use crate::api::{Rollout, Tracker, Turn};
-use crate::games::beaver_gang::lanes::Root;
 use crate::games::beaver_gang::lanes::habits::Habit;
+use crate::games::beaver_gang::lanes::playout::Root;
 use crate::games::beaver_gang::memory::{POINT, Thumb, seen_displays, unseen};
 use crate::games::beaver_gang::worlds::Worlds;
 use crate::games::beaver_gang::worlds::sampler::{Bytes, Dice, LANES, Sampler};
@@ -155,7 +155,7 @@ impl Search {
         rng: &mut Rng,
     ) -> &[(Action, f64)] {
         let Budget { samples, cut } = budget;
-        let root = Root::new(turn.game, &turn.view, habits, self.thumb.unknown);
+        let root = Root::new(turn.game, &turn.view, habits, self.thumb);
         self.runners.clear();
         let runner = |(index, &action)| Runner {
             action,

@@ -1,4 +1,4 @@
-//! The best reply to `heuristic` in the last three tricks, where most of the work is.
+//! The best reply to `heuristic` or `memory` in the last three tricks, where most of the work is.
 //!
 //! The deals that reach an ending are few enough to list. Each is played in lanes with all six
 //! orders of the replying seat's cards, and then grouped by what that seat would have seen.
@@ -7,9 +7,10 @@ use std::hint::select_unpredictable as select;
 
 use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
-use super::Sums;
+use super::{Sums, Twin};
+use crate::games::catching_farmers::lanes::memory::MemoryLanes;
 use crate::games::catching_farmers::lanes::{
     Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal,
 };
@@ -18,6 +19,8 @@ use crate::search::vectors;
 
 #[derive(Clone, Debug)]
 pub(super) struct Endings {
+    game: CatchingFarmers,
+    twin: Twin,
     /// What each set of Jacks scores in this round.
     points: [i64; 16],
     /// Each deal once for each first card, since most endings have too few deals to fill the lanes.
@@ -41,12 +44,12 @@ fn later_bits(view: &View) -> u32 {
 
 impl Endings {
     /// For the endings of the round of `view`.
-    pub fn new(game: &CatchingFarmers, view: &View) -> Self {
+    pub fn new(game: &CatchingFarmers, twin: Twin, view: &View) -> Self {
         let sign = if view.is_minus() { -1 } else { 1 };
         let points = std::array::from_fn(|jacks| {
             i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
         });
-        Self { points, worlds: Sample::default(), lines: Vec::new() }
+        Self { game: *game, twin, points, worlds: Sample::default(), lines: Vec::new() }
     }
 
     /// Adds a deal to the ending that is solved next.
@@ -95,14 +98,30 @@ impl Endings {
         best
     }
 
-    /// Fills `lines`, and returns the points of `heuristic`'s own play.
+    /// Fills `lines`, and returns the points of the bot's own play.
     #[inline(always)]
     fn play<S: Simd, const N: usize>(&mut self, simd: S, view: &View) -> i64 {
+        match self.twin {
+            Twin::Heuristic => {
+                self.play_with::<S, N>(simd, HeuristicLanes { minus: view.is_minus() }, view)
+            }
+            Twin::Memory => {
+                self.play_with::<S, N>(simd, MemoryLanes::<S, N>::at(simd, &self.game, view), view)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play_with<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        bot: impl LanePolicy<S> + Copy,
+        view: &View,
+    ) -> i64 {
         let root = Root::new(view);
         let later = later_bits(view);
         let mut usual_points = 0;
         let hand = view.hand().bits();
-        let heuristic = HeuristicLanes { minus: view.is_minus() };
         let mut cards = [0; FIRST_CARDS];
         let jacks = CardSet::JACKS.bits();
         for (bits, card) in cards.iter_mut().zip(view.hand().iter()) {
@@ -115,7 +134,7 @@ impl Endings {
             let hands = root.hands::<S, N>(simd, batch);
             let start = index * LANES % FIRST_CARDS;
             let first = Cards::from_slice(simd, &cards[start..][..LANES]);
-            let mut scripts = [Script::new(heuristic, hand, first); 2];
+            let mut scripts = [Script::new(bot, hand, first); 2];
             let mut taken = [first; 2];
             let mut usual = Cards::splat(simd, 0);
             for (order, script) in scripts.iter_mut().enumerate() {
@@ -147,11 +166,11 @@ impl Endings {
     }
 }
 
-/// `heuristic` for the others, and given cards for the replying seat. Each array has the trick of
+/// The bot for the others, and given cards for the replying seat. Each array has the trick of
 /// two cards in hand first, and that of three second.
 #[derive(Clone, Copy)]
-struct Script<S: Simd> {
-    heuristic: HeuristicLanes,
+struct Script<S: Simd, P> {
+    bot: P,
     own: u32,
     cards: [Cards<S>; 2],
     /// The others' cards in order, five bits each: those before the seat's own, and all.
@@ -159,32 +178,42 @@ struct Script<S: Simd> {
     seen: [Cards<S>; 2],
     /// The seat's card where it was legal, and else nothing.
     played: [Cards<S>; 2],
-    /// Empty where the seat has played as `heuristic` would.
+    /// Empty where the seat has played as the bot would.
     strays: Cards<S>,
 }
 
-impl<S: Simd> Script<S> {
+impl<S: Simd, P> Script<S, P> {
     #[inline(always)]
-    fn new(heuristic: HeuristicLanes, own: u32, first: Cards<S>) -> Self {
+    fn new(bot: P, own: u32, first: Cards<S>) -> Self {
         let strays = Cards::splat(first.simd, 0);
         let cards = [strays, first];
         let none = [strays; 2];
-        Self { heuristic, own, cards, before: none, seen: none, played: none, strays }
+        Self { bot, own, cards, before: none, seen: none, played: none, strays }
     }
 }
 
-impl<S: Simd> LanePolicy<S> for Script<S> {
+impl<S: Simd, P: LanePolicy<S>> LanePolicy<S> for Script<S, P> {
     #[inline(always)]
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
         let at = size % 2;
         let is_other = is_empty(hand & self.own);
-        let card = self.heuristic.choose(hand, size, trick);
+        let card = self.bot.choose(hand, size, trick);
         self.before[at] = is_other.select(self.before[at], self.seen[at]);
         self.seen[at] = is_other.select((self.seen[at] << 5) | number(card), self.seen[at]);
         self.played[at] = is_other.select(self.played[at], legal(hand, trick) & self.cards[at]);
         let scripted = is_other.select(card, self.cards[at]);
         self.strays |= scripted ^ card;
         scripted
+    }
+
+    #[inline(always)]
+    fn hear(&mut self, card: Cards<S>, led: Cards<S>) {
+        self.bot.hear(card, led);
+    }
+
+    #[inline(always)]
+    fn pass_lead(&mut self, steps: usize, stays: mask32x16<S>) {
+        self.bot.pass_lead(steps, stays);
     }
 }
 

@@ -15,9 +15,14 @@ use cardlab_engine::{Game, PerSeat, Rng, Seat};
 use self::deals::Deals;
 use self::endings::Endings;
 use super::heuristic::Heuristic;
+use super::lanes::memory::choose_for_each;
 use super::mc::are_alike;
+use super::memory::Memory;
 use crate::api::Policy;
 use crate::roster::{Hand, Recipe};
+
+/// Where a hand has the index of the card that the bot has played from it.
+const CARD_SHIFT: u32 = 27;
 
 pub(super) fn deals(game: &CatchingFarmers) -> i64 {
     let size = Card::NUM / game.players();
@@ -33,11 +38,19 @@ pub(super) fn gain(
 ) -> Option<i64> {
     let state = game.deal(hand.round, Seat::new(0), Rng::new(hand.chance.bits()), |_| {});
     let view = game.view(&state, Seat::new(hand.position));
-    let sums = match bot.in_lanes::<Heuristic>() {
-        Some(heuristic) => solve(game, heuristic, Some(Endings::new(game, &view)), &view, stop),
-        None => solve(game, &bot.rollout()?, None, &view, stop),
+    let sums = match (bot.in_lanes::<Heuristic>(), bot.in_lanes::<Memory>()) {
+        (Some(heuristic), _) => solve(game, heuristic, Some(Twin::Heuristic), &view, stop),
+        (_, Some(memory)) => solve(game, memory, Some(Twin::Memory), &view, stop),
+        _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed)).then_some(sums.best - sums.own)
+}
+
+/// The bot's twin in lanes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Twin {
+    Heuristic,
+    Memory,
 }
 
 /// Over the deals that reach a node: their number, and the points still to come with the best
@@ -49,11 +62,11 @@ struct Sums {
     pub own: i64,
 }
 
-/// Solves the rest of the round, over all worlds that `view` allows. `endings` is only for `heuristic`.
+/// Solves the rest of the round, over all worlds that `view` allows.
 fn solve(
     game: &CatchingFarmers,
     policy: &impl Policy<CatchingFarmers>,
-    endings: Option<Endings>,
+    twin: Option<Twin>,
     view: &View,
     stop: &AtomicBool,
 ) -> Sums {
@@ -70,7 +83,9 @@ fn solve(
     let seat = view.seat();
     let chosen = Vec::new();
     let deals = Deals::new(seat, view.players());
-    let mut solver = Solver { game, policy, endings, stop, seat, hands, lists, chosen, deals };
+    let endings = twin.map(|twin| Endings::new(game, twin, view));
+    let mut solver =
+        Solver { game, policy, twin, endings, stop, seat, hands, lists, chosen, deals };
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
@@ -89,6 +104,7 @@ fn can_win_a_trick(view: &View, unseen: CardSet) -> bool {
 struct Solver<'a, P> {
     game: &'a CatchingFarmers,
     policy: &'a P,
+    twin: Option<Twin>,
     endings: Option<Endings>,
     stop: &'a AtomicBool,
     seat: Seat,
@@ -160,8 +176,8 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let most = self.most(view, in_play);
         for card in (legal(view) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
-            let is_repeat =
-                self.endings.is_some() && tried.iter().any(|other| are_alike(card, other, in_play));
+            let is_repeat = self.twin == Some(Twin::Heuristic)
+                && tried.iter().any(|other| are_alike(card, other, in_play));
             if sums.best < most * sums.deals && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
             }
@@ -170,21 +186,35 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         sums
     }
 
+    /// Fills `chosen` for the hands that `seat` can still hold.
+    #[inline(always)]
+    fn ask(&mut self, view: &View, seat: Seat, unseen: CardSet) {
+        let (start, end) = self.lists[seat];
+        let hands = self.hands[start as usize..end as usize].iter();
+        let hands = hands.filter(|&&hand| (hand - unseen).is_empty());
+        let entry = |hand: u32, card: u32| card.trailing_zeros() << CARD_SHIFT | (hand ^ card);
+        let mut chosen = std::mem::take(&mut self.chosen);
+        chosen.clear();
+        if self.twin == Some(Twin::Memory) {
+            chosen.extend(hands.map(|hand| hand.bits()));
+            choose_for_each(self.game, view, &mut chosen, entry);
+        } else {
+            let card = |hand| CardSet::from(self.choice(&view.supposing(seat, hand)));
+            chosen.extend(hands.map(|&hand| entry(hand.bits(), card(hand).bits())));
+        }
+        self.chosen = chosen;
+    }
+
     fn others_play(&mut self, table: &State, view: &View, seat: Seat, unseen: CardSet) -> Sums {
         let list = self.lists[seat];
         let base = self.hands.len();
         // A counting sort of the seat's hands by the card that the bot plays from them.
         let mut ends = [0u32; 32];
         let mut cards = CardSet::EMPTY;
-        self.chosen.clear();
-        for index in list.0..list.1 {
-            let hand = self.hands[index as usize];
-            if (hand - unseen).is_empty() {
-                let card = self.choice(&view.supposing(seat, hand));
-                self.chosen.push((card.index() as u32) << 27 | (hand - card.into()).bits());
-                ends[card.index() % 32] += 1;
-                cards |= card.into();
-            }
+        self.ask(view, seat, unseen);
+        for &entry in &self.chosen {
+            ends[entry as usize >> CARD_SHIFT] += 1;
+            cards |= CardSet::from_bits(1 << (entry >> CARD_SHIFT));
         }
         let mut start = base as u32;
         for card in cards.iter() {
@@ -192,7 +222,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         }
         self.hands.resize(start as usize, CardSet::EMPTY);
         for &entry in &self.chosen {
-            let end = &mut ends[entry as usize >> 27];
+            let end = &mut ends[entry as usize >> CARD_SHIFT];
             self.hands[*end as usize] = CardSet::from_bits(entry);
             *end += 1;
         }
@@ -244,7 +274,6 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::super::Sampler;
-    use super::super::memory::Memory;
     use super::*;
     use crate::api::Random;
 
@@ -288,7 +317,7 @@ mod tests {
         }
     }
 
-    fn check(policy: &impl Policy<CatchingFarmers>, in_lanes: bool, players: usize) {
+    fn check(policy: &impl Policy<CatchingFarmers>, twin: Option<Twin>, players: usize) {
         let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
         let mut rng = Rng::new(5);
         let mut gains = 0;
@@ -317,13 +346,7 @@ mod tests {
             let expected =
                 Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
             assert_eq!(
-                solve(
-                    &game,
-                    policy,
-                    in_lanes.then(|| Endings::new(&game, &view)),
-                    &view,
-                    &AtomicBool::new(false)
-                ),
+                solve(&game, policy, twin, &view, &AtomicBool::new(false)),
                 expected,
                 "{view:?}"
             );
@@ -335,9 +358,10 @@ mod tests {
     #[test]
     fn small_endings_agree_with_brute_force() {
         for players in [4, 5] {
-            check(&Heuristic, false, players);
-            check(&Heuristic, true, players);
-            check(&Memory::new(1.0), false, players);
+            check(&Heuristic, None, players);
+            check(&Heuristic, Some(Twin::Heuristic), players);
+            check(&Memory::new(1.0), None, players);
+            check(&Memory::new(1.0), Some(Twin::Memory), players);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Playouts in vector lanes: one lane is one world, and a card is one bit of its lane.
 
-pub(super) mod fixed_table;
+pub(super) mod memory;
+pub(super) mod table;
 
 use cardlab_engine::Rng;
-use cardlab_engine::catching_farmers::{CardSet, MAX_SEATS, View};
+use cardlab_engine::catching_farmers::{Card, CardSet, MAX_SEATS, View};
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 /// The same on every CPU, so that results are too.
@@ -11,6 +12,9 @@ pub(super) const LANES: usize = 16;
 
 /// A set of cards in each lane.
 pub(super) type Cards<S> = u32x16<S>;
+
+/// The cards of a hand with four players.
+const MAX_HAND: usize = Card::NUM / 4;
 
 const JACKS: u32 = CardSet::JACKS.bits();
 
@@ -34,6 +38,14 @@ pub(super) struct Trick<S: Simd> {
 pub(super) trait LanePolicy<S: Simd> {
     /// `hand` has `size` cards.
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S>;
+
+    /// Hears the next card of a trick in the suit `led`.
+    #[inline(always)]
+    fn hear(&mut self, _card: Cards<S>, _led: Cards<S>) {}
+
+    /// Hears that the lead moves on by so many `steps`, except where it `stays`.
+    #[inline(always)]
+    fn pass_lead(&mut self, _steps: usize, _stays: mask32x16<S>) {}
 }
 
 #[inline(always)]
@@ -211,20 +223,33 @@ impl Root {
                 trick.best = trick.best.max(card & trick.led);
                 *hand ^= card;
                 cards |= card;
+                policy.hear(card, trick.led);
             }
             given = [0; MAX_SEATS];
             for (taken, owner) in taken.iter_mut().zip(owners) {
                 *taken = is_empty(trick.best & owner).select(*taken, *taken | cards);
             }
             // The winner leads, so the hands turn by its place, one binary digit at a time.
-            turn(&mut hands, 1, is_empty(trick.best & (before[1] | before[3])));
-            turn(&mut hands, 2, is_empty(trick.best & (before[2] | before[3])));
+            pass_lead(&mut hands, policy, 1, trick.best & (before[1] | before[3]));
+            pass_lead(&mut hands, policy, 2, trick.best & (before[2] | before[3]));
             if N == 5 {
-                turn(&mut hands, 4, is_empty(trick.best & before[N - 1]));
+                pass_lead(&mut hands, policy, 4, trick.best & before[N - 1]);
             }
         }
         taken
     }
+}
+
+/// Turns the hands by `steps` in the lanes where `winner` is a card.
+#[inline(always)]
+fn pass_lead<S: Simd, const N: usize>(
+    hands: &mut [Cards<S>; N],
+    policy: &mut impl LanePolicy<S>,
+    steps: usize,
+    winner: Cards<S>,
+) {
+    turn(hands, steps, is_empty(winner));
+    policy.pass_lead(steps, is_empty(winner));
 }
 
 #[inline(always)]

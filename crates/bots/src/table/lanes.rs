@@ -1,0 +1,80 @@
+//! Tables that play many games at once, in vector lanes.
+
+use std::sync::atomic::AtomicBool;
+
+use super::{Outcome, Ticket};
+
+/// The most games of one call.
+pub const GAMES_AT_ONCE: usize = 64;
+
+/// Rule-based players who play the very games of the plain loop, many at a time.
+pub trait LaneTable: Send {
+    /// Fills the `rounds` of an outcome for each ticket. A game gets none if one of its moves fails
+    /// the check or is in doubt, or if `stop` is raised: the plain loop must play that one.
+    fn play(&mut self, tickets: &[Ticket], stop: &AtomicBool, outcomes: &mut [Outcome]);
+}
+
+/// The indices of the bits that are set in `lanes`.
+#[inline(always)]
+pub(crate) fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some(lane)
+    })
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use cardlab_engine::{Game, PerSeat, Seed};
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::roster::{FastPaths, Recipe, Roster};
+    use crate::search::vectors;
+
+    /// Checks that the lanes play the plain loop's rounds at every level. Returns those rounds.
+    pub fn check_table<G: Game>(
+        roster: &Roster<G>,
+        paths: &FastPaths<G>,
+        spec: &str,
+        bots: &[&str],
+        games: u64,
+    ) -> Vec<Outcome> {
+        let game = G::from_spec(spec, bots.len()).unwrap();
+        let recipe = |bot: &&str| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap();
+        let recipes: Vec<_> = bots.iter().map(recipe).collect();
+        let recipes: Vec<_> = recipes.iter().collect();
+        let ticket = |number| {
+            let seed = Seed::new(number);
+            let mut order = PerSeat::from_fn(bots.len(), |seat| seat.index() as u8);
+            seed.child(0).rng().shuffle(&mut order);
+            Ticket { chance: seed.child(1), bots: seed.child(2), order }
+        };
+        let tickets: Vec<_> = (0..games).map(ticket).collect();
+        let stop = AtomicBool::new(false);
+        let mut plain = paths.table(&game, &recipes);
+        let mut expected = vec![Outcome::default(); tickets.len()];
+        for (ticket, outcome) in tickets.iter().zip(&mut expected) {
+            plain.play(ticket, &stop, outcome).unwrap();
+        }
+        let lanes = |level: Level| (paths.lanes)(&game, &recipes, level).unwrap();
+        for (name, level) in vectors::available() {
+            let mut table = lanes(level);
+            let mut outcomes = vec![Outcome::default(); GAMES_AT_ONCE];
+            let mut left_over = 0;
+            for (tickets, expected) in tickets.chunks(61).zip(expected.chunks(61)) {
+                table.play(tickets, &stop, &mut outcomes[..tickets.len()]);
+                for (outcome, expected) in outcomes.iter().zip(expected) {
+                    left_over += u64::from(outcome.rounds.is_empty());
+                    let is_same = format!("{outcome:?}") == format!("{expected:?}");
+                    assert!(is_same || outcome.rounds.is_empty(), "{name} {spec} {bots:?}");
+                }
+            }
+            assert!(left_over <= games / 100, "{name} {spec} {bots:?}: {left_over}");
+            table.play(&tickets[..3], &AtomicBool::new(true), &mut outcomes[..3]);
+            assert!(outcomes[..3].iter().all(|outcome| outcome.rounds.is_empty()));
+        }
+        expected
+    }
+}
