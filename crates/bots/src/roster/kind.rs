@@ -64,7 +64,7 @@ impl<G: Game> BotKind<G> {
         }
     }
 
-    /// Lets the fast paths put the policy's twin in lanes in its place.
+    /// Lets the fast paths put the bot's twin in lanes in its place.
     pub(crate) fn with_lanes(mut self) -> Self {
         self.has_lanes = true;
         self

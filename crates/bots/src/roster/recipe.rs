@@ -58,10 +58,10 @@ impl<G: Game> Recipe<G> {
         self.maker.rollout()
     }
 
-    /// The policy, if it is a built-in `P` that has a twin in lanes. A user's bot never is,
-    /// whatever its name.
-    pub(crate) fn in_lanes<P: Policy<G>>(&self) -> Option<&P> {
-        self.maker.policy().filter(|_| self.has_lanes)?.downcast_ref()
+    /// The bot, if it is a built-in `B` that can play in lanes. A user's bot never is, whatever
+    /// its name.
+    pub(crate) fn in_lanes<B: Any>(&self) -> Option<&B> {
+        self.maker.inner().filter(|_| self.has_lanes)?.downcast_ref()
     }
 }
 
@@ -76,7 +76,7 @@ pub(crate) trait Maker<G: Game>: Send + Sync {
         None
     }
 
-    fn policy(&self) -> Option<&dyn Any> {
+    fn inner(&self) -> Option<&dyn Any> {
         None
     }
 
@@ -103,6 +103,10 @@ impl<G: Game, B: Bot<G>> Maker<G> for BotMaker<G, B> {
     fn rollout(&self) -> Option<Rollout<G>> {
         self.rollout.clone()
     }
+
+    fn inner(&self) -> Option<&dyn Any> {
+        Some(&self.bot)
+    }
 }
 
 pub(crate) struct PolicyMaker<P>(pub P);
@@ -120,7 +124,7 @@ impl<G: Game, P: Policy<G>> Maker<G> for PolicyMaker<P> {
         Some(Rollout::new(self.0.clone()))
     }
 
-    fn policy(&self) -> Option<&dyn Any> {
+    fn inner(&self) -> Option<&dyn Any> {
         Some(&self.0)
     }
 

@@ -7,7 +7,7 @@ use super::{Outcome, Ticket};
 /// The most games of one call.
 pub const GAMES_AT_ONCE: usize = 64;
 
-/// Rule-based players who play the very games of the plain loop, many at a time.
+/// Built-in players who play the very games of the plain loop, many at a time.
 pub trait LaneTable: Send {
     /// Fills the `rounds` of an outcome for each ticket. A game gets none if one of its moves fails
     /// the check or is in doubt, or if `stop` is raised: the plain loop must play that one.
@@ -22,6 +22,12 @@ pub(crate) fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
         lanes &= lanes - 1;
         Some(lane)
     })
+}
+
+/// A bit for each of the first `count` lanes.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> u64 {
+    !u64::MAX.unbounded_shl(count as u32)
 }
 
 #[cfg(test)]

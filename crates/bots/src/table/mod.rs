@@ -5,8 +5,8 @@ mod outcome;
 mod player;
 mod seated;
 
-pub(crate) use lanes::each_lane;
 pub use lanes::{GAMES_AT_ONCE, LaneTable};
+pub(crate) use lanes::{each_lane, first_lanes};
 pub use outcome::{Fault, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};

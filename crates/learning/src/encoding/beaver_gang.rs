@@ -3,7 +3,7 @@
 use cardlab_bots::Tracker;
 use cardlab_bots::beaver_gang::Worlds;
 use cardlab_engine::beaver_gang::{
-    Action, BeaverGang, Card, Counts, Event, PerPlace, Place, Slot, State,
+    Action, BeaverGang, Card, Counts, Event, PerPlace, Place, Slot, State, View,
 };
 use cardlab_engine::{Game, InputError, Rng, Seat};
 
@@ -17,14 +17,30 @@ const FACTS: usize = 6;
 /// Four nines.
 const WORST_SCORE: i32 = 36;
 
+const FLAGS: [f32; 2] = [0.0, 1.0];
+static NINTHS: [f32; 256] = shares(9);
+static TENTHS: [f32; 256] = shares(10);
+static KIND_SHARES: [f32; 256] = shares(KINDS);
+
+/// Each byte's share of `whole`. Looking one up is several times as fast as dividing.
+const fn shares(whole: usize) -> [f32; 256] {
+    let mut shares = [0.0; 256];
+    let mut part = 0;
+    while part < shares.len() {
+        shares[part] = part as f32 / whole as f32;
+        part += 1;
+    }
+    shares
+}
+
 /// What all have seen happen round one card. It moves with the card.
 #[derive(Clone, Copy, Default)]
 struct Story {
-    /// The card in whose place it came.
-    replaced: Option<Card>,
+    /// One more than the index of the card in whose place it came, if there was one.
+    replaced: u8,
     /// Ten less the lowest number that its owner has since left on the pile or discarded.
     declined: u8,
-    /// How often its owner has since passed.
+    /// How often its owner has since passed, up to ten.
     passes: u8,
 }
 
@@ -37,12 +53,38 @@ pub struct Memory {
 }
 
 impl Memory {
+    #[inline]
     fn decline(&mut self, seat: Seat, card: Option<Card>) {
-        if let Some(number) = card.and_then(Card::number) {
-            self.stories
-                .display_mut(seat)
-                .iter_mut()
-                .for_each(|story| story.declined = story.declined.max(10 - number));
+        let declined = card.map_or(0, |card| 10u8.saturating_sub(card.index() as u8));
+        for story in self.stories.display_mut(seat) {
+            story.declined = story.declined.max(declined);
+        }
+    }
+
+    /// Fills the three parts that go by place, for a table of `N`.
+    fn encode_places<const N: usize>(&self, view: &View, parts: &mut Parts<'_>) {
+        let flag = |holds: bool| FLAGS[usize::from(holds)];
+        let seats: [Seat; N] = std::array::from_fn(|step| view.seat().ahead(step, N));
+        let cards = &mut parts.next(N * SLOTS * KINDS).as_chunks_mut::<KINDS>().0[..N * SLOTS];
+        let seen_by = &mut parts.next(N * SLOTS * N).as_chunks_mut::<N>().0[..N * SLOTS];
+        let stories = &mut parts.next(N * SLOTS * FACTS).as_chunks_mut::<FACTS>().0[..N * SLOTS];
+        for (step, owner) in seats.into_iter().enumerate() {
+            for slot in Slot::ALL {
+                let place = SLOTS * step + slot.index();
+                let card = view.card(owner, slot);
+                let story = self.stories[Place::new(owner, slot)];
+                // Which cards are known cannot be predicted, so an unknown one writes a zero.
+                cards[place][card.map_or(KINDS, Card::index).min(KINDS - 1)] = flag(card.is_some());
+                seen_by[place] = seats.map(|seat| flag(view.has_seen(seat, owner, slot)));
+                stories[place] = [
+                    flag(view.was_kept(owner, slot)),
+                    flag(view.was_exchanged(owner, slot)),
+                    flag(self.worlds.is_from_earlier_pile(owner, slot)),
+                    KIND_SHARES[usize::from(story.replaced)],
+                    TENTHS[usize::from(story.declined)],
+                    TENTHS[usize::from(story.passes)],
+                ];
+            }
         }
     }
 }
@@ -54,6 +96,7 @@ impl Encoding for BeaverGang {
         Memory { worlds: Worlds::uniform(self), stories: Default::default(), offered: None }
     }
 
+    #[inline(always)]
     fn remember(memory: &mut Memory, event: &Event) {
         memory.worlds.observe(event);
         match *event {
@@ -74,11 +117,14 @@ impl Encoding for BeaverGang {
                 .stories
                 .display_mut(seat)
                 .iter_mut()
-                .for_each(|story| story.passes = story.passes.saturating_add(1)),
+                .for_each(|story| story.passes = (story.passes + 1).min(10)),
             _ => {}
         }
         // A card that comes into a slot has just sent the old one to the discard pile.
-        memory.stories.follow(event, || Story { replaced: memory.offered, ..Story::default() });
+        memory.stories.follow(event, || Story {
+            replaced: memory.offered.map_or(0, |card| card.index() as u8 + 1),
+            ..Story::default()
+        });
     }
 
     fn shape(&self) -> Shape {
@@ -109,35 +155,21 @@ impl Encoding for BeaverGang {
         let mut parts = Parts(out);
         let seats = self.players();
         let from_me = |seat: Seat| seat.distance_from(view.seat(), seats);
-        let at = |step| view.seat().ahead(step, seats);
         let one_hot = |part: &mut [f32], index: Option<usize>| {
             index.into_iter().for_each(|index| part[index] = 1.0)
         };
         let counts = |part: &mut [f32], counts: Counts| {
             part.iter_mut()
                 .zip(Card::all())
-                .for_each(|(share, card)| *share = counts.of(card) as f32 / 9.0)
+                .for_each(|(share, card)| *share = NINTHS[counts.of(card)])
         };
 
-        let cards = parts.next(seats * SLOTS * KINDS);
-        let seen_by = parts.next(seats * SLOTS * seats);
-        let stories = parts.next(seats * SLOTS * FACTS);
-        for place in 0..SLOTS * seats {
-            let owner = at(place / SLOTS);
-            let slot = Slot::new(place % SLOTS);
-            one_hot(&mut cards[KINDS * place..], view.card(owner, slot).map(Card::index));
-            (0..seats).for_each(|step| {
-                seen_by[seats * place + step] = f32::from(view.has_seen(at(step), owner, slot))
-            });
-            let story = memory.stories[Place::new(owner, slot)];
-            stories[FACTS * place..][..FACTS].copy_from_slice(&[
-                f32::from(view.was_kept(owner, slot)),
-                f32::from(view.was_exchanged(owner, slot)),
-                f32::from(memory.worlds.is_from_earlier_pile(owner, slot)),
-                story.replaced.map_or(0.0, |card| (card.index() + 1) as f32 / KINDS as f32),
-                f32::from(story.declined) / 10.0,
-                f32::from(story.passes.min(10)) / 10.0,
-            ]);
+        match seats {
+            2 => memory.encode_places::<2>(view, &mut parts),
+            3 => memory.encode_places::<3>(view, &mut parts),
+            4 => memory.encode_places::<4>(view, &mut parts),
+            5 => memory.encode_places::<5>(view, &mut parts),
+            _ => memory.encode_places::<6>(view, &mut parts),
         }
         one_hot(parts.next(KINDS), view.held().map(Card::index));
         one_hot(parts.next(KINDS), Some(view.top().index()));
@@ -158,6 +190,7 @@ impl Encoding for BeaverGang {
         State::from_displays(self, view.starter(), &displays, view.top(), chance)
     }
 
+    #[inline]
     fn action_number(&self, action: Action, seat: Seat) -> usize {
         match action {
             Action::Take(slot) => slot.index(),

@@ -100,6 +100,7 @@ pub trait Encoding: Game {
 struct Parts<'a>(&'a mut [f32]);
 
 impl<'a> Parts<'a> {
+    #[inline]
     fn next(&mut self, size: usize) -> &'a mut [f32] {
         self.0.split_off_mut(..size).expect("the layout has room for every part")
     }

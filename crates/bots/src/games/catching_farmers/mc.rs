@@ -7,7 +7,8 @@ use cardlab_engine::{Game, Match, PerSeat, Rng, Seed};
 use fearless_simd::{dispatch, prelude::*, u32x16};
 
 use super::heuristic::Heuristic;
-use super::lanes::{Batch, Cards, HeuristicLanes, LANES, LanePolicy, RandomLanes, Root, is_empty};
+use super::lanes::round::Root;
+use super::lanes::{Batch, Cards, HeuristicLanes, LANES, LanePolicy, RandomLanes, is_empty};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use crate::api::{Bot, BotError, Policy, Random, Rollout, Turn};
 use crate::roster::BotKind;
@@ -37,6 +38,7 @@ pub(super) fn kind() -> BotKind<CatchingFarmers> {
             values: Vec::new(),
         })
     })
+    .with_lanes()
     .about(monte_carlo::ABOUT)
     .param(samples_param(48))
     .param(rollout_param("heuristic"))
@@ -56,7 +58,7 @@ enum Playouts {
 }
 
 #[derive(Clone)]
-struct MonteCarlo {
+pub(super) struct MonteCarlo {
     samples: usize,
     playouts: Playouts,
     inference: Option<Inference>,
@@ -99,6 +101,11 @@ pub(super) fn candidates(
 }
 
 impl MonteCarlo {
+    /// Whether its playouts run in lanes, and so run no code of a user's.
+    pub fn has_lanes(&self) -> bool {
+        matches!(self.playouts, Playouts::Lanes(_))
+    }
+
     fn search(&mut self, turn: &Turn<'_, CatchingFarmers>, rng: &mut Rng) {
         let view = &turn.view;
         let players = turn.game.players();

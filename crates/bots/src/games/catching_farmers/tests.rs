@@ -6,7 +6,8 @@ use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, State, View};
 use cardlab_engine::{Game, Rng, Seat};
 use fearless_simd::{dispatch, prelude::*};
 
-use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick};
+use super::lanes::round::Root;
+use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Trick};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use super::{Heuristic, Sampler};
 use crate::api::{Policy, Random};
@@ -99,6 +100,12 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
         &["memory", "heuristic", "random", "random"],
         &["memory", "heuristic", "random", "memory", "heuristic"],
     ];
+    for bots in [
+        &["mc", "memory", "heuristic", "random"][..],
+        &["mc:samples=5:rollout=random", "mc:inference=choices", "mc", "memory", "random"],
+    ] {
+        check_table(&super::roster(), &super::fast_paths(), "catching-farmers", bots, 100);
+    }
     for bots in tables {
         for (spec, games) in [
             ("catching-farmers", 1500),

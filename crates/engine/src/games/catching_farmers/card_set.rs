@@ -114,9 +114,10 @@ impl CardSet {
         (self.0 as usize & 0x3ff, self.0 as usize >> 10 & 0x3ff)
     }
 
-    /// The numbers below `2^len` with `size` bits set.
+    /// The numbers below `2^len` with `size` bits set, in the order of [`subsets`](Self::subsets).
+    #[doc(hidden)]
     #[inline]
-    fn patterns(self, size: usize) -> &'static [u32] {
+    pub fn patterns(self, size: usize) -> &'static [u32] {
         &PATTERNS[STARTS[size]..][..usize::from(BINOMIALS[size][self.len()])]
     }
 

@@ -3,7 +3,7 @@
 use cardlab_engine::beaver_gang::{Place, Slot};
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use super::{Aim, DRAW_TWICE, EXCHANGE, EXCHANGED, KEPT, PEEK, Rounds};
+use super::{Aim, DRAW_TWICE, EXCHANGE, EXCHANGED, KEPT, PEEK, Rounds, is_below};
 use crate::games::beaver_gang::heuristic::{Heuristic, TAKES, UNKNOWN};
 use crate::games::beaver_gang::memory::{self, POINT, TOLERANCE, Thumb};
 use crate::table::each_lane;
@@ -52,7 +52,8 @@ impl<S: Simd> Estimates<S> {
             let owner = 1u8 << (place / Slot::NUM);
             let dealt = (mark & owner).simd_eq(0).select(self.unknown, tolerated);
             let twice = card + card;
-            self.if_seen[place] = card.simd_gt(9).select(self.unknown, twice + twice);
+            self.if_seen[place] =
+                is_below(card, rounds.splat(10)).select(twice + twice, self.unknown);
             self.if_unseen[place] = (mark & KEPT).simd_eq(0).select(dealt, self.kept);
         }
     }
@@ -75,7 +76,7 @@ impl<S: Simd> Intent<S> {
     /// Where it would use `card`, which in the lanes `first` is the first of a `draw-twice`.
     #[inline(always)]
     pub fn wants(&self, card: u8x64<S>, first: mask8x64<S>) -> mask8x64<S> {
-        card.simd_lt(self.keeps_below)
+        is_below(card, self.keeps_below)
             | (card.simd_eq(EXCHANGE) & self.exchanges)
             | (card.simd_eq(PEEK) & self.peeks)
             | (card.simd_eq(DRAW_TWICE) & (self.draws_twice | first))
@@ -97,7 +98,7 @@ impl Habit {
         let mut peek_slot = zero;
         for slot in (0..Slot::NUM).rev() {
             let (this, unknown) = self.worth(rounds, estimates, seat, Slot::NUM * seat + slot);
-            worst = this.simd_ge(worth).select(rounds.splat(slot), worst);
+            worst = is_below(this, worth).select(worst, rounds.splat(slot));
             worth = worth.max(this);
             peek_slot = unknown.select(rounds.splat(slot), peek_slot);
             peeks |= unknown;
@@ -114,13 +115,13 @@ impl Habit {
                 aim,
             },
             Self::Thumb(thumb) => {
-                let mut lowest = rounds.splat(255);
+                let mut lowest = rounds.splat(127);
                 let mut other = left;
                 while other != seat {
                     for slot in 0..Slot::NUM {
                         let place = Slot::NUM * other + slot;
                         let this = self.worth(rounds, estimates, seat, place).0;
-                        aim.target = this.simd_lt(lowest).select(rounds.splat(place), aim.target);
+                        aim.target = is_below(this, lowest).select(rounds.splat(place), aim.target);
                         lowest = lowest.min(this);
                     }
                     other = rounds.left(other);
@@ -129,7 +130,7 @@ impl Habit {
                     takes_below: worth.min(memory::TAKES + POINT) >> 2,
                     keeps_below: (worth + (POINT - 1)) >> 2,
                     peeks,
-                    exchanges: lowest.simd_lt(worth),
+                    exchanges: is_below(lowest, worth),
                     draws_twice: worth.simd_ge(thumb.draws_twice),
                     aim,
                 }

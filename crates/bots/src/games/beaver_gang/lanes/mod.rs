@@ -10,7 +10,7 @@ mod stocks;
 pub(super) mod table;
 
 use cardlab_engine::beaver_gang::{Card, Place, Slot};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{i8x64, mask8x64, prelude::*, u8x64};
 
 /// A slot's mark has a bit for each seat that has seen its card, and these two.
 const EVERYONE: u8 = 0x3f;
@@ -21,6 +21,12 @@ const NOBODY: u8 = 0xff;
 const EXCHANGE: u8 = Card::EXCHANGE.index() as u8;
 const PEEK: u8 = Card::PEEK.index() as u8;
 const DRAW_TWICE: u8 = Card::DRAW_TWICE.index() as u8;
+
+/// For numbers below 128. Before AVX-512, only signed lanes compare in one instruction.
+#[inline(always)]
+fn is_below<S: Simd>(number: u8x64<S>, bound: u8x64<S>) -> mask8x64<S> {
+    number.bitcast::<i8x64<S>>().simd_lt(bound.bitcast::<i8x64<S>>())
+}
 
 /// The cards on the table in 64 rounds.
 pub(super) struct Rounds<S: Simd> {
@@ -63,7 +69,7 @@ impl<S: Simd> Rounds<S> {
     #[inline(always)]
     fn settle(&mut self, seat: usize, takes: mask8x64<S>, uses: mask8x64<S>, aim: &Aim<S>) -> u64 {
         let own_bit = 1 << seat;
-        let puts = takes | (uses & self.top.simd_le(9));
+        let puts = takes | (uses & is_below(self.top, self.splat(10)));
         let peeks = uses & self.top.simd_eq(PEEK);
         let exchanges = uses & self.top.simd_eq(EXCHANGE);
         let mut old_card = self.top;

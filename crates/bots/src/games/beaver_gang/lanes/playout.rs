@@ -7,7 +7,7 @@ use cardlab_engine::{Game, Seat};
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::habits::{Estimates, Habit, Intent};
-use super::{DRAW_TWICE, EVERYONE, EXCHANGED, KEPT, NOBODY, Rounds};
+use super::{DRAW_TWICE, EVERYONE, EXCHANGED, KEPT, NOBODY, Rounds, is_below};
 use crate::games::beaver_gang::memory::{POINT, Thumb};
 use crate::games::beaver_gang::worlds::sampler::{Batch, Bytes, Dice, LANES};
 
@@ -156,7 +156,7 @@ impl<S: Simd> Playouts<S> {
     ) -> u64 {
         let none = playing & !playing;
         let when = |holds: bool| if holds { playing } else { none };
-        let takes = when(phase == Phase::Start) & self.rounds.top.simd_lt(intent.takes_below);
+        let takes = when(phase == Phase::Start) & is_below(self.rounds.top, intent.takes_below);
         let mut first = when(phase == Phase::Draw(Stage::First));
         let mut second = when(phase == Phase::Draw(Stage::Second));
         let must_use = when(!game.may_discard_second());
@@ -188,16 +188,11 @@ impl<S: Simd> Playouts<S> {
         if empty.any_true() {
             self.reshuffle(game, empty);
         }
-        let mut sizes = [0; LANES];
-        let mut marks = [0; LANES];
-        self.pile[Card::KINDS - 1].store_slice(&mut sizes);
-        let rolls = dice.roll(counter, |lane| sizes[lane].into());
-        (0..LANES).for_each(|lane| marks[lane] = rolls[lane] as u8);
-        let mark =
-            lanes.select(u8x64::from_slice(self.rounds.simd, &marks), self.rounds.splat(127));
+        let roll = dice.roll_bytes(counter, self.pile[Card::KINDS - 1]);
+        let mark = lanes.select(roll, self.rounds.splat(127));
         let mut card = self.rounds.splat(Card::KINDS);
         for total in &mut self.pile {
-            let passed = mark.simd_lt(*total);
+            let passed = is_below(mark, *total);
             card = passed.select(card - 1, card);
             *total = passed.select(*total - 1, *total);
         }

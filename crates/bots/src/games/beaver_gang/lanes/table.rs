@@ -18,7 +18,7 @@ use crate::games::beaver_gang::heuristic::Heuristic;
 use crate::games::beaver_gang::memory::{Memory, Thumb};
 use crate::games::beaver_gang::worlds::sampler::{Bytes, LANES};
 use crate::roster::Recipe;
-use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane};
+use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
 
 pub(crate) fn seat(
     game: &BeaverGang,
@@ -91,13 +91,9 @@ impl LaneTable for Tables {
             doubts |=
                 dispatch!(self.level, simd => self.play_round(simd, tickets, round, outcomes));
         }
-        each_lane(doubts & used(tickets)).for_each(|lane| outcomes[lane].rounds.clear());
+        each_lane(doubts & first_lanes(tickets.len()))
+            .for_each(|lane| outcomes[lane].rounds.clear());
     }
-}
-
-/// A bit for each lane that has a game.
-fn used(tickets: &[Ticket]) -> u64 {
-    !u64::MAX.unbounded_shl(tickets.len() as u32)
 }
 
 impl Tables {
@@ -129,7 +125,7 @@ impl Tables {
         outcomes: &mut [Outcome],
     ) -> u64 {
         let players = self.game.players();
-        let lanes = mask8x64::from_bitmask(simd, used(tickets));
+        let lanes = mask8x64::from_bitmask(simd, first_lanes(tickets.len()));
         let mut rounds = self.stocks.deal(simd, tickets, &self.origins, round);
         let endings = self.play_turns(&mut rounds, round % players, lanes);
         let sums = self.score(&rounds, endings.knocker, lanes);

@@ -224,13 +224,14 @@ impl Inference {
         let display = self.beliefs.display_mut(seat);
         let worths: [[f32; 10]; Slot::NUM] =
             std::array::from_fn(|slot| display[slot].worths(unseen));
+        let by_sum: [f32; 40] = std::array::from_fn(|sum| model.knock_chance(sum));
         for (slot, belief) in display
             .iter_mut()
             .enumerate()
             .filter(|(_, belief)| belief.known && belief.card.is_none())
         {
             // `chances[n]` becomes the chance of a knock if this card is worth n.
-            let mut chances: [f32; 40] = std::array::from_fn(|sum| model.knock_chance(sum));
+            let mut chances = by_sum;
             for other in (0..Slot::NUM).filter(|&other| other != slot).map(|other| &worths[other]) {
                 let before = std::mem::replace(&mut chances, [0.0; 40]);
                 for (worth, chance) in other.iter().enumerate() {

@@ -80,8 +80,10 @@ impl Worlds {
     }
 
     /// Whether a slot holds an unseen card from before the last reshuffle.
+    #[inline]
     pub fn is_from_earlier_pile(&self, owner: Seat, slot: Slot) -> bool {
-        self.slots[Place::new(owner, slot)].is_some_and(|pool| usize::from(pool) != self.current)
+        let current = self.current as u8;
+        self.slots[Place::new(owner, slot)].unwrap_or(current) != current
     }
 
     /// The unseen slots. Those filled by `keep` come first, as only a number can be there, and the
@@ -109,6 +111,7 @@ impl Worlds {
     }
 
     /// The card of a slot comes into sight.
+    #[inline]
     fn reveal(&mut self, place: Place, card: Card) {
         if let Some(pool) = self.slots[place].take() {
             self.pools[usize::from(pool)].remove(card);
@@ -116,6 +119,7 @@ impl Worlds {
     }
 
     /// The card in hand goes face up on the discard pile.
+    #[inline]
     fn show_held(&mut self, card: Card) {
         if self.held.take().is_none() {
             self.pools[self.current].remove(card);
@@ -123,12 +127,14 @@ impl Worlds {
         self.discard(card);
     }
 
+    #[inline]
     fn discard(&mut self, card: Card) {
         self.buried.add(std::mem::replace(&mut self.top, card));
     }
 }
 
 impl Tracker<BeaverGang> for Worlds {
+    #[inline(always)]
     fn observe(&mut self, event: &Event) {
         if let Some(inference) = &mut self.inference {
             inference.observe(event, self.top, self.pools[self.current]);

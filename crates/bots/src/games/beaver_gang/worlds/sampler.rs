@@ -2,6 +2,7 @@
 
 use cardlab_engine::beaver_gang::{Card, Counts, PerPlace, Place, Slot, View};
 use cardlab_engine::{Seat, Seed};
+use fearless_simd::{Bytes as _, prelude::*, u8x64, u16x32};
 
 use super::Hidden;
 use crate::games::beaver_gang::worlds::Worlds;
@@ -16,21 +17,43 @@ pub(crate) type Bytes = [u8; LANES];
 pub(crate) struct Dice {
     seed: Seed,
     keys: [u16; LANES],
+    /// The same for the low bytes of 16-bit lanes, and for the high ones.
+    halves: [[u16; LANES / 2]; 2],
 }
 
 impl Dice {
     pub fn new(seed: Seed) -> Self {
         let mut rng = seed.child(0).rng();
-        Self { seed: seed.child(1), keys: std::array::from_fn(|_| rng.bits() as u16) }
+        let keys: [u16; LANES] = std::array::from_fn(|_| rng.bits() as u16);
+        let halves = u16::from_le_bytes([0, 1]).to_ne_bytes().map(usize::from);
+        let halves = halves.map(|byte| std::array::from_fn(|pair| keys[2 * pair + byte]));
+        Self { seed: seed.child(1), keys, halves }
+    }
+
+    #[inline(always)]
+    fn hash(&self, counter: u64) -> (u16, u16) {
+        let bits = self.seed.child(counter).number();
+        (bits as u16, (bits >> 16) as u16)
+    }
+
+    /// [`roll`](Self::roll) for bounds that are bytes. No product needs more than 16 bits.
+    #[inline(always)]
+    pub fn roll_bytes<S: Simd>(&self, counter: u64, bounds: u8x64<S>) -> u8x64<S> {
+        let (factor, offset) = self.hash(counter);
+        let pairs: u16x32<S> = bounds.bitcast();
+        let mut rolls = [pairs & 0xff, pairs >> 8];
+        for (bound, keys) in rolls.iter_mut().zip(&self.halves) {
+            let fraction = u16x32::from_slice(bounds.simd, keys) * factor + offset;
+            *bound = (fraction >> 8) * *bound + (((fraction & 0xff) * *bound) >> 8);
+        }
+        ((rolls[0] >> 8) | (rolls[1] & 0xff00)).bitcast()
     }
 
     /// A number below each lane's bound. Multiply-add hashing of the lanes' keys makes a lane's
     /// 16-bit rolls independent and uniform, at the cost of one scalar hash.
     #[inline(always)]
     pub fn roll(&self, counter: u64, bound: impl Fn(usize) -> u16) -> [u16; LANES] {
-        let bits = self.seed.child(counter).number();
-        let factor = bits as u16;
-        let offset = (bits >> 16) as u16;
+        let (factor, offset) = self.hash(counter);
         let mut rolls = [0; LANES];
         for (lane, roll) in rolls.iter_mut().enumerate() {
             let fraction = self.keys[lane].wrapping_mul(factor).wrapping_add(offset);
@@ -110,24 +133,26 @@ fn draw(
     counter: u64,
 ) -> Bytes {
     let mut total = [0u16; LANES];
-    for (counts, weight) in counts.iter().zip(hidden.weights) {
+    let mut bounds = [total; Card::KINDS];
+    for ((counts, weight), bounds) in counts.iter().zip(hidden.weights).zip(&mut bounds) {
         (0..LANES).for_each(|lane| {
             total[lane] = total[lane].wrapping_add(counts[lane].wrapping_mul(weight.into()))
         });
+        *bounds = total;
     }
-    let mut marks = dice.roll(counter, |lane| total[lane]);
+    let marks = dice.roll(counter, |lane| total[lane]);
+    // A total is below 2^15, and signed lanes are quicker to compare.
     let mut cards = [0u16; LANES];
-    for (kind, (counts, weight)) in counts.iter_mut().zip(hidden.weights).enumerate() {
+    let mut was_past = [u16::MAX; LANES];
+    for (counts, bounds) in counts.iter_mut().zip(&bounds) {
         for lane in 0..LANES {
-            // After its hit a mark wraps round, far above any share.
-            let share = counts[lane].wrapping_mul(weight.into());
-            let hit = marks[lane] < share;
-            marks[lane] = marks[lane].wrapping_sub(share);
-            counts[lane] = counts[lane].wrapping_sub(hit.into());
-            cards[lane] = if hit { kind as u16 } else { cards[lane] };
+            let is_past = u16::from(marks[lane] as i16 >= bounds[lane] as i16).wrapping_neg();
+            counts[lane] = counts[lane].wrapping_add(was_past[lane] & !is_past);
+            cards[lane] = cards[lane].wrapping_sub(is_past);
+            was_past[lane] = is_past;
         }
     }
     let mut bytes = [0; LANES];
-    (0..LANES).for_each(|lane| bytes[lane] = cards[lane] as u8);
+    (0..LANES).for_each(|lane| bytes[lane] = (cards[lane] & !was_past[lane]) as u8);
     bytes
 }

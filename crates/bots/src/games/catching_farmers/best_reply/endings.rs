@@ -1,225 +1,289 @@
-//! The best reply to `heuristic` or `memory` in the last three tricks, where most of the work is.
+//! The best reply to `heuristic` or `memory` after the first trick, where most of the work is.
 //!
-//! The deals that reach an ending are few enough to list. Each is played in lanes with all six
-//! orders of the replying seat's cards, and then grouped by what that seat would have seen.
-
-use std::hint::select_unpredictable as select;
+//! The deals that reach such an ending are few enough to list. Each is played in lanes, and splits
+//! at every trick into a world for each card of the replying seat. The finished lines are then
+//! grouped by what that seat would have seen.
 
 use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
 use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
-use super::{Sums, Twin};
+use super::lines::{CARD_BITS, Lines};
+use super::{Sums, Twin, can_win_a_trick};
 use crate::games::catching_farmers::lanes::memory::MemoryLanes;
+use crate::games::catching_farmers::lanes::questions::{VECTORS, answer};
+use crate::games::catching_farmers::lanes::round::{Root, Round};
 use crate::games::catching_farmers::lanes::{
-    Cards, HeuristicLanes, LANES, LanePolicy, Root, Trick, is_empty, legal,
+    Cards, HeuristicLanes, LANES, LanePolicy, is_empty, is_single, legal,
 };
+use crate::games::catching_farmers::mc::are_alike;
 use crate::games::catching_farmers::worlds::inference::Sample;
 use crate::search::vectors;
+use crate::table::{GAMES_AT_ONCE, each_lane, first_lanes};
+
+/// The most cards of a hand in an ending.
+const MAX_CARDS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Endings {
     game: CatchingFarmers,
     twin: Twin,
-    /// What each set of Jacks scores in this round.
-    points: [i64; 16],
-    /// Each deal once for each first card, since most endings have too few deals to fill the lanes.
-    worlds: Sample,
-    lines: Vec<Line>,
-}
-
-/// One deal with one first card, as one number, since sorting those is quickest. From the top: the
-/// others' cards before the first choice, that choice (2 bits), the rest of that trick, the cards
-/// seen in the next before the second choice (20), and the Jacks taken with each second card (4 and 4).
-type Line = u64;
-
-const FIRST_CARDS: usize = 3;
-const JACKS_BITS: u32 = 8;
-const SECOND_TRICK_BITS: u32 = 20 + JACKS_BITS;
-
-/// How many bits the cards after the seat's own take up in the first trick.
-fn later_bits(view: &View) -> u32 {
-    5 * (view.players() - 1 - view.seat().distance_from(view.leader(), view.players())) as u32
+    deals: Sample,
+    lines: Lines,
 }
 
 impl Endings {
     /// For the endings of the round of `view`.
     pub fn new(game: &CatchingFarmers, twin: Twin, view: &View) -> Self {
-        let sign = if view.is_minus() { -1 } else { 1 };
-        let points = std::array::from_fn(|jacks| {
-            i64::from(sign * game.worth(CardSet::from_bits((jacks as u32) << 4)))
-        });
-        Self { game: *game, twin, points, worlds: Sample::default(), lines: Vec::new() }
+        Self { game: *game, twin, deals: Sample::default(), lines: Lines::new(game, view) }
     }
 
     /// Adds a deal to the ending that is solved next.
     #[inline(always)]
     pub fn add(&mut self, hands: &PerSeat<CardSet>) {
-        (0..FIRST_CARDS).for_each(|_| self.worlds.add(hands));
+        self.deals.add(hands);
     }
 
-    /// Solves the added deals for the seat of `view`, which holds three cards at the start of a trick.
-    /// No play gains more than `most` points in a deal.
-    pub(super) fn solve(&mut self, view: &View, most: i64) -> Sums {
-        self.lines.clear();
-        let own = dispatch!(vectors::level(), simd => match view.players() {
-            4 => self.play::<_, 4>(simd, view),
-            _ => self.play::<_, 5>(simd, view),
+    /// Solves the added deals for the seat of `view`, which holds two to four cards at the start of
+    /// a trick. No play gains more than `most` points in a deal. The bot's own points are right
+    /// only if the seat `is_usual`, and has so far played as the bot would.
+    pub fn solve(&mut self, view: &View, most: i64, is_usual: bool) -> Sums {
+        // Otherwise they only show at times that there is nothing to gain, which `memory` is too
+        // costly for.
+        let most = (is_usual || self.twin == Twin::Heuristic).then_some(most);
+        let sums = dispatch!(vectors::level(), simd => match view.players() {
+            4 => self.solve_for::<_, 4>(simd, view, most),
+            _ => self.solve_for::<_, 5>(simd, view, most),
         });
-        let deals = (self.worlds.len / FIRST_CARDS) as i64;
-        self.worlds.clear();
-        let best = if own == most * deals { own } else { self.best(view) };
-        Sums { deals, best, own }
-    }
-
-    /// The points of the best choices among `lines`. Groups are short, so a branch at their ends
-    /// would cost more than the sums do.
-    fn best(&mut self, view: &View) -> i64 {
-        self.lines.sort_unstable();
-        let choice_at = SECOND_TRICK_BITS + later_bits(view);
-        let mut second_cards = [0; 2];
-        let mut first_card = 0;
-        let mut best_first = i64::MIN;
-        let mut best = 0;
-        for (index, &line) in self.lines.iter().enumerate() {
-            let change = line ^ self.lines.get(index + 1).unwrap_or(&!line);
-            let [ends_second, ends_card, ends_first] =
-                [JACKS_BITS, choice_at, choice_at + 2].map(|bits| change >> bits != 0);
-            let [one, other] = [line, line >> 4].map(|jacks| self.points[jacks as usize & 15]);
-            let one = second_cards[0] + one;
-            let other = second_cards[1] + other;
-            first_card += select(ends_second, one.max(other), 0);
-            best_first = best_first.max(select(ends_card, first_card, i64::MIN));
-            best += select(ends_first, best_first, 0);
-            second_cards = [one, other].map(|sum| select(ends_second, 0, sum));
-            first_card = select(ends_card, 0, first_card);
-            best_first = select(ends_first, i64::MIN, best_first);
-        }
-        best
-    }
-
-    /// Fills `lines`, and returns the points of the bot's own play.
-    #[inline(always)]
-    fn play<S: Simd, const N: usize>(&mut self, simd: S, view: &View) -> i64 {
-        match self.twin {
-            Twin::Heuristic => {
-                self.play_with::<S, N>(simd, HeuristicLanes { minus: view.is_minus() }, view)
-            }
-            Twin::Memory => {
-                self.play_with::<S, N>(simd, MemoryLanes::<S, N>::at(simd, &self.game, view), view)
-            }
-        }
+        self.deals.clear();
+        sums
     }
 
     #[inline(always)]
-    fn play_with<S: Simd, const N: usize>(
+    fn solve_for<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        bot: impl LanePolicy<S> + Copy,
         view: &View,
-    ) -> i64 {
+        most: Option<i64>,
+    ) -> Sums {
+        match self.twin {
+            Twin::Heuristic => {
+                let bot = HeuristicLanes { minus: view.is_minus() };
+                self.solve_against::<S, _, N>(simd, bot, view, most)
+            }
+            Twin::Memory => {
+                let bot = MemoryLanes::<S, N>::at(simd, &self.game, view);
+                self.solve_against::<S, _, N>(simd, bot, view, most)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn solve_against<S: Simd, P: LanePolicy<S> + Copy, const N: usize>(
+        &mut self,
+        simd: S,
+        bot: P,
+        view: &View,
+        most: Option<i64>,
+    ) -> Sums {
         let root = Root::new(view);
-        let later = later_bits(view);
-        let mut usual_points = 0;
-        let hand = view.hand().bits();
-        let mut cards = [0; FIRST_CARDS];
-        let jacks = CardSet::JACKS.bits();
-        for (bits, card) in cards.iter_mut().zip(view.hand().iter()) {
-            *bits = CardSet::from(card).bits();
-        }
-        // The lanes take the first cards in turn, so each batch is a window on these cycles.
-        let choices: [u32; 2 * LANES] = std::array::from_fn(|lane| (lane % FIRST_CARDS) as u32);
-        let cards = choices.map(|choice| cards[choice as usize]);
-        for (index, batch) in self.worlds.batches.iter().enumerate() {
+        let hand = Cards::splat(simd, view.hand().bits());
+        let deals = self.deals.len as i64;
+        let mut own = 0;
+        for batch in self.deals.batches.iter().filter(|_| most.is_some()) {
             let hands = root.hands::<S, N>(simd, batch);
-            let start = index * LANES % FIRST_CARDS;
-            let first = Cards::from_slice(simd, &cards[start..][..LANES]);
-            let mut scripts = [Script::new(bot, hand, first); 2];
-            let mut taken = [first; 2];
-            let mut usual = Cards::splat(simd, 0);
-            for (order, script) in scripts.iter_mut().enumerate() {
-                script.cards[0] = Cards::from_slice(simd, &cards[start + 1 + order..][..LANES]);
-                let [cards] = root.play_out(hands, None, [Cards::splat(simd, hand)], script);
-                taken[order] = cards & jacks;
-                usual = is_empty(script.strays).select(taken[order], usual);
+            let [taken] = root.play_out(hands, None, [hand], &mut { bot });
+            for (&taken, weight) in taken.as_slice().iter().zip(batch.weights) {
+                own += i64::from(weight) * self.lines.points(taken);
             }
-            let Script { before, seen, played, .. } = scripts[0];
-            let choice = Cards::from_slice(simd, &choices[start..][..LANES]);
-            let first_trick =
-                (((before[1] << 2) | choice) << later) | (seen[1] & ((1 << later) - 1));
-            // Where a second card is illegal, the other stands in for it.
-            let one = is_empty(played[0]).select(taken[1], taken[0]);
-            let other = is_empty(scripts[1].played[0]).select(taken[0], taken[1]);
-            let second_trick = (before[0] << JACKS_BITS) | one | (other >> 4);
-            let used = LANES.min(self.worlds.len - index * LANES);
-            let mut count = self.lines.len();
-            self.lines.resize(count + LANES, 0);
-            for lane in 0..used {
-                self.lines[count] = u64::from(first_trick[lane]) << SECOND_TRICK_BITS
-                    | u64::from(second_trick[lane]);
-                count += usize::from(played[1][lane] != 0);
-                usual_points += self.points[usual[lane] as usize >> 4 & 15];
-            }
-            self.lines.truncate(count);
         }
-        usual_points
+        if most.is_some_and(|most| own == most * deals) {
+            return Sums { deals, best: own, own };
+        }
+        let mut worlds = Worlds::new([hand; N], bot);
+        let mut waiting =
+            vec![Waiting { len: 0, siblings: 0, worlds: [worlds; VECTORS] }; root.hand_size - 1];
+        let mut tree = Tree {
+            own: view.hand(),
+            twin: self.twin,
+            waiting: &mut waiting,
+            lines: &mut self.lines,
+        };
+        for (index, batch) in self.deals.batches.iter().enumerate() {
+            worlds.round = Round::new(root.hands::<S, N>(simd, batch));
+            tree.split(&worlds, first_lanes(LANES.min(self.deals.len - index * LANES)));
+        }
+        while !tree.waiting.is_empty() {
+            tree.play();
+            tree.waiting.split_off_first_mut();
+        }
+        Sums { deals, best: self.lines.best(view.hand()), own }
     }
 }
 
-/// The bot for the others, and given cards for the replying seat. Each array has the trick of
-/// two cards in hand first, and that of three second.
+/// A world in each lane, at the start of a trick.
 #[derive(Clone, Copy)]
-struct Script<S: Simd, P> {
+struct Worlds<S: Simd, P, const N: usize> {
+    round: Round<S, N>,
     bot: P,
-    own: u32,
-    cards: [Cards<S>; 2],
-    /// The others' cards in order, five bits each: those before the seat's own, and all.
-    before: [Cards<S>; 2],
-    seen: [Cards<S>; 2],
-    /// The seat's card where it was legal, and else nothing.
-    played: [Cards<S>; 2],
-    /// Empty where the seat has played as the bot would.
-    strays: Cards<S>,
+    /// What the replying seat is to play in this trick, and what it has taken.
+    card: Cards<S>,
+    taken: Cards<S>,
+    /// The cards of the ending so far, as [`Lines`] has them.
+    plays: [u64; LANES],
 }
 
-impl<S: Simd, P> Script<S, P> {
+impl<S: Simd, P, const N: usize> Worlds<S, P, N> {
     #[inline(always)]
-    fn new(bot: P, own: u32, first: Cards<S>) -> Self {
-        let strays = Cards::splat(first.simd, 0);
-        let cards = [strays, first];
-        let none = [strays; 2];
-        Self { bot, own, cards, before: none, seen: none, played: none, strays }
+    fn new(hands: [Cards<S>; N], bot: P) -> Self {
+        let none = Cards::splat(hands[0].simd, 0);
+        Self { round: Round::new(hands), bot, card: none, taken: none, plays: [0; LANES] }
     }
 }
 
-impl<S: Simd, P: LanePolicy<S>> LanePolicy<S> for Script<S, P> {
+/// Worlds whose hands have one size.
+#[derive(Clone, Copy)]
+struct Waiting<S: Simd, P, const N: usize> {
+    len: usize,
+    /// A bit for each world that differs from the one before it only in the seat's card.
+    siblings: u64,
+    worlds: [Worlds<S, P, N>; VECTORS],
+}
+
+/// The worlds of one ending. They wait until they fill their vectors.
+struct Tree<'a, S: Simd, P, const N: usize> {
+    own: CardSet,
+    twin: Twin,
+    /// By the size of the hands, from the largest down to two.
+    waiting: &'a mut [Waiting<S, P, N>],
+    lines: &'a mut Lines,
+}
+
+impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
+    /// Makes a world for each own card in each of the `lanes` of `source`.
     #[inline(always)]
-    fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
-        let at = size % 2;
-        let is_other = is_empty(hand & self.own);
-        let card = self.bot.choose(hand, size, trick);
-        self.before[at] = is_other.select(self.before[at], self.seen[at]);
-        self.seen[at] = is_other.select((self.seen[at] << 5) | number(card), self.seen[at]);
-        self.played[at] = is_other.select(self.played[at], legal(hand, trick) & self.cards[at]);
-        let scripted = is_other.select(card, self.cards[at]);
-        self.strays |= scripted ^ card;
-        scripted
+    fn split(&mut self, source: &Worlds<S, P, N>, lanes: u64) {
+        let mut in_play = source.round.hands[0];
+        for hand in source.round.hands {
+            in_play |= hand;
+        }
+        for from in each_lane(lanes) {
+            let in_play = CardSet::from_bits(in_play[from]);
+            let hand = in_play & self.own;
+            let others = in_play - hand;
+            let leads = source.round.hands[0][from] == hand.bits();
+            if (in_play & CardSet::JACKS).is_empty() || !can_win_a_trick(hand, others, leads) {
+                self.lines.push(source.plays[from], source.taken[from]);
+                continue;
+            }
+            if self.waiting[0].len + MAX_CARDS > GAMES_AT_ONCE {
+                self.play();
+            }
+            let waiting = &mut self.waiting[0];
+            let first = waiting.len;
+            for card in hand.iter() {
+                // `heuristic` cannot tell such cards apart, but another bot may.
+                let is_alike = |lower| are_alike(card, lower, others);
+                if self.twin == Twin::Heuristic
+                    && (card.below() & hand).highest().is_some_and(is_alike)
+                {
+                    continue;
+                }
+                let worlds = &mut waiting.worlds[waiting.len / LANES];
+                let lane = waiting.len % LANES;
+                for (hand, source) in worlds.round.hands.iter_mut().zip(&source.round.hands) {
+                    hand[lane] = source[from];
+                }
+                worlds.bot.copy_lane(lane, &source.bot, from);
+                worlds.card[lane] = CardSet::from(card).bits();
+                worlds.taken[lane] = source.taken[from];
+                worlds.plays[lane] = source.plays[from];
+                waiting.siblings |= u64::from(waiting.len > first) << waiting.len;
+                waiting.len += 1;
+            }
+        }
     }
 
-    #[inline(always)]
-    fn hear(&mut self, card: Cards<S>, led: Cards<S>) {
-        self.bot.hear(card, led);
-    }
-
-    #[inline(always)]
-    fn pass_lead(&mut self, steps: usize, stays: mask32x16<S>) {
-        self.bot.pass_lead(steps, stays);
+    /// Plays a trick in the first worlds that wait, and hands them on.
+    fn play(&mut self) {
+        self.waiting[0].worlds[0].card.simd.vectorize(
+            #[inline(always)]
+            || {
+                let size = self.waiting.len() + 1;
+                let Some((waiting, later)) = self.waiting.split_first_mut() else { return };
+                let own = Cards::splat(waiting.worlds[0].card.simd, self.own.bits());
+                let legal = waiting.play_trick(own, size, self.twin);
+                let mut later = Tree { waiting: later, lines: self.lines, ..*self };
+                for (vector, worlds) in waiting.worlds.iter().enumerate() {
+                    let lanes = legal >> (LANES * vector) & first_lanes(LANES);
+                    if size > 2 {
+                        later.split(worlds, lanes);
+                        continue;
+                    }
+                    let taken = worlds.taken | worlds.round.last_trick().by(own);
+                    each_lane(lanes)
+                        .for_each(|lane| later.lines.push(worlds.plays[lane], taken[lane]));
+                }
+            },
+        );
     }
 }
 
-/// A card's index plus one, from a float's exponent.
+impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
+    /// Empties it by a trick, and returns a bit for each world in which the seat's card was legal.
+    #[inline(always)]
+    fn play_trick(&mut self, own: Cards<S>, size: usize, twin: Twin) -> u64 {
+        let all = &mut self.worlds[..self.len.div_ceil(LANES)];
+        let mut is_legal = first_lanes(std::mem::take(&mut self.len));
+        // Siblings are alike until the seat plays.
+        let mut alike = std::mem::take(&mut self.siblings);
+        let mut numbers = [Cards::splat(own.simd, 0); VECTORS];
+        for place in 0..N {
+            let mut cards = numbers;
+            let mut asked = 0;
+            for (vector, (worlds, card)) in all.iter_mut().zip(&mut cards).enumerate() {
+                let bits = |lanes: mask32x16<S>| lanes.to_bitmask() << (LANES * vector);
+                let hand = worlds.round.hands[place];
+                let trick = worlds.round.trick(place);
+                let legal = legal(hand, trick);
+                let is_other = is_empty(hand & own);
+                is_legal &= !bits(!is_other & is_empty(legal & worlds.card));
+                alike &= bits(is_other) | !(first_lanes(LANES) << (LANES * vector));
+                let theirs = match twin {
+                    Twin::Heuristic => worlds.bot.choose(hand, size, trick),
+                    Twin::Memory => {
+                        asked |= bits(is_other & !is_single(legal));
+                        legal
+                    }
+                };
+                *card = is_other.select(theirs, worlds.card);
+            }
+            if asked != 0 {
+                let source = |vector: usize| (&all[vector].round, &all[vector].bot);
+                answer(source, asked & is_legal & !alike, size, place, &mut cards);
+                for index in each_lane(asked & alike) {
+                    cards[index / LANES][index % LANES] =
+                        cards[(index - 1) / LANES][(index - 1) % LANES];
+                }
+            }
+            for ((worlds, numbers), &card) in all.iter_mut().zip(&mut numbers).zip(&cards) {
+                *numbers = (*numbers << CARD_BITS) | number(card);
+                worlds.round.lay(place, card, &mut worlds.bot);
+            }
+        }
+        for (worlds, numbers) in all.iter_mut().zip(&numbers) {
+            worlds.taken |= worlds.round.gather(&mut worlds.bot).by(own);
+            for (plays, &numbers) in worlds.plays.iter_mut().zip(numbers.as_slice()) {
+                *plays |= u64::from(numbers) << (CARD_BITS as usize * N * (size - 2));
+            }
+        }
+        is_legal
+    }
+}
+
+/// A card's index, from a float's exponent.
 #[inline(always)]
 fn number<S: Simd>(card: Cards<S>) -> u32x16<S> {
     let float: f32x16<S> = card.bitcast::<i32x16<S>>().to_float();
-    (float.bitcast::<Cards<S>>() >> 23) - 126
+    (float.bitcast::<Cards<S>>() >> 23) - 127
 }

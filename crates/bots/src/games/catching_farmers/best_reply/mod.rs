@@ -6,6 +6,7 @@
 
 mod deals;
 mod endings;
+mod lines;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -84,8 +85,19 @@ fn solve(
     let chosen = Vec::new();
     let deals = Deals::new(seat, view.players());
     let endings = twin.map(|twin| Endings::new(game, twin, view));
-    let mut solver =
-        Solver { game, policy, twin, endings, stop, seat, hands, lists, chosen, deals };
+    let mut solver = Solver {
+        game,
+        policy,
+        twin,
+        endings,
+        stop,
+        seat,
+        is_usual: true,
+        hands,
+        lists,
+        chosen,
+        deals,
+    };
     solver.node(&State::from_view_unchecked(view, &[]), view.hand(), view.unseen())
 }
 
@@ -96,9 +108,13 @@ fn legal(view: &View) -> CardSet {
 }
 
 /// At the start of a trick. A seat that does not lead must first beat a card of another seat.
-fn can_win_a_trick(view: &View, unseen: CardSet) -> bool {
-    let beats_one = |card: Card| !(card.below() & unseen).is_empty();
-    view.leader() == view.seat() || view.hand().iter().any(beats_one)
+#[inline(always)]
+fn can_win_a_trick(hand: CardSet, others: CardSet, leads: bool) -> bool {
+    // The same suit is four bits on.
+    let mut above = others.bits() << 4;
+    above |= above << 4;
+    above |= above << 8;
+    leads || hand.bits() & above != 0
 }
 
 struct Solver<'a, P> {
@@ -108,6 +124,8 @@ struct Solver<'a, P> {
     endings: Option<Endings>,
     stop: &'a AtomicBool,
     seat: Seat,
+    /// Whether the seat has played as the bot would, on the way to the present node.
+    is_usual: bool,
     /// A stack of lists of hands. A list may still hold hands with a card that has since been
     /// played by another seat; those are skipped.
     hands: Vec<CardSet>,
@@ -135,16 +153,18 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         if view.trick_len() == 0 {
             if self.stop.load(Ordering::Relaxed) {
                 return Sums::default();
-            } else if self.game.worth(hand | unseen) == 0 || !can_win_a_trick(&view, unseen) {
+            } else if self.game.worth(hand | unseen) == 0
+                || !can_win_a_trick(hand, unseen, seat == self.seat)
+            {
                 let mut deals = 0;
                 self.deals(&view, unseen, |_| deals += 1);
                 return Sums { deals, best: 0, own: 0 };
             } else if hand.len() == 1 {
                 return self.last_trick(&view, unseen);
-            } else if let Some(mut endings) = self.endings.take_if(|_| hand.len() == 3) {
+            } else if let Some(mut endings) = self.endings.take_if(|_| !view.played().is_empty()) {
                 self.deals(&view, unseen, |hands| endings.add(hands));
                 let most = self.most(&view, unseen);
-                return self.endings.insert(endings).solve(&view, most);
+                return self.endings.insert(endings).solve(&view, most, self.is_usual);
             }
         }
         if seat == self.seat {
@@ -174,6 +194,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let in_play = unseen | view.trick();
         let mut tried = CardSet::from(usual);
         let most = self.most(view, in_play);
+        let was_usual = std::mem::replace(&mut self.is_usual, false);
         for card in (legal(view) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
             let is_repeat = self.twin == Some(Twin::Heuristic)
@@ -183,6 +204,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
             }
             tried |= card.into();
         }
+        self.is_usual = was_usual;
         sums
     }
 
@@ -321,9 +343,11 @@ mod tests {
         let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
         let mut rng = Rng::new(5);
         let mut gains = 0;
-        for case in 0..40 {
+        for case in 0..44 {
             let mut state = game.deal(case % 8, Seat::new(0), Rng::new(rng.bits()), |_| {});
-            for _ in 0..2 * players - 2 + case % 5 {
+            // The last cases begin in the first trick, where that leaves few enough worlds.
+            let plays = if case >= 40 && players == 4 { 3 } else { 2 * players - 2 + case % 5 };
+            for _ in 0..plays {
                 let card = Random.act(
                     &game,
                     &game.view(&state, Seat::new(0)),

@@ -7,7 +7,8 @@ use cardlab_engine::{Game, Param, PerSeat, Rng, Seat};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 
 use self::watch::Watch;
-use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Root, Trick, is_empty, legal};
+use super::lanes::round::Root;
+use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Trick, is_empty, legal};
 use super::mc::{candidates, leads};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use crate::api::{Bot, BotError, Turn};

@@ -5,7 +5,8 @@ use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, Suit
 use cardlab_engine::{Game, Seat};
 use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, prelude::*};
 
-use super::{Cards, LANES, LanePolicy, MAX_HAND, Trick, is_empty, legal, lowest, suit_of, turn};
+use super::round::turn;
+use super::{Cards, LANES, LanePolicy, MAX_HAND, Trick, is_empty, legal, lowest, suit_of};
 use crate::games::catching_farmers::memory::{LEAST_DENSITY, MINUS, Odds, PLUS, SHEDS};
 use crate::search::vectors;
 
@@ -138,6 +139,17 @@ impl<S: Simd, const N: usize> LanePolicy<S> for MemoryLanes<S, N> {
     fn pass_lead(&mut self, steps: usize, stays: mask32x16<S>) {
         turn(&mut self.voids, steps, stays);
         self.leader = stays.select(self.leader, wrap::<S, N>(self.leader + steps as i32));
+    }
+
+    #[inline(always)]
+    fn copy_lane(&mut self, lane: usize, source: &Self, source_lane: usize) {
+        self.place = source.place;
+        self.leader[lane] = source.leader[source_lane];
+        self.played[lane] = source.played[source_lane];
+        self.trick[lane] = source.trick[source_lane];
+        for (voids, source) in self.voids.iter_mut().zip(&source.voids) {
+            voids[lane] = source[source_lane];
+        }
     }
 }
 

@@ -1,10 +1,14 @@
 //! Playouts in vector lanes: one lane is one world, and a card is one bit of its lane.
 
+mod deals;
 pub(super) mod memory;
+pub(super) mod questions;
+pub(super) mod round;
+mod searchers;
 pub(super) mod table;
 
 use cardlab_engine::Rng;
-use cardlab_engine::catching_farmers::{Card, CardSet, MAX_SEATS, View};
+use cardlab_engine::catching_farmers::{Card, CardSet, MAX_SEATS};
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 /// The same on every CPU, so that results are too.
@@ -34,10 +38,25 @@ pub(super) struct Trick<S: Simd> {
     pub is_last: bool,
 }
 
+impl<S: Simd> Trick<S> {
+    /// The check that every bot's move gets: exactly one card, and a legal one.
+    #[inline(always)]
+    pub fn allows(self, hand: Cards<S>, card: Cards<S>) -> mask32x16<S> {
+        !is_empty(card & legal(hand, self)) & is_single(card)
+    }
+}
+
 /// Chooses a card in every lane.
 pub(super) trait LanePolicy<S: Simd> {
     /// `hand` has `size` cards.
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S>;
+
+    /// What stands in for the chosen `card` against the best so far, between the lead and the last
+    /// place. One that does not depend on the choice lets the CPU start on the next seat's at once.
+    #[inline(always)]
+    fn contender(&self, _hand: Cards<S>, card: Cards<S>, led: Cards<S>) -> Cards<S> {
+        card & led
+    }
 
     /// Hears the next card of a trick in the suit `led`.
     #[inline(always)]
@@ -46,11 +65,21 @@ pub(super) trait LanePolicy<S: Simd> {
     /// Hears that the lead moves on by so many `steps`, except where it `stays`.
     #[inline(always)]
     fn pass_lead(&mut self, _steps: usize, _stays: mask32x16<S>) {}
+
+    /// Takes over into `lane` what `source` has heard in `source_lane`.
+    #[inline(always)]
+    fn copy_lane(&mut self, _lane: usize, _source: &Self, _source_lane: usize) {}
 }
 
 #[inline(always)]
 pub(super) fn is_empty<S: Simd>(cards: Cards<S>) -> mask32x16<S> {
     cards.simd_eq(0)
+}
+
+/// Where there is at most one card.
+#[inline(always)]
+pub(super) fn is_single<S: Simd>(cards: Cards<S>) -> mask32x16<S> {
+    is_empty(cards & (cards - 1))
 }
 
 #[inline(always)]
@@ -91,6 +120,18 @@ pub(super) fn nth<S: Simd>(mut cards: Cards<S>, index: u32x16<S>, size: usize) -
     lowest(cards)
 }
 
+/// The cards for which `pattern` has a bit, where bit n stands for the n-th card that is not
+/// `gone`. At most `count` are gone.
+#[inline(always)]
+fn spread<S: Simd>(mut pattern: Cards<S>, mut gone: Cards<S>, count: usize) -> Cards<S> {
+    for _ in 0..count {
+        // Doubling the bits from the lowest that is gone opens a gap there.
+        pattern += pattern & (gone | !(gone - 1));
+        gone &= gone - 1;
+    }
+    pattern
+}
+
 /// [`Heuristic`](super::Heuristic) in lanes.
 #[derive(Clone, Copy)]
 pub(super) struct HeuristicLanes {
@@ -119,10 +160,15 @@ impl<S: Simd> LanePolicy<S> for HeuristicLanes {
                 if trick.is_last {
                     lowest(or(above, cheap))
                 } else {
-                    or(highest(above), lowest(cheap))
+                    is_empty(above).select(lowest(cheap), highest(hand & trick.led))
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn contender(&self, hand: Cards<S>, _card: Cards<S>, led: Cards<S>) -> Cards<S> {
+        if self.minus { lowest(hand & led) } else { highest(hand & led) }
     }
 }
 
@@ -155,107 +201,5 @@ impl<S: Simd> LanePolicy<S> for RandomLanes<S> {
     fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
         let legal = legal(hand, trick);
         nth(legal, (self.roll() * legal.count_ones()) >> 24, size)
-    }
-}
-
-/// What all worlds of one decision share.
-#[derive(Clone, Copy)]
-pub(super) struct Root {
-    pub leader: usize,
-    /// The deciding seat's place in the trick.
-    pub place: usize,
-    /// The cards on the table, by place.
-    pub trick: [u32; MAX_SEATS],
-    pub hand_size: usize,
-}
-
-impl Root {
-    pub fn new(view: &View) -> Self {
-        let played = view.cards_played();
-        let place = view.trick_len();
-        let mut trick = [0; MAX_SEATS];
-        for (bits, &card) in trick.iter_mut().zip(&played[played.len() - place..]) {
-            *bits = CardSet::from(card).bits();
-        }
-        Self { leader: view.leader().index(), place, trick, hand_size: view.hand().len() }
-    }
-
-    /// The hands of `batch` in the order of the trick, each with the card that it has put there.
-    #[inline(always)]
-    pub fn hands<S: Simd, const N: usize>(&self, simd: S, batch: &Batch) -> [Cards<S>; N] {
-        let mut hands = [Cards::splat(simd, 0); N];
-        for (place, hand) in hands.iter_mut().enumerate() {
-            *hand = Cards::from_slice(simd, &batch.hands[(self.leader + place) % N])
-                | self.trick[place];
-        }
-        hands
-    }
-
-    /// Plays `card`, or the policy's choice, and then the rest of the round. Returns the cards
-    /// that each of `owners` takes, where an owner is one of `hands`.
-    #[inline(always)]
-    pub fn play_out<S: Simd, const N: usize, const OWNERS: usize>(
-        &self,
-        mut hands: [Cards<S>; N],
-        card: Option<CardSet>,
-        owners: [Cards<S>; OWNERS],
-        policy: &mut impl LanePolicy<S>,
-    ) -> [Cards<S>; OWNERS] {
-        let none = Cards::splat(hands[0].simd, 0);
-        let mut given = self.trick;
-        given[self.place] = card.map_or(0, CardSet::bits);
-        let mut taken = [none; OWNERS];
-        for size in (1..=self.hand_size).rev() {
-            let before = hands;
-            let mut trick = Trick { led: none, best: none, is_lead: true, is_last: false };
-            let mut cards = none;
-            for (place, hand) in hands.iter_mut().enumerate() {
-                trick.is_lead = place == 0;
-                trick.is_last = place == N - 1;
-                let card = match given[place] {
-                    0 if size == 1 => *hand,
-                    0 => policy.choose(*hand, size, trick),
-                    card => none | card,
-                };
-                if place == 0 {
-                    trick.led = suit_of(card);
-                }
-                trick.best = trick.best.max(card & trick.led);
-                *hand ^= card;
-                cards |= card;
-                policy.hear(card, trick.led);
-            }
-            given = [0; MAX_SEATS];
-            for (taken, owner) in taken.iter_mut().zip(owners) {
-                *taken = is_empty(trick.best & owner).select(*taken, *taken | cards);
-            }
-            // The winner leads, so the hands turn by its place, one binary digit at a time.
-            pass_lead(&mut hands, policy, 1, trick.best & (before[1] | before[3]));
-            pass_lead(&mut hands, policy, 2, trick.best & (before[2] | before[3]));
-            if N == 5 {
-                pass_lead(&mut hands, policy, 4, trick.best & before[N - 1]);
-            }
-        }
-        taken
-    }
-}
-
-/// Turns the hands by `steps` in the lanes where `winner` is a card.
-#[inline(always)]
-fn pass_lead<S: Simd, const N: usize>(
-    hands: &mut [Cards<S>; N],
-    policy: &mut impl LanePolicy<S>,
-    steps: usize,
-    winner: Cards<S>,
-) {
-    turn(hands, steps, is_empty(winner));
-    policy.pass_lead(steps, is_empty(winner));
-}
-
-#[inline(always)]
-fn turn<S: Simd, const N: usize>(hands: &mut [Cards<S>; N], steps: usize, stays: mask32x16<S>) {
-    let before = *hands;
-    for (place, hand) in hands.iter_mut().enumerate() {
-        *hand = stays.select(before[place], before[(place + steps) % N]);
     }
 }

@@ -1,7 +1,4 @@
-//! Tables of `random`, `heuristic` and `memory`, with a round in each lane.
-//!
-//! None of them carries anything from round to round but `random`'s generator, of which each round
-//! uses a known stretch. So these are the very games of the plain loop, card for card.
+//! Tables of `random`, `heuristic`, `memory` and `mc`, with a game in each lane.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,30 +6,36 @@ use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, MAX_SEATS
 use cardlab_engine::{Game, PerSeat, Rng, RoundLength, Seat, cut, round_chance};
 use fearless_simd::{Level, dispatch, i32x16, mask32x16, prelude::*};
 
+use super::deals::Deals;
 use super::memory::MemoryLanes;
-use super::{
-    Cards, HeuristicLanes, LANES, LanePolicy, MAX_HAND, Root, Trick, is_empty, legal, nth,
-};
+use super::questions::{VECTORS, answer};
+use super::round::{Round, Won, turn};
+use super::searchers::Searchers;
+use super::{Cards, HeuristicLanes, LANES, LanePolicy, MAX_HAND, is_empty, is_single, legal, nth};
 use crate::api::Random;
 use crate::games::catching_farmers::heuristic::Heuristic;
+use crate::games::catching_farmers::mc::MonteCarlo;
 use crate::games::catching_farmers::memory::Memory;
 use crate::roster::Recipe;
-use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane};
+use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Twin {
-    #[default]
     Heuristic,
     Memory,
     Random,
+    Searcher,
 }
 
 impl Twin {
+    const NUM: usize = 4;
+
     fn of(bot: &Recipe<CatchingFarmers>) -> Option<Self> {
         let heuristic = bot.in_lanes::<Heuristic>().map(|_| Self::Heuristic);
         let memory = bot.in_lanes::<Memory>().map(|_| Self::Memory);
         let random = bot.in_lanes::<Random>().map(|_| Self::Random);
-        heuristic.or(memory).or(random)
+        let searcher = bot.in_lanes::<MonteCarlo>().filter(|bot| bot.has_lanes());
+        heuristic.or(memory).or(random).or(searcher.map(|_| Self::Searcher))
     }
 }
 
@@ -41,13 +44,17 @@ pub(crate) fn seat(
     bots: &[&Recipe<CatchingFarmers>],
     level: Level,
 ) -> Option<Box<dyn LaneTable>> {
-    let twins = bots.iter().map(|bot| Twin::of(bot)).collect::<Option<_>>()?;
+    let twins: Vec<_> = bots.iter().map(|bot| Twin::of(bot)).collect::<Option<_>>()?;
+    let mut seated = [false; Twin::NUM];
+    twins.iter().for_each(|&twin| seated[twin as usize] = true);
     Some(Box::new(Tables {
         game: *game,
         level,
         twins,
-        games: Vec::new(),
-        rounds: Rounds::default(),
+        seated,
+        seatings: Default::default(),
+        rollers: Vec::new(),
+        searchers: Searchers::new(bots),
     }))
 }
 
@@ -56,227 +63,275 @@ struct Tables {
     level: Level,
     /// By player.
     twins: Vec<Twin>,
-    games: Vec<Seating>,
-    rounds: Rounds,
+    /// Whether any player is each [`Twin`].
+    seated: [bool; Twin::NUM],
+    seatings: [Seating; VECTORS],
+    rollers: Vec<Roller>,
+    searchers: Searchers,
 }
 
-/// What one game carries from round to round.
-struct Seating {
-    dealer: Seat,
-    twins: [Twin; MAX_SEATS],
-    rngs: [Rng; MAX_SEATS],
-}
-
-/// One round in each lane, all of one phase. Places count from the first leader.
+/// A vector of games, by seat.
 #[derive(Default)]
-struct Rounds {
-    len: usize,
-    /// The game's index, and the round's.
-    origins: [(usize, usize); LANES],
-    leaders: [i32; LANES],
-    hands: [[u32; LANES]; MAX_SEATS],
-    /// The cards of the seats of each [`Twin`].
-    held_by: [[u32; LANES]; 3],
-    /// The top 24 bits of `random`'s draws, by the size of its hand less one, and by place.
+struct Seating {
+    first_dealers: [i32; LANES],
+    twins: [[u32; LANES]; MAX_SEATS],
+    deals: Deals,
+    /// The top 24 bits of `random`'s draws in a round, by the size of its hand less one.
     rolls: [[[u32; LANES]; MAX_SEATS]; MAX_HAND],
+}
+
+/// A seat of `random`.
+struct Roller {
+    game: usize,
+    seat: usize,
+    rng: Rng,
+}
+
+/// A round of each game of a [`Seating`].
+#[derive(Clone, Copy)]
+struct Play<S: Simd, const N: usize> {
+    round: Round<S, N>,
+    memory: MemoryLanes<S, N>,
+    /// By seat.
+    dealt: [Cards<S>; N],
+    taken: [Cards<S>; N],
+    /// The cards that were dealt to the seats of each [`Twin`].
+    held_by: [Cards<S>; Twin::NUM],
+    doubt: mask32x16<S>,
+}
+
+impl<S: Simd, const N: usize> Play<S, N> {
+    #[inline(always)]
+    fn new(simd: S, game: &CatchingFarmers, round: usize, seating: &Seating) -> Self {
+        let none = Cards::splat(simd, 0);
+        let dealt = seating.deals.hands::<S, N>(simd);
+        let leader = i32x16::from_slice(simd, &seating.first_dealers) + ((round + 1) % N) as i32;
+        let leader = leader.simd_ge(N as i32).select(leader - N as i32, leader);
+        let mut hands = dealt;
+        for steps in [1, 2, 4] {
+            if steps < N {
+                turn(&mut hands, steps, (leader & steps as i32).simd_eq(0));
+            }
+        }
+        let mut held_by = [none; Twin::NUM];
+        for (twin, held) in held_by.iter_mut().enumerate() {
+            for (hand, twins) in dealt.iter().zip(&seating.twins) {
+                *held |= Cards::from_slice(simd, twins).simd_eq(twin as u32).select(*hand, none);
+            }
+        }
+        Self {
+            round: Round::new(hands),
+            memory: MemoryLanes::new(game, game.is_minus(round), leader),
+            dealt,
+            taken: [none; N],
+            held_by,
+            doubt: mask32x16::splat(simd, false),
+        }
+    }
+
+    #[inline(always)]
+    fn holds(&self, twin: Twin, hand: Cards<S>) -> mask32x16<S> {
+        !is_empty(self.held_by[twin as usize] & hand)
+    }
+
+    #[inline(always)]
+    fn award(&mut self, won: &Won<S>) {
+        for (taken, &dealt) in self.taken.iter_mut().zip(&self.dealt) {
+            *taken |= won.by(dealt);
+        }
+    }
+
+    /// `random`'s card among the `legal` ones.
+    #[inline(always)]
+    fn roll(&mut self, seating: &Seating, size: usize, legal: Cards<S>) -> Cards<S> {
+        let mut roll = legal;
+        for (&dealt, rolls) in self.dealt.iter().zip(&seating.rolls[size - 1]) {
+            roll = is_empty(legal & dealt).select(roll, Cards::from_slice(legal.simd, rolls));
+        }
+        let product = roll * legal.count_ones();
+        // This close to a whole number, the draw's other 40 bits could decide.
+        let is_close = ((product + 8) & 0xff_ffff).bitcast::<i32x16<S>>().simd_le(8);
+        self.doubt |= is_close & self.holds(Twin::Random, legal);
+        nth(legal, product >> 24, size)
+    }
+
+    /// Each seat's points.
+    #[inline(always)]
+    fn scores(&self, game: &CatchingFarmers, minus: bool) -> [[i32; LANES]; N] {
+        let sign = if minus { -1 } else { 1 };
+        let mut scores = [[0; LANES]; N];
+        for (scores, &taken) in scores.iter_mut().zip(&self.taken) {
+            let mut sum = i32x16::splat(taken.simd, 0);
+            for jack in CardSet::JACKS.iter().map(CardSet::from) {
+                sum = is_empty(taken & jack.bits()).select(sum, sum + sign * game.worth(jack));
+            }
+            sum.store_slice(scores);
+        }
+        scores
+    }
 }
 
 impl LaneTable for Tables {
     fn play(&mut self, tickets: &[Ticket], stop: &AtomicBool, outcomes: &mut [Outcome]) {
         outcomes.iter_mut().for_each(|outcome| outcome.rounds.clear());
-        if stop.load(Ordering::Relaxed) {
-            return;
+        self.sit_down(tickets);
+        let mut doubts = 0;
+        for round in 0..self.game.rounds() {
+            doubts |= dispatch!(self.level, simd => match self.game.players() {
+                4 => self.play_round::<_, 4>(simd, tickets, round, stop, outcomes),
+                _ => self.play_round::<_, 5>(simd, tickets, round, stop, outcomes),
+            });
+            if stop.load(Ordering::Relaxed) {
+                doubts = u64::MAX;
+                break;
+            }
         }
-        self.games.clear();
-        for ticket in tickets {
-            self.games.push(self.seating(ticket));
-        }
-        let doubts = dispatch!(self.level, simd => match self.game.players() {
-            4 => self.play_games::<_, 4>(simd, tickets, outcomes),
-            _ => self.play_games::<_, 5>(simd, tickets, outcomes),
-        });
-        each_lane(doubts).for_each(|index| outcomes[index].rounds.clear());
+        doubts |= self.searchers.faults;
+        each_lane(doubts & first_lanes(tickets.len()))
+            .for_each(|index| outcomes[index].rounds.clear());
     }
 }
 
 impl Tables {
-    #[inline]
-    fn seating(&self, ticket: &Ticket) -> Seating {
-        let mut twins = [Twin::default(); MAX_SEATS];
-        let mut rngs = [const { Rng::new(0) }; MAX_SEATS];
-        for (seat, &player) in ticket.order.iter().enumerate() {
-            twins[seat] = self.twins[usize::from(player)];
-            if twins[seat] == Twin::Random {
-                rngs[seat] = ticket.bots.child(seat as u64).rng();
-            }
-        }
-        Seating { dealer: cut(&self.game, ticket.chance), twins, rngs }
+    #[inline(always)]
+    fn has(&self, twin: Twin) -> bool {
+        self.seated[twin as usize]
     }
 
-    /// Returns a bit for each game in which a move is in doubt.
+    fn sit_down(&mut self, tickets: &[Ticket]) {
+        self.rollers.clear();
+        for (game, ticket) in tickets.iter().enumerate() {
+            let seating = &mut self.seatings[game / LANES];
+            seating.first_dealers[game % LANES] = cut(&self.game, ticket.chance).index() as i32;
+            for (seat, &player) in ticket.order.iter().enumerate() {
+                let twin = self.twins[usize::from(player)];
+                seating.twins[seat][game % LANES] = twin as u32;
+                if twin == Twin::Random {
+                    let rng = ticket.bots.child(seat as u64).rng();
+                    self.rollers.push(Roller { game, seat, rng });
+                }
+            }
+        }
+        if self.has(Twin::Searcher) {
+            self.searchers.sit_down(&self.game, tickets);
+        }
+    }
+
+    /// Makes the draws of a round: the deals, and one of `random`'s for each card, even a forced one.
     #[inline(always)]
-    fn play_games<S: Simd, const N: usize>(
+    fn draw<const N: usize>(&mut self, tickets: &[Ticket], round: usize) {
+        for (seating, tickets) in self.seatings.iter_mut().zip(tickets.chunks(LANES)) {
+            for (lane, ticket) in tickets.iter().enumerate() {
+                seating.deals.draw::<N>(lane, round_chance(ticket.chance, round));
+            }
+        }
+        for Roller { game, seat, rng } in &mut self.rollers {
+            for rolls in self.seatings[*game / LANES].rolls[..Card::NUM / N].iter_mut().rev() {
+                rolls[*seat][*game % LANES] = (rng.bits() >> 40) as u32;
+            }
+        }
+    }
+
+    /// Adds a round to each outcome, and returns a bit for each game in which a move is in doubt.
+    #[inline(always)]
+    fn play_round<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         tickets: &[Ticket],
+        round: usize,
+        stop: &AtomicBool,
         outcomes: &mut [Outcome],
     ) -> u64 {
-        let half = self.game.rounds() / 2;
-        let mut doubts = 0;
-        for first in [0, half] {
-            for (index, ticket) in tickets.iter().enumerate() {
-                for round in first..first + half {
-                    outcomes[index].rounds.push(self.deal::<N>(index, round, ticket));
-                    let is_last = index + 1 == tickets.len() && round + 1 == first + half;
-                    if self.rounds.len == LANES || is_last {
-                        doubts |=
-                            self.play_rounds::<S, N>(simd, self.game.is_minus(round), outcomes);
+        self.draw::<N>(tickets, round);
+        let minus = self.game.is_minus(round);
+        let mut plays = Vec::with_capacity(VECTORS);
+        for seating in &self.seatings[..tickets.len().div_ceil(LANES)] {
+            plays.push(Play::<S, N>::new(simd, &self.game, round, seating));
+        }
+        let mut heuristic = HeuristicLanes { minus };
+        for size in (2..=Card::NUM / N).rev() {
+            for place in 0..N {
+                let cards = self.choose(&mut plays, heuristic, size, place, tickets.len(), stop);
+                for (play, &card) in plays.iter_mut().zip(&cards) {
+                    play.doubt |= !play.round.trick(place).allows(play.round.hands[place], card);
+                    play.round.lay(place, card, &mut heuristic);
+                    if self.has(Twin::Memory) {
+                        play.memory.hear(card, play.round.led);
                     }
                 }
             }
+            for play in &mut plays {
+                let won = match self.has(Twin::Memory) {
+                    true => play.round.gather(&mut play.memory),
+                    false => play.round.gather(&mut heuristic),
+                };
+                play.award(&won);
+            }
+        }
+        self.searchers.next_round();
+        let mut doubts = 0;
+        for (vector, outcomes) in outcomes.chunks_mut(LANES).enumerate() {
+            let play = &mut plays[vector];
+            play.award(&play.round.last_trick());
+            let scores = play.scores(&self.game, minus);
+            let dealers = &self.seatings[vector].first_dealers;
+            for (lane, (outcome, &dealer)) in outcomes.iter_mut().zip(dealers).enumerate() {
+                outcome.rounds.push(RoundOutcome {
+                    first: Seat::new((dealer as usize + round) % N),
+                    phase: self.game.phase(round),
+                    scores: PerSeat::from_fn(N, |seat| scores[seat.index()][lane]),
+                    length: RoundLength::new(Card::NUM as u32, false),
+                    moves: Card::NUM as u32,
+                });
+            }
+            doubts |= play.doubt.to_bitmask() << (LANES * vector);
         }
         doubts
     }
 
-    /// Deals into the next lane, and returns the round without its scores.
+    /// The card of `place` in each of the `games`. The cheap bots choose in all lanes, and count
+    /// where they hold the hand. The others are asked only where they have a choice.
     #[inline(always)]
-    fn deal<const N: usize>(
+    fn choose<S: Simd, const N: usize>(
         &mut self,
-        index: usize,
-        round: usize,
-        ticket: &Ticket,
-    ) -> RoundOutcome {
-        let seating = &mut self.games[index];
-        let rounds = &mut self.rounds;
-        let lane = rounds.len % LANES;
-        let dealer = seating.dealer;
-        let leader = dealer.left(N);
-        let state = self.game.deal(round, dealer, round_chance(ticket.chance, round), |_| {});
-        rounds.len += 1;
-        rounds.origins[lane] = (index, round);
-        rounds.leaders[lane] = leader.index() as i32;
-        rounds.held_by.iter_mut().for_each(|cards| cards[lane] = 0);
-        for seat in Seat::all(N) {
-            let place = seat.distance_from(leader, N);
-            let twin = seating.twins[seat.index()];
-            rounds.hands[place][lane] = state.hand(seat).bits();
-            rounds.held_by[twin as usize][lane] |= state.hand(seat).bits();
-            if twin == Twin::Random {
-                for rolls in rounds.rolls[..Card::NUM / N].iter_mut().rev() {
-                    rolls[place][lane] = (seating.rngs[seat.index()].bits() >> 40) as u32;
+        plays: &mut [Play<S, N>],
+        mut heuristic: HeuristicLanes,
+        size: usize,
+        place: usize,
+        games: usize,
+        stop: &AtomicBool,
+    ) -> [Cards<S>; VECTORS] {
+        let mut cards = [plays[0].taken[0]; VECTORS];
+        let mut to_count = 0;
+        let mut to_search = 0;
+        for (vector, (play, card)) in plays.iter_mut().zip(&mut cards).enumerate() {
+            let hand = play.round.hands[place];
+            let trick = play.round.trick(place);
+            let legal = legal(hand, trick);
+            *card = legal;
+            if self.has(Twin::Heuristic) {
+                let choice = heuristic.choose(hand, size, trick);
+                *card = play.holds(Twin::Heuristic, hand).select(choice, *card);
+            }
+            if self.has(Twin::Random) {
+                let choice = play.roll(&self.seatings[vector], size, legal);
+                *card = play.holds(Twin::Random, hand).select(choice, *card);
+            }
+            for (twin, asked) in [(Twin::Memory, &mut to_count), (Twin::Searcher, &mut to_search)] {
+                if self.has(twin) {
+                    let lanes = play.holds(twin, hand) & !is_single(legal);
+                    *asked |= lanes.to_bitmask() << (LANES * vector);
                 }
             }
         }
-        seating.dealer = leader;
-        RoundOutcome {
-            first: dealer,
-            phase: self.game.phase(round),
-            scores: PerSeat::new(N),
-            length: RoundLength::new(Card::NUM as u32, false),
-            moves: Card::NUM as u32,
+        if to_count != 0 {
+            let source = |vector: usize| (&plays[vector].round, &plays[vector].memory);
+            answer(source, to_count & first_lanes(games), size, place, &mut cards);
         }
-    }
-
-    /// Plays and scores the rounds that are dealt, and returns a bit for each game in doubt.
-    #[inline(always)]
-    fn play_rounds<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        minus: bool,
-        outcomes: &mut [Outcome],
-    ) -> u64 {
-        let used = std::mem::take(&mut self.rounds.len);
-        let game = &self.game;
-        let rounds = &self.rounds;
-        let mut dealt = [Cards::splat(simd, 0); N];
-        for (dealt, hands) in dealt.iter_mut().zip(&rounds.hands) {
-            *dealt = Cards::from_slice(simd, hands);
+        if self.has(Twin::Searcher) {
+            let cards = cards.iter_mut().flat_map(|cards| cards.as_mut_slice());
+            self.searchers.play(cards, to_search, stop);
         }
-        let leaders = i32x16::from_slice(simd, &rounds.leaders);
-        let mut bots = Twins {
-            rounds,
-            dealt,
-            heuristic: self.twins.contains(&Twin::Heuristic).then_some(HeuristicLanes { minus }),
-            memory: MemoryLanes::new(game, minus, leaders),
-            has_memory: self.twins.contains(&Twin::Memory),
-            has_random: self.twins.contains(&Twin::Random),
-            doubt: mask32x16::splat(simd, false),
-        };
-        let root = Root { leader: 0, place: 0, trick: [0; MAX_SEATS], hand_size: Card::NUM / N };
-        let taken = root.play_out(dealt, None, dealt, &mut bots);
-        let sign = if minus { -1 } else { 1 };
-        let doubt = bots.doubt.to_bitmask();
-        let mut doubts = 0;
-        for (lane, &(index, round)) in rounds.origins[..used].iter().enumerate() {
-            let outcome = &mut outcomes[index].rounds[round];
-            for (place, taken) in taken.iter().enumerate() {
-                outcome.scores[outcome.first.left(N).ahead(place, N)] =
-                    sign * game.worth(CardSet::from_bits(taken.as_slice()[lane]));
-            }
-            doubts |= (doubt >> lane & 1) << index;
-        }
-        doubts
-    }
-}
-
-/// Each bot chooses in all lanes, and counts in those where it holds the hand.
-struct Twins<'a, S: Simd, const N: usize> {
-    rounds: &'a Rounds,
-    dealt: [Cards<S>; N],
-    heuristic: Option<HeuristicLanes>,
-    memory: MemoryLanes<S, N>,
-    has_memory: bool,
-    has_random: bool,
-    doubt: mask32x16<S>,
-}
-
-impl<S: Simd, const N: usize> Twins<'_, S, N> {
-    #[inline(always)]
-    fn holds(&self, twin: Twin, hand: Cards<S>) -> mask32x16<S> {
-        !is_empty(hand & Cards::from_slice(hand.simd, &self.rounds.held_by[twin as usize]))
-    }
-}
-
-impl<S: Simd, const N: usize> LanePolicy<S> for Twins<'_, S, N> {
-    #[inline(always)]
-    fn choose(&mut self, hand: Cards<S>, size: usize, trick: Trick<S>) -> Cards<S> {
-        let simd = hand.simd;
-        let legal = legal(hand, trick);
-        let mut card = hand;
-        if let Some(heuristic) = &mut self.heuristic {
-            card = heuristic.choose(hand, size, trick);
-        }
-        if self.has_memory {
-            card =
-                self.holds(Twin::Memory, hand).select(self.memory.choose(hand, size, trick), card);
-        }
-        if self.has_random {
-            let mut roll = hand;
-            for (dealt, rolls) in self.dealt.iter().zip(&self.rounds.rolls[size - 1]) {
-                roll = is_empty(hand & *dealt).select(roll, Cards::from_slice(simd, rolls));
-            }
-            let product = roll * legal.count_ones();
-            let is_random = self.holds(Twin::Random, hand);
-            card = is_random.select(nth(legal, product >> 24, size), card);
-            // This close to a whole number, the draw's other 40 bits could decide.
-            self.doubt |= is_random & ((product + 8) & 0xff_ffff).bitcast::<i32x16<S>>().simd_le(8);
-        }
-        // The check that every bot's move gets: exactly one card, and a legal one.
-        self.doubt |= is_empty(card & legal) | !is_empty(card & (card - 1));
-        card
-    }
-
-    #[inline(always)]
-    fn hear(&mut self, card: Cards<S>, led: Cards<S>) {
-        if self.has_memory {
-            self.memory.hear(card, led);
-        }
-    }
-
-    #[inline(always)]
-    fn pass_lead(&mut self, steps: usize, stays: mask32x16<S>) {
-        if self.has_memory {
-            self.memory.pass_lead(steps, stays);
-        }
+        cards
     }
 }

@@ -50,8 +50,7 @@ impl Sample {
         if sampler.most_worlds() <= count {
             sampler.for_each(|hands| self.add(hands));
         } else {
-            let firsts = (0..count).step_by(LANES);
-            self.batches.extend(firsts.map(|first| sampler.batch(count - first, rng)));
+            sampler.fill(&mut self.batches, count, rng);
             self.len = count;
         }
     }

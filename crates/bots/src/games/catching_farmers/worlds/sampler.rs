@@ -2,9 +2,12 @@
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, State, View};
 use cardlab_engine::{PerSeat, Rng, Seat};
+use fearless_simd::{dispatch, mask32x16, prelude::*};
 
 use crate::api::Tracker;
-use crate::games::catching_farmers::lanes::{Batch, LANES};
+use crate::games::catching_farmers::lanes::{Batch, Cards, LANES, is_empty};
+use crate::search::vectors;
+use crate::table::each_lane;
 
 /// The [`Tracker`] of Catching Farmers. A view holds the whole round, so it keeps nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,22 +89,109 @@ impl Sampler {
         hands
     }
 
-    /// A batch of `count` worlds, which are those that `hands` would give.
-    pub(super) fn batch(&self, count: usize, rng: &mut Rng) -> Batch {
-        match (self.own.len(), self.has_voids) {
-            (4, false) => self.batch_for::<3, false>(count, rng),
-            (4, true) => self.batch_for::<3, true>(count, rng),
-            (_, false) => self.batch_for::<4, false>(count, rng),
-            (_, true) => self.batch_for::<4, true>(count, rng),
+    /// Adds `count` worlds to `batches`, which are those that `hands` would give.
+    pub(super) fn fill(&self, batches: &mut Vec<Batch>, count: usize, rng: &mut Rng) {
+        if self.own.len() == 4 {
+            return dispatch!(vectors::level(), simd => self.fill_in_lanes(simd, batches, count, rng));
+        }
+        batches.extend((0..count).step_by(LANES).map(|first| match self.has_voids {
+            false => self.batch::<false>(count - first, rng),
+            true => self.batch::<true>(count - first, rng),
+        }));
+    }
+
+    /// With four players every try takes two draws, whether it fails or not, so tries fit in lanes.
+    #[inline(always)]
+    fn fill_in_lanes<S: Simd>(
+        &self,
+        simd: S,
+        batches: &mut Vec<Batch>,
+        count: usize,
+        rng: &mut Rng,
+    ) {
+        let [first, second, ..] = self.shares;
+        // A hand is drawn as a pattern, whose bit n stands for the n-th of the cards that are open.
+        let patterns = |share: Share, open: usize| {
+            let patterns = CardSet::from_bits((1 << open) - 1).patterns(share.size);
+            if self.has_voids {
+                &CardSet::PACK.patterns(share.size)[..share.most_hands]
+            } else {
+                patterns
+            }
+        };
+        let firsts = patterns(first, self.unseen.len());
+        let seconds = patterns(second, self.unseen.len() - first.size);
+        let mut draws = *rng;
+        let mut rngs = [draws; LANES];
+        let mut fits = mask32x16::splat(simd, false);
+        // The worlds that are not yet in a batch. All past the first batch are of the last tries.
+        let mut kept = [[0; 2 * LANES]; 3];
+        let mut len = 0;
+        for done in (0..count).step_by(LANES) {
+            let wanted = LANES.min(count - done);
+            while len < wanted {
+                let mut drawn = [[0; LANES]; 2];
+                for (lane, after) in rngs.iter_mut().enumerate() {
+                    drawn[0][lane] = firsts[draws.below(firsts.len())];
+                    drawn[1][lane] = seconds[draws.below(seconds.len())];
+                    *after = draws;
+                }
+                let hands;
+                (hands, fits) = self.lay_out(simd, &drawn);
+                for (kept, hand) in kept.iter_mut().zip(hands) {
+                    hand.compress(fits).store_slice(&mut kept[len..][..LANES]);
+                }
+                len += fits.to_bitmask().count_ones() as usize;
+            }
+            let mut batch = Batch::default();
+            for (hands, own) in batch.hands.iter_mut().zip(self.own.iter()) {
+                *hands = [own.bits(); LANES];
+            }
+            for (kept, share) in kept.iter_mut().zip(&self.shares) {
+                batch.hands[share.seat.index()].copy_from_slice(&kept[..LANES]);
+                kept.copy_within(LANES.., 0);
+            }
+            batch.weights = std::array::from_fn(|lane| u32::from(lane < wanted));
+            batches.push(batch);
+            len -= wanted;
+        }
+        // The generator goes back to just after the last world that is used.
+        let fits = fits.to_bitmask();
+        let used = fits.count_ones() as usize - len;
+        if let Some(lane) = each_lane(fits).take(used).last() {
+            *rng = rngs[lane];
         }
     }
 
-    /// With the table's shape fixed, the loop unrolls and the generator stays in registers.
-    fn batch_for<const OTHERS: usize, const HAS_VOIDS: bool>(
+    /// The three hands that the `drawn` patterns give, and the lanes in which they fit.
+    #[inline(always)]
+    fn lay_out<S: Simd>(
         &self,
-        count: usize,
-        rng: &mut Rng,
-    ) -> Batch {
+        simd: S,
+        drawn: &[[u32; LANES]; 2],
+    ) -> ([Cards<S>; 3], mask32x16<S>) {
+        let [first, second, last, _] = self.shares;
+        let none = Cards::splat(simd, 0);
+        let mut pattern = Cards::from_slice(simd, &drawn[0]);
+        let mut one = none;
+        for card in first.allowed.iter() {
+            one |= (none - (pattern & 1)) & CardSet::from(card).bits();
+            pattern >>= 1;
+        }
+        let mut pattern = Cards::from_slice(simd, &drawn[1]);
+        let mut two = none;
+        for card in second.allowed.iter() {
+            let open = !one & CardSet::from(card).bits();
+            two |= (none - (pattern & 1)) & open;
+            pattern = is_empty(open).select(pattern, pattern >> 1);
+        }
+        let rest = !(one | two) & self.unseen.bits();
+        ([one, two, rest], is_empty(pattern | (rest & !last.allowed.bits())))
+    }
+
+    /// Up to `count` worlds of five seats. With the table's shape fixed, the loop unrolls and the
+    /// generator stays in registers.
+    fn batch<const HAS_VOIDS: bool>(&self, count: usize, rng: &mut Rng) -> Batch {
         let mut batch = Batch::default();
         let mut draws = *rng;
         for (hands, own) in batch.hands.iter_mut().zip(self.own.iter()) {
@@ -109,7 +199,7 @@ impl Sampler {
         }
         for lane in 0..count.min(LANES) {
             let put = |seat: Seat, hand: CardSet| batch.hands[seat.index()][lane] = hand.bits();
-            self.deal::<OTHERS>(HAS_VOIDS, &mut draws, put);
+            self.deal::<4>(HAS_VOIDS, &mut draws, put);
             batch.weights[lane] = 1;
         }
         *rng = draws;
