@@ -133,26 +133,24 @@ fn draw(
     counter: u64,
 ) -> Bytes {
     let mut total = [0u16; LANES];
-    let mut bounds = [total; Card::KINDS];
-    for ((counts, weight), bounds) in counts.iter().zip(hidden.weights).zip(&mut bounds) {
+    for (counts, weight) in counts.iter().zip(hidden.weights) {
         (0..LANES).for_each(|lane| {
             total[lane] = total[lane].wrapping_add(counts[lane].wrapping_mul(weight.into()))
         });
-        *bounds = total;
     }
-    let marks = dice.roll(counter, |lane| total[lane]);
-    // A total is below 2^15, and signed lanes are quicker to compare.
+    let mut marks = dice.roll(counter, |lane| total[lane]);
     let mut cards = [0u16; LANES];
-    let mut was_past = [u16::MAX; LANES];
-    for (counts, bounds) in counts.iter_mut().zip(&bounds) {
+    for (kind, (counts, weight)) in counts.iter_mut().zip(hidden.weights).enumerate() {
         for lane in 0..LANES {
-            let is_past = u16::from(marks[lane] as i16 >= bounds[lane] as i16).wrapping_neg();
-            counts[lane] = counts[lane].wrapping_add(was_past[lane] & !is_past);
-            cards[lane] = cards[lane].wrapping_sub(is_past);
-            was_past[lane] = is_past;
+            // After its hit a mark wraps round, far above any share.
+            let share = counts[lane].wrapping_mul(weight.into());
+            let hit = marks[lane] < share;
+            marks[lane] = marks[lane].wrapping_sub(share);
+            counts[lane] = counts[lane].wrapping_sub(hit.into());
+            cards[lane] = if hit { kind as u16 } else { cards[lane] };
         }
     }
     let mut bytes = [0; LANES];
-    (0..LANES).for_each(|lane| bytes[lane] = (cards[lane] & !was_past[lane]) as u8);
+    (0..LANES).for_each(|lane| bytes[lane] = cards[lane] as u8);
     bytes
 }

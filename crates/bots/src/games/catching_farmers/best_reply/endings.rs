@@ -173,7 +173,7 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
             let others = in_play - hand;
             let leads = source.round.hands[0][from] == hand.bits();
             if (in_play & CardSet::JACKS).is_empty() || !can_win_a_trick(hand, others, leads) {
-                self.lines.push(source.plays[from], source.taken[from]);
+                self.lines.push(source.plays[from], [source.taken[from]; 2]);
                 continue;
             }
             if self.waiting[0].len + MAX_CARDS > GAMES_AT_ONCE {
@@ -213,16 +213,14 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
                 let Some((waiting, later)) = self.waiting.split_first_mut() else { return };
                 let own = Cards::splat(waiting.worlds[0].card.simd, self.own.bits());
                 let legal = waiting.play_trick(own, size, self.twin);
+                if size == 2 {
+                    waiting.finish(own, legal, self.lines);
+                }
+                waiting.len = 0;
+                waiting.siblings = 0;
                 let mut later = Tree { waiting: later, lines: self.lines, ..*self };
-                for (vector, worlds) in waiting.worlds.iter().enumerate() {
-                    let lanes = legal >> (LANES * vector) & first_lanes(LANES);
-                    if size > 2 {
-                        later.split(worlds, lanes);
-                        continue;
-                    }
-                    let taken = worlds.taken | worlds.round.last_trick().by(own);
-                    each_lane(lanes)
-                        .for_each(|lane| later.lines.push(worlds.plays[lane], taken[lane]));
+                for (vector, worlds) in waiting.worlds.iter().enumerate().filter(|_| size > 2) {
+                    later.split(worlds, legal >> (LANES * vector) & first_lanes(LANES));
                 }
             },
         );
@@ -230,14 +228,15 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
 }
 
 impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
-    /// Empties it by a trick, and returns a bit for each world in which the seat's card was legal.
+    /// Plays a trick, and returns a bit for each world in which the seat's card was legal.
     #[inline(always)]
     fn play_trick(&mut self, own: Cards<S>, size: usize, twin: Twin) -> u64 {
         let all = &mut self.worlds[..self.len.div_ceil(LANES)];
-        let mut is_legal = first_lanes(std::mem::take(&mut self.len));
+        let mut is_legal = first_lanes(self.len);
         // Siblings are alike until the seat plays.
-        let mut alike = std::mem::take(&mut self.siblings);
+        let mut alike = self.siblings;
         let mut numbers = [Cards::splat(own.simd, 0); VECTORS];
+        let mut is_listed = [mask32x16::splat(own.simd, true); VECTORS];
         for place in 0..N {
             let mut cards = numbers;
             let mut asked = 0;
@@ -266,18 +265,39 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
                         cards[(index - 1) / LANES][(index - 1) % LANES];
                 }
             }
-            for ((worlds, numbers), &card) in all.iter_mut().zip(&mut numbers).zip(&cards) {
-                *numbers = (*numbers << CARD_BITS) | number(card);
+            for (vector, (worlds, &card)) in all.iter_mut().zip(&cards).enumerate() {
+                if size == 2 {
+                    is_listed[vector] &= is_empty(card & own);
+                }
+                let shifted = numbers[vector] << CARD_BITS;
+                numbers[vector] = is_listed[vector].select(shifted | number(card), shifted);
                 worlds.round.lay(place, card, &mut worlds.bot);
             }
         }
         for (worlds, numbers) in all.iter_mut().zip(&numbers) {
             worlds.taken |= worlds.round.gather(&mut worlds.bot).by(own);
             for (plays, &numbers) in worlds.plays.iter_mut().zip(numbers.as_slice()) {
-                *plays |= u64::from(numbers) << (CARD_BITS as usize * N * (size - 2));
+                // The last card of a line's last trick is never listed.
+                *plays |= u64::from(numbers) << (CARD_BITS as usize * N * (size - 2)) >> CARD_BITS;
             }
         }
         is_legal
+    }
+
+    /// Makes one line of each world and its sibling, after the seat's last choice. Where one card
+    /// was not `legal`, the other stands in for it.
+    #[inline(always)]
+    fn finish(&self, own: Cards<S>, legal: u64, lines: &mut Lines) {
+        let mut taken = [0; GAMES_AT_ONCE];
+        for (worlds, taken) in self.worlds.iter().zip(taken.chunks_exact_mut(LANES)) {
+            (worlds.taken | worlds.round.last_trick().by(own)).store_slice(taken);
+        }
+        let legal_pairs = (legal & self.siblings) >> 1;
+        for index in each_lane(first_lanes(self.len) & !self.siblings) {
+            let either =
+                [!legal, legal_pairs].map(|next| taken[index + (next >> index & 1) as usize]);
+            lines.push(self.worlds[index / LANES].plays[index % LANES], either);
+        }
     }
 }
 

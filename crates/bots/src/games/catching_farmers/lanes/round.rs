@@ -68,6 +68,21 @@ impl<S: Simd, const N: usize> Round<S, N> {
         policy.hear(card, self.led);
     }
 
+    /// Plays the `given` card in `place`, or if that is none, the policy's choice.
+    #[inline(always)]
+    fn play(&mut self, place: usize, given: u32, size: usize, policy: &mut impl LanePolicy<S>) {
+        let hand = self.hands[place];
+        if given != 0 {
+            return self.lay(place, Cards::splat(hand.simd, given), policy);
+        }
+        let card = policy.choose(hand, size, self.trick(place));
+        let contender = match place == N - 1 {
+            true => card & self.led,
+            false => policy.contender(hand, card, self.led),
+        };
+        self.lay_as(place, card, contender, policy);
+    }
+
     /// Ends the trick. Its winner leads, so the hands turn by its place, a binary digit at a time.
     #[inline(always)]
     pub fn gather(&mut self, policy: &mut impl LanePolicy<S>) -> Won<S> {
@@ -77,7 +92,8 @@ impl<S: Simd, const N: usize> Round<S, N> {
         if N == 5 {
             self.pass_lead(policy, 4, best & laid[N - 1]);
         }
-        *self = Self::new(self.hands);
+        self.led = Cards::splat(best.simd, 0);
+        self.best = self.led;
         let mut cards = best;
         for card in laid {
             cards |= card;
@@ -166,18 +182,13 @@ impl Root {
         given[self.place] = card.map_or(0, CardSet::bits);
         let mut taken = [none; OWNERS];
         for size in (2..=self.hand_size).rev() {
-            for (place, given) in given.into_iter().enumerate().take(N) {
-                if given != 0 {
-                    round.lay(place, none | given, policy);
-                    continue;
-                }
-                let hand = round.hands[place];
-                let card = policy.choose(hand, size, round.trick(place));
-                let contender = match place == N - 1 {
-                    true => card & round.led,
-                    false => policy.contender(hand, card, round.led),
-                };
-                round.lay_as(place, card, contender, policy);
+            // The compiler does not unroll a loop here, and the round would leave the registers.
+            round.play(0, given[0], size, policy);
+            round.play(1, given[1], size, policy);
+            round.play(2, given[2], size, policy);
+            round.play(3, given[3], size, policy);
+            if N == 5 {
+                round.play(4, given[4], size, policy);
             }
             given = [0; MAX_SEATS];
             let won = round.gather(policy);

@@ -45,9 +45,9 @@ impl Sample {
 
     /// Becomes `count` uniform worlds, or all worlds if there are no more than that.
     pub fn fill(&mut self, view: &View, count: usize, rng: &mut Rng) {
-        self.clear();
         let sampler = Sampler::new(view);
         if sampler.most_worlds() <= count {
+            self.clear();
             sampler.for_each(|hands| self.add(hands));
         } else {
             sampler.fill(&mut self.batches, count, rng);

@@ -89,11 +89,12 @@ impl Sampler {
         hands
     }
 
-    /// Adds `count` worlds to `batches`, which are those that `hands` would give.
+    /// Makes `batches` hold `count` worlds, which are those that `hands` would give.
     pub(super) fn fill(&self, batches: &mut Vec<Batch>, count: usize, rng: &mut Rng) {
         if self.own.len() == 4 {
             return dispatch!(vectors::level(), simd => self.fill_in_lanes(simd, batches, count, rng));
         }
+        batches.clear();
         batches.extend((0..count).step_by(LANES).map(|first| match self.has_voids {
             false => self.batch::<false>(count - first, rng),
             true => self.batch::<true>(count - first, rng),
@@ -127,8 +128,9 @@ impl Sampler {
         // The worlds that are not yet in a batch. All past the first batch are of the last tries.
         let mut kept = [[0; 2 * LANES]; 3];
         let mut len = 0;
-        for done in (0..count).step_by(LANES) {
-            let wanted = LANES.min(count - done);
+        batches.resize(count.div_ceil(LANES), Batch::default());
+        for (index, batch) in batches.iter_mut().enumerate() {
+            let wanted = LANES.min(count - index * LANES);
             while len < wanted {
                 let mut drawn = [[0; LANES]; 2];
                 for (lane, after) in rngs.iter_mut().enumerate() {
@@ -143,7 +145,6 @@ impl Sampler {
                 }
                 len += fits.to_bitmask().count_ones() as usize;
             }
-            let mut batch = Batch::default();
             for (hands, own) in batch.hands.iter_mut().zip(self.own.iter()) {
                 *hands = [own.bits(); LANES];
             }
@@ -151,8 +152,7 @@ impl Sampler {
                 batch.hands[share.seat.index()].copy_from_slice(&kept[..LANES]);
                 kept.copy_within(LANES.., 0);
             }
-            batch.weights = std::array::from_fn(|lane| u32::from(lane < wanted));
-            batches.push(batch);
+            batch.weights = std::array::from_fn(|lane| u32::from((lane as u32) < wanted as u32));
             len -= wanted;
         }
         // The generator goes back to just after the last world that is used.
