@@ -25,12 +25,12 @@ def enter_environment(*packages: str) -> None:
         os.execv(python, [python, *sys.argv])
 
 
-def build() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+def build(source: Path = ROOT) -> None:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=source, check=True)
 
 
-def cardlab(*words: str, level: str = "") -> subprocess.CompletedProcess[str]:
-    command = [str(ROOT / "target" / "release" / "cardlab"), *words]
+def cardlab(*words: str, level: str = "", source: Path = ROOT) -> subprocess.CompletedProcess[str]:
+    command = [str(source / "target" / "release" / "cardlab"), *words]
     environment = {**os.environ, "CARDLAB_SIMD": level}
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
 
@@ -59,7 +59,8 @@ def side_by_side(pairs: list[tuple[str, str, Rate, Rate]], out: Path, repeats: i
     for work, peer, ours, theirs in pairs:
         rates = [(ours(), theirs()) for _ in range(repeats)]
         ratios = [our / their for our, their in rates]
-        medians = [f"{statistics.median(side):.0f}" for side in zip(*rates, strict=True)]
+        middles = [statistics.median(side) for side in zip(*rates, strict=True)]
+        medians = [f"{rate:.0f}" if rate >= 100 else f"{rate:.3g}" for rate in middles]
         spread = [f"{x:.2f}" for x in (statistics.median(ratios), min(ratios), max(ratios))]
         rows.append([work, peer, *medians, *spread])
         print(f"{work}: {medians[0]} a second against {medians[1]} for {peer}, {spread[0]} times")

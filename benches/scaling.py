@@ -9,8 +9,8 @@ from measuring import ROOT, Rate, build, games_per_second, side_by_side
 # Each has enough games to keep one thread busy for about a second.
 TABLES = [
     ("catching-farmers", "random", 1_000_000),
-    ("catching-farmers", "mc,memory,heuristic,random", 24_000),
-    ("beaver-gang", "heuristic", 240_000),
+    ("catching-farmers", "mc,memory,heuristic,random", 40_000),
+    ("beaver-gang", "heuristic", 900_000),
     ("beaver-gang", "mc,heuristic", 1400),
 ]
 

@@ -56,13 +56,16 @@ fn every_vector_level_gives_the_same_bytes() {
 }
 
 #[test]
-fn tables_of_fixed_bots_play_the_same_games_in_lanes() {
+fn tables_of_built_in_bots_play_the_same_games_in_lanes() {
     let desk = Desk::new();
     // 40,000 games are enough for some to meet a draw that the lanes leave to the plain loop.
     for table in [
         "bauernfangen --bots random --players 4 --games 40000",
         "bauernfangen --bots heuristic --players 5 --games 2000 --deals independent",
         "bauernfangen:rounds=34:jacks=7/0/100/1 --bots random,heuristic,A=random,heuristic,random --games 2000",
+        "bauernfangen --bots mc,memory,heuristic,random --games 2000",
+        "beaver-gang --bots memory,heuristic,random,random --games 2000",
+        "rat-a-tat-cat --bots memory,heuristic:knock=7 --players 6 --games 2000 --deals independent",
     ] {
         let rows = |level| {
             Ended::of(

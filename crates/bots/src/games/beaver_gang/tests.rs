@@ -4,7 +4,7 @@ use cardlab_engine::beaver_gang::{
     Action, BeaverGang, Card, Counts, Event, MAX_SEATS, PerPlace, Place, Slot, Stage, State, View,
 };
 use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u8x64};
 use serde_json::json;
 
 use super::lanes::habits::Habit;
@@ -261,6 +261,21 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
                 plain.iter().eq(scores[..game.players()].iter().map(|scores| &scores[lane])),
                 "case {case}, lane {lane}"
             );
+        }
+    }
+}
+
+#[test]
+fn dice_roll_bytes_as_they_roll_wider_numbers_at_every_level() {
+    let dice = Dice::new(Seed::new(1));
+    for counter in 0..1000 {
+        let bounds: [u8; LANES] = std::array::from_fn(|lane| (7 * lane as u64 + counter) as u8);
+        let expected = dice.roll(counter, |lane| bounds[lane].into());
+        for (name, level) in vectors::available() {
+            let rolls = dispatch!(level, simd => {
+                dice.roll_bytes(counter, u8x64::from_slice(simd, &bounds)).to_array()
+            });
+            assert_eq!(rolls.map(u16::from), expected, "{name}");
         }
     }
 }

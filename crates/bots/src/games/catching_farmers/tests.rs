@@ -117,6 +117,27 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
     }
 }
 
+#[test]
+fn worlds_that_are_sampled_in_lanes_are_the_plain_ones_at_every_level() {
+    let mut rng = Rng::new(6);
+    for case in 0..600 {
+        let (_, view) = position(4, case % 16, &mut rng);
+        let sampler = Sampler::new(&view);
+        let len = 1 + case % 70;
+        let mut plain = rng;
+        let expected: Vec<_> = (0..len).map(|_| (sampler.hands(&mut plain), 1)).collect();
+        for (name, level) in vectors::available() {
+            let mut draws = rng;
+            let mut sample = Sample { batches: Vec::new(), len };
+            dispatch!(level, simd => sampler.fill_in_lanes(simd, &mut sample.batches, len, &mut draws));
+            assert_eq!(sample.iter(4).collect::<Vec<_>>(), expected, "{name} {view:?}");
+            assert_eq!(draws, plain, "{name} {view:?}");
+            let weights = sample.batches.iter().flat_map(|batch| batch.weights);
+            assert_eq!(weights.sum::<u32>() as usize, len);
+        }
+    }
+}
+
 /// Whether `counts` could be those of so many equally likely cells, at about five sigma.
 fn is_uniform(counts: &[f64]) -> bool {
     let mean = counts.iter().sum::<f64>() / counts.len() as f64;

@@ -6,7 +6,7 @@
 
 use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
-use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::lines::{CARD_BITS, Lines};
 use super::{Sums, Twin, can_win_a_trick};
@@ -18,7 +18,6 @@ use crate::games::catching_farmers::lanes::{
 };
 use crate::games::catching_farmers::mc::are_alike;
 use crate::games::catching_farmers::worlds::inference::Sample;
-use crate::search::vectors;
 use crate::table::{GAMES_AT_ONCE, each_lane, first_lanes};
 
 /// The most cards of a hand in an ending.
@@ -28,14 +27,15 @@ const MAX_CARDS: usize = 4;
 pub(super) struct Endings {
     game: CatchingFarmers,
     twin: Twin,
+    level: Level,
     deals: Sample,
     lines: Lines,
 }
 
 impl Endings {
     /// For the endings of the round of `view`.
-    pub fn new(game: &CatchingFarmers, twin: Twin, view: &View) -> Self {
-        Self { game: *game, twin, deals: Sample::default(), lines: Lines::new(game, view) }
+    pub fn new(game: &CatchingFarmers, twin: Twin, level: Level, view: &View) -> Self {
+        Self { game: *game, twin, level, deals: Sample::default(), lines: Lines::new(game, view) }
     }
 
     /// Adds a deal to the ending that is solved next.
@@ -51,7 +51,7 @@ impl Endings {
         // Otherwise they only show at times that there is nothing to gain, which `memory` is too
         // costly for.
         let most = (is_usual || self.twin == Twin::Heuristic).then_some(most);
-        let sums = dispatch!(vectors::level(), simd => match view.players() {
+        let sums = dispatch!(self.level, simd => match view.players() {
             4 => self.solve_for::<_, 4>(simd, view, most),
             _ => self.solve_for::<_, 5>(simd, view, most),
         });

@@ -7,11 +7,14 @@
 mod deals;
 mod endings;
 mod lines;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, View};
 use cardlab_engine::{Game, PerSeat, Rng, Seat};
+use fearless_simd::Level;
 
 use self::deals::Deals;
 use self::endings::Endings;
@@ -21,6 +24,7 @@ use super::mc::are_alike;
 use super::memory::Memory;
 use crate::api::Policy;
 use crate::roster::{Hand, Recipe};
+use crate::search::vectors;
 
 /// Where a hand has the index of the card that the bot has played from it.
 const CARD_SHIFT: u32 = 27;
@@ -39,9 +43,10 @@ pub(super) fn gain(
 ) -> Option<i64> {
     let state = game.deal(hand.round, Seat::new(0), Rng::new(hand.chance.bits()), |_| {});
     let view = game.view(&state, Seat::new(hand.position));
+    let level = vectors::level();
     let sums = match (bot.in_lanes::<Heuristic>(), bot.in_lanes::<Memory>()) {
-        (Some(heuristic), _) => solve(game, heuristic, Some(Twin::Heuristic), &view, stop),
-        (_, Some(memory)) => solve(game, memory, Some(Twin::Memory), &view, stop),
+        (Some(heuristic), _) => solve(game, heuristic, Some((Twin::Heuristic, level)), &view, stop),
+        (_, Some(memory)) => solve(game, memory, Some((Twin::Memory, level)), &view, stop),
         _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed)).then_some(sums.best - sums.own)
@@ -67,7 +72,7 @@ struct Sums {
 fn solve(
     game: &CatchingFarmers,
     policy: &impl Policy<CatchingFarmers>,
-    twin: Option<Twin>,
+    twin: Option<(Twin, Level)>,
     view: &View,
     stop: &AtomicBool,
 ) -> Sums {
@@ -84,7 +89,7 @@ fn solve(
     let seat = view.seat();
     let chosen = Vec::new();
     let deals = Deals::new(seat, view.players());
-    let endings = twin.map(|twin| Endings::new(game, twin, view));
+    let endings = twin.map(|(twin, level)| Endings::new(game, twin, level, view));
     let mut solver = Solver {
         game,
         policy,
@@ -120,7 +125,7 @@ fn can_win_a_trick(hand: CardSet, others: CardSet, leads: bool) -> bool {
 struct Solver<'a, P> {
     game: &'a CatchingFarmers,
     policy: &'a P,
-    twin: Option<Twin>,
+    twin: Option<(Twin, Level)>,
     endings: Option<Endings>,
     stop: &'a AtomicBool,
     seat: Seat,
@@ -197,7 +202,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let was_usual = std::mem::replace(&mut self.is_usual, false);
         for card in (legal(view) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
-            let is_repeat = self.twin == Some(Twin::Heuristic)
+            let is_repeat = matches!(self.twin, Some((Twin::Heuristic, _)))
                 && tried.iter().any(|other| are_alike(card, other, in_play));
             if sums.best < most * sums.deals && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
@@ -217,9 +222,9 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let entry = |hand: u32, card: u32| card.trailing_zeros() << CARD_SHIFT | (hand ^ card);
         let mut chosen = std::mem::take(&mut self.chosen);
         chosen.clear();
-        if self.twin == Some(Twin::Memory) {
+        if let Some((Twin::Memory, level)) = self.twin {
             chosen.extend(hands.map(|hand| hand.bits()));
-            choose_for_each(self.game, view, &mut chosen, entry);
+            choose_for_each(level, self.game, view, &mut chosen, entry);
         } else {
             let card = |hand| CardSet::from(self.choice(&view.supposing(seat, hand)));
             chosen.extend(hands.map(|&hand| entry(hand.bits(), card(hand).bits())));
@@ -288,104 +293,5 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
             * i64::from(self.game.worth(view.hand() | unseen))
             * if view.is_minus() { -1 } else { 1 };
         Sums { deals, best: points, own: points }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use super::super::Sampler;
-    use super::*;
-    use crate::api::Random;
-
-    /// The most points that `seat` can have at the end, summed over `worlds`, with whole states.
-    fn brute_force(
-        game: &CatchingFarmers,
-        policy: &impl Policy<CatchingFarmers>,
-        seat: Seat,
-        worlds: &[State],
-    ) -> i64 {
-        let played = |mut world: State, card| {
-            game.play_unchecked(&mut world, card, |_| {});
-            world
-        };
-        match game.to_act(&worlds[0]) {
-            None => worlds.iter().map(|world| i64::from(game.scores(world)[seat])).sum(),
-            Some(mover) if mover == seat => {
-                let value = |card| {
-                    brute_force(
-                        game,
-                        policy,
-                        seat,
-                        &worlds.iter().map(|&world| played(world, card)).collect::<Vec<_>>(),
-                    )
-                };
-                game.legal(&worlds[0]).iter().map(value).max().unwrap()
-            }
-            Some(mover) => {
-                let mut groups = BTreeMap::<Card, Vec<State>>::new();
-                for world in worlds {
-                    let card = policy.act(
-                        game,
-                        &game.view(world, mover),
-                        game.legal(world),
-                        &mut Rng::new(0),
-                    );
-                    groups.entry(card).or_default().push(played(*world, card));
-                }
-                groups.values().map(|group| brute_force(game, policy, seat, group)).sum()
-            }
-        }
-    }
-
-    fn check(policy: &impl Policy<CatchingFarmers>, twin: Option<Twin>, players: usize) {
-        let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
-        let mut rng = Rng::new(5);
-        let mut gains = 0;
-        for case in 0..44 {
-            let mut state = game.deal(case % 8, Seat::new(0), Rng::new(rng.bits()), |_| {});
-            // The last cases begin in the first trick, where that leaves few enough worlds.
-            let plays = if case >= 40 && players == 4 { 3 } else { 2 * players - 2 + case % 5 };
-            for _ in 0..plays {
-                let card = Random.act(
-                    &game,
-                    &game.view(&state, Seat::new(0)),
-                    game.legal(&state),
-                    &mut rng,
-                );
-                game.play_unchecked(&mut state, card, |_| {});
-            }
-            let seat = Seat::new(rng.below(players));
-            let view = game.view(&state, seat);
-            let mut worlds = Vec::new();
-            Sampler::new(&view)
-                .for_each(|hands| worlds.push(State::from_view(&view, hands).unwrap()));
-            let so_far = i64::from(view.points(seat)) * worlds.len() as i64;
-            let own: i64 = worlds
-                .iter()
-                .map(|world| i64::from(policy.play_out(&game, &mut { *world }, &mut rng)[seat]))
-                .sum();
-            let best = brute_force(&game, policy, seat, &worlds);
-            let expected =
-                Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
-            assert_eq!(
-                solve(&game, policy, twin, &view, &AtomicBool::new(false)),
-                expected,
-                "{view:?}"
-            );
-            gains += best - own;
-        }
-        assert!(gains > 0);
-    }
-
-    #[test]
-    fn small_endings_agree_with_brute_force() {
-        for players in [4, 5] {
-            check(&Heuristic, None, players);
-            check(&Heuristic, Some(Twin::Heuristic), players);
-            check(&Memory::new(1.0), None, players);
-            check(&Memory::new(1.0), Some(Twin::Memory), players);
-        }
     }
 }

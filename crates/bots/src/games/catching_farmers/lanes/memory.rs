@@ -3,12 +3,11 @@
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, Suit, View};
 use cardlab_engine::{Game, Seat};
-use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*};
 
 use super::round::turn;
 use super::{Cards, LANES, LanePolicy, MAX_HAND, Trick, is_empty, legal, lowest, suit_of};
 use crate::games::catching_farmers::memory::{LEAST_DENSITY, MINUS, Odds, PLUS, SHEDS};
-use crate::search::vectors;
 
 type Floats<S> = f32x16<S>;
 type Counts<S> = i32x16<S>;
@@ -19,12 +18,13 @@ const MAX_OTHERS: i32 = 4;
 /// Replaces each of `hands`, which the seat to act in `view` might hold, by what `merge` makes of it
 /// and its card.
 pub(crate) fn choose_for_each(
+    level: Level,
     game: &CatchingFarmers,
     view: &View,
     hands: &mut [u32],
     merge: impl Fn(u32, u32) -> u32,
 ) {
-    dispatch!(vectors::level(), simd => match view.players() {
+    dispatch!(level, simd => match view.players() {
         4 => MemoryLanes::<_, 4>::at(simd, game, view).choose_for_each(view, hands, merge),
         _ => MemoryLanes::<_, 5>::at(simd, game, view).choose_for_each(view, hands, merge),
     });

@@ -101,9 +101,9 @@ impl Sampler {
         }));
     }
 
-    /// With four players every try takes two draws, whether it fails or not, so tries fit in lanes.
+    /// The same with four players, where every try takes two draws, whether it fails or not.
     #[inline(always)]
-    fn fill_in_lanes<S: Simd>(
+    pub(in crate::games::catching_farmers) fn fill_in_lanes<S: Simd>(
         &self,
         simd: S,
         batches: &mut Vec<Batch>,

@@ -1,0 +1,103 @@
+"""Measures this source beside the first release, on one thread: python3 benches/release.py
+
+It needs the git history, and stops if the two give different results. With `exploit` as an
+argument it measures the best reply to `memory`, which takes the release several minutes.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+from measuring import ROOT, Rate, build, cardlab, enter_environment, side_by_side
+
+COMMIT = "5ca2c37"
+RELEASE = ROOT / "target" / f"release-{COMMIT}"
+SPEED = ROOT / "results" / "speed"
+HANDS = 8
+
+# Each has enough games to keep the release busy for about two seconds.
+TABLES = [
+    ("catching-farmers", "mc,memory,heuristic,random", 48_000),
+    ("catching-farmers", "memory", 80_000),
+    ("catching-farmers", "memory,heuristic", 240_000),
+    ("catching-farmers", "heuristic", 3_000_000),
+    ("catching-farmers", "random", 2_000_000),
+    ("beaver-gang", "heuristic", 480_000),
+    ("beaver-gang", "memory", 160_000),
+    ("beaver-gang", "memory,heuristic,random,random", 600_000),
+    ("beaver-gang", "random", 1_400_000),
+    ("beaver-gang", "mc,memory", 4000),
+]
+
+first_results: dict[str, list[dict[str, str]]] = {}
+
+
+def timed(line: str, units: int, source: Path) -> float:
+    """The rate of a whole command, start-up included."""
+    start = time.perf_counter()
+    output = cardlab(*line.split(), "--threads", "1", "--out", "-", source=source).stdout
+    seconds = time.perf_counter() - start
+    rows = list(csv.DictReader(output.splitlines()))
+    # A later version may add columns.
+    for row, first in zip(rows, first_results.setdefault(line, rows), strict=True):
+        if any(row[column] != first[column] for column in row.keys() & first.keys()):
+            sys.exit(f"the results of `{line}` differ")
+    return units / seconds
+
+
+def commands(work: str, line: str, units: int) -> tuple[str, str, Rate, Rate]:
+    return work, COMMIT, partial(timed, line, units, ROOT), partial(timed, line, units, RELEASE)
+
+
+def steps(game: str, *folders: Path) -> float:
+    """The rate of `vector_env`, with the package in `folders` or else the installed one."""
+    paths = os.pathsep.join(str(folder) for folder in [*folders, ROOT / "benches"])
+    command = [sys.executable, "-c", f"import stepping; print(stepping.ours({game!r}))"]
+    return float(subprocess.check_output(command, env={**os.environ, "PYTHONPATH": paths}))
+
+
+def unpack_release() -> None:
+    if not RELEASE.exists():
+        archive = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
+        RELEASE.mkdir(parents=True)
+        subprocess.run(["tar", "-x"], input=archive, cwd=RELEASE, check=True)
+
+
+def measure_exploit() -> None:
+    line = f"exploit --game catching-farmers --bot memory --hands {HANDS}"
+    pair = commands("catching-farmers best reply to memory, in hands", line, HANDS)
+    side_by_side([pair], SPEED / "release-exploit.csv", repeats=1)
+
+
+def measure_tables() -> None:
+    enter_environment(f"{ROOT}[pettingzoo]")
+    package = RELEASE / "package"
+    if not package.exists():
+        install = ["pip", "install", "--quiet", "--no-deps", "--target", str(package), str(RELEASE)]
+        subprocess.run([sys.executable, "-m", *install], check=True)
+    pairs = []
+    for game, bots, games in TABLES:
+        line = f"run --game {game} --bots {bots} --players 4 --games {games} --deals independent"
+        pairs.append(commands(f"{game} {bots}", line, games))
+    for game in ["catching-farmers", "beaver-gang"]:
+        rate = partial(steps, game)
+        pairs.append((f"{game} vector_env steps", COMMIT, rate, partial(rate, package)))
+    side_by_side(pairs, SPEED / "release.csv")
+
+
+def main() -> None:
+    unpack_release()
+    build(RELEASE)
+    build()
+    if sys.argv[1:] == ["exploit"]:
+        measure_exploit()
+    else:
+        measure_tables()
+
+
+if __name__ == "__main__":
+    main()
