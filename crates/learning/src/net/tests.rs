@@ -136,7 +136,7 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
 
 #[test]
 fn values_stay_finite_after_a_very_long_round_of_unlikely_play() {
-    let game = BeaverGang::from_spec("beaver-gang", 6).unwrap();
+    let game = BeaverGang::from_spec("beaver-gang:turn-limit=1000", 6).unwrap();
     let mut rng = Rng::new(1);
     let mut log = Vec::new();
     let mut play = Match::new(game, Seed::new(1), |event| log.push(event));
