@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use cardlab_bots::{Bot, BotError, Recipe, Turn};
 use cardlab_engine::beaver_gang::BeaverGang;
 use cardlab_engine::catching_farmers::CatchingFarmers;
-use cardlab_engine::{Game, Match, Rng, Seat, Seed};
+use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
 
 use crate::{Chooser, Encoded, Encoding, Learning, Outputs, Reward};
 
@@ -122,5 +122,26 @@ fn a_refused_reset_changes_nothing() {
     for deal in [DEAL, "{}"] {
         assert!(single.reset(2, 0, Some(deal)).is_err());
         assert_eq!(single.render(), before);
+    }
+}
+
+#[test]
+fn beaver_gangs_masks_and_numbers_agree_with_its_lists_of_legal_actions() {
+    let mut rng = Rng::new(3);
+    for players in 2..=6 {
+        let game = BeaverGang::from_spec("beaver-gang:rounds=40", players).unwrap();
+        let mut play = Match::new(game, Seed::new(1), |_| {});
+        while play.to_act().is_some() || play.next_round(|_| {}) {
+            let (seat, legal) = (play.to_act().unwrap(), play.legal());
+            let mut mask = vec![0; game.shape().actions];
+            game.mask(legal, seat, &mut mask);
+            for number in 0..mask.len() + 40 {
+                let listed =
+                    legal.iter().find(|&action| game.action_number(action, seat) == number);
+                assert_eq!(game.find_action(legal, seat, number), listed);
+                assert_eq!(mask.get(number) == Some(&1), listed.is_some());
+            }
+            play.play(legal.get(rng.below(legal.len())), |_| {});
+        }
     }
 }

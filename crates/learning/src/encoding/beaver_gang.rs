@@ -3,9 +3,9 @@
 use cardlab_bots::Tracker;
 use cardlab_bots::beaver_gang::Worlds;
 use cardlab_engine::beaver_gang::{
-    Action, BeaverGang, Card, Counts, Event, PerPlace, Place, Slot, State, View,
+    Action, BeaverGang, Card, Counts, Event, Legal, PerPlace, Place, Slot, State, View,
 };
-use cardlab_engine::{Game, InputError, Rng, Seat};
+use cardlab_engine::{Actions, Game, InputError, Rng, Seat};
 
 use super::{Encoding, Knowledge, Part, Parts, Shape};
 
@@ -16,6 +16,30 @@ const STAGES: usize = 6;
 const FACTS: usize = 6;
 /// Four nines.
 const WORST_SCORE: i32 = 36;
+
+/// All actions but the exchanges, in the order of their numbers.
+const PLAIN_ACTIONS: [Action; 16] = {
+    use Action::*;
+    let [a, b, c, d] = Slot::ALL;
+    [
+        Take(a),
+        Take(b),
+        Take(c),
+        Take(d),
+        Draw,
+        Keep(a),
+        Keep(b),
+        Keep(c),
+        Keep(d),
+        Peek(a),
+        Peek(b),
+        Peek(c),
+        Peek(d),
+        Discard,
+        Knock,
+        Pass,
+    ]
+};
 
 const FLAGS: [f32; 2] = [0.0, 1.0];
 static NINTHS: [f32; 256] = shares(9);
@@ -188,6 +212,35 @@ impl Encoding for BeaverGang {
         let view = self.view(&dealt, Seat::default());
         let displays: Vec<_> = Seat::all(self.players()).map(|seat| dealt.display(seat)).collect();
         State::from_displays(self, view.starter(), &displays, view.top(), chance)
+    }
+
+    #[inline]
+    fn find_action(&self, legal: Legal, seat: Seat, number: usize) -> Option<Action> {
+        let steps = number / PLAIN_ACTIONS.len();
+        let action = match PLAIN_ACTIONS.get(number) {
+            Some(&action) => action,
+            None if steps >= self.players() => return None,
+            None => {
+                let other = seat.ahead(steps, self.players());
+                Action::Exchange(
+                    Slot::new(number / SLOTS % SLOTS),
+                    other,
+                    Slot::new(number % SLOTS),
+                )
+            }
+        };
+        legal.contains(action).then_some(action)
+    }
+
+    #[inline]
+    fn mask(&self, legal: Legal, seat: Seat, out: &mut [i8]) {
+        let (plain, exchanges) = out.split_at_mut(PLAIN_ACTIONS.len());
+        for (entry, action) in plain.iter_mut().zip(PLAIN_ACTIONS) {
+            *entry = legal.contains(action).into();
+        }
+        if legal.contains(Action::Exchange(Slot::ALL[0], seat.left(self.players()), Slot::ALL[0])) {
+            exchanges.fill(1);
+        }
     }
 
     #[inline]

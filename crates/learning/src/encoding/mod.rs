@@ -77,7 +77,13 @@ pub trait Encoding: Game {
         legal.iter().for_each(|action| out[self.action_number(action, seat)] = 1);
     }
 
-    /// The action with this `number`, if it is legal.
+    /// The one of `legal` that has this `number`.
+    fn find_action(&self, legal: Self::Actions, seat: Seat, number: usize) -> Option<Self::Action> {
+        legal.iter().find(|&action| self.action_number(action, seat) == number)
+    }
+
+    /// The same, or an error that lists the legal actions.
+    #[inline]
     fn legal_action(
         &self,
         legal: Self::Actions,
@@ -92,7 +98,9 @@ pub trait Encoding: Game {
                 "action {number} is not legal; the legal actions are: {numbers}"
             ))
         };
-        legal.iter().find(|&action| number_of(action) as i64 == number).ok_or_else(refuse)
+        let action =
+            usize::try_from(number).ok().and_then(|number| self.find_action(legal, seat, number));
+        action.ok_or_else(refuse)
     }
 }
 

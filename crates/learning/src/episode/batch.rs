@@ -73,8 +73,7 @@ impl<G: Encoding> Station<G> {
                     let action = self.bots[usize::from(self.order[seat])]
                         .act(&episode.play, &episode.log)?;
                     episode
-                        .play
-                        .try_play(action, |event| episode.log.push(event))
+                        .try_play(action)
                         .map_err(|illegal| BotError::new(illegal.to_string()))?;
                 }
                 None => {
@@ -128,12 +127,15 @@ impl<G: Encoding> Games<G> {
         } else if self.stations[0].games == 0 {
             return Err(InputError::new("call reset before step"));
         }
-        let action = |index: usize| {
-            let episode = &self.stations[index].episode;
-            let action = (!episode.is_over).then(|| episode.action(numbers[index]));
-            action.transpose().map_err(|error| error.within(format!("game {index}")))
-        };
-        (0..count).map(action).collect()
+        let mut actions = Vec::with_capacity(count);
+        for (index, (Station { episode, .. }, &number)) in
+            self.stations.iter().zip(numbers).enumerate()
+        {
+            let action = (!episode.is_over).then(|| episode.action(number));
+            actions
+                .push(action.transpose().map_err(|error| error.within(format!("game {index}")))?);
+        }
+        Ok(actions)
     }
 }
 
@@ -165,7 +167,7 @@ impl<G: Encoding> Batch for Games<G> {
             let failed = |error| BatchError::Bot(index, error);
             let episode = &mut station.episode;
             match actions[index] {
-                Some(action) => episode.play.play(action, |event| episode.log.push(event)),
+                Some(action) => episode.try_play(action).expect("the action was checked"),
                 None => station.start(&self.game, self.seed, index).map_err(failed)?,
             }
             rewards[index] = station.advance(self.reward).map_err(failed)?;

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use cardlab_bots::Listener;
-use cardlab_engine::{InputError, Match, PerSeat, Seat, Seed, WIN, lead, round_chance, win_shares};
+use cardlab_engine::{
+    IllegalAction, InputError, Match, PerSeat, Seat, Seed, WIN, lead, round_chance, win_shares,
+};
 
 use crate::encoding::{Encoding, Knowledge};
 
@@ -38,13 +39,16 @@ pub(super) fn game_seed(seed: u64, place: usize, number: u64) -> Seed {
 
 /// A seat that a learner holds.
 struct Learner<G: Encoding> {
-    listener: Listener,
+    seat: Seat,
     memory: G::Memory,
 }
 
 impl<G: Encoding> Learner<G> {
-    fn catch_up(&mut self, log: &[G::Event]) {
-        self.listener.news::<G>(log).for_each(|event| G::remember(&mut self.memory, event));
+    #[inline(always)]
+    fn hear(&mut self, event: &G::Event) {
+        if G::sees(self.seat, event) {
+            G::remember(&mut self.memory, event);
+        }
     }
 }
 
@@ -60,19 +64,44 @@ impl<G: Encoding> Episode<G> {
     pub fn new(game: &G, seed: Seed, learners: impl Iterator<Item = Seat>) -> Self {
         let mut log = Vec::with_capacity(128);
         let play = Match::new(game.clone(), seed.child(0), |event| log.push(event));
-        let learner = |seat| Learner { listener: Listener::new(seat), memory: game.memory() };
-        Self { play, log, is_over: false, learners: learners.map(learner).collect() }
+        Self::dealt(play, log, learners)
     }
 
     /// The game of `seed`, for all seats, but with the cards of `deal` in its first round.
     pub fn with_deal(game: &G, seed: Seed, mut deal: G::Deal) -> Result<Self, InputError> {
-        let mut episode = Self::new(game, seed, Seat::all(game.players()));
-        episode.log.clear();
-        let first = episode.play.first_seat();
-        let dealt = game.restore(0, first, &mut deal, |event| episode.log.push(event))?;
+        let mut log = Vec::new();
+        let play = Match::new(game.clone(), seed.child(0), |_| {});
+        let dealt = game.restore(0, play.first_seat(), &mut deal, |event| log.push(event))?;
         let state = game.with_chance(dealt, round_chance(seed.child(0), 0))?;
-        episode.play = episode.play.with_state(state);
-        Ok(episode)
+        Ok(Self::dealt(play.with_state(state), log, Seat::all(game.players())))
+    }
+
+    fn dealt(play: Match<G>, log: Vec<G::Event>, learners: impl Iterator<Item = Seat>) -> Self {
+        let learners =
+            learners.map(|seat| Learner { seat, memory: play.game().memory() }).collect();
+        let mut episode = Self { play, log, is_over: false, learners };
+        episode.show_deal();
+        episode
+    }
+
+    fn show_deal(&mut self) {
+        for learner in &mut self.learners {
+            self.log.iter().for_each(|event| learner.hear(event));
+        }
+    }
+
+    /// The learners hear each event where it is made. Its kind is known there, and costs no branch.
+    pub fn try_play(&mut self, action: G::Action) -> Result<(), IllegalAction> {
+        self.play.try_play(
+            action,
+            #[inline(always)]
+            |event| {
+                self.log.push(event);
+                for learner in &mut self.learners {
+                    learner.hear(&event);
+                }
+            },
+        )
     }
 
     /// The action with this `number`, if the seat to act may play it.
@@ -97,19 +126,15 @@ impl<G: Encoding> Episode<G> {
         if self.is_over {
             return;
         }
-        for learner in &mut self.learners {
-            learner.catch_up(&self.log);
-            learner.listener.next_round();
-        }
         self.log.clear();
         self.play.next_round(|event| self.log.push(event));
+        self.show_deal();
     }
 
     /// Fills the observation and the mask of the learner with this index.
-    pub fn observe(&mut self, learner: usize, observation: &mut [f32], mask: &mut [i8]) {
-        let learner = &mut self.learners[learner];
-        learner.catch_up(&self.log);
-        let seat = learner.listener.seat;
+    pub fn observe(&self, learner: usize, observation: &mut [f32], mask: &mut [i8]) {
+        let learner = &self.learners[learner];
+        let seat = learner.seat;
         let play = &self.play;
         let known = Knowledge {
             view: &play.view(seat),

@@ -74,7 +74,7 @@ impl<G: Encoding> Single for OneGame<G> {
     fn step(&mut self, number: i64) -> Result<Vec<f32>, InputError> {
         let mut rewards = PerSeat::new(self.game().players());
         let episode = &mut self.episode;
-        episode.play.play(episode.action(number)?, |event| episode.log.push(event));
+        episode.try_play(episode.action(number)?).expect("the action was checked");
         if episode.play.to_act().is_none() {
             episode.end_round(self.reward, &mut rewards);
         }
