@@ -88,6 +88,7 @@ impl CardSet {
     ///
     /// # Panics
     /// If `size` is more than a hand of five.
+    #[inline]
     pub fn subsets(self, size: usize) -> impl ExactSizeIterator<Item = Self> {
         self.patterns(size).iter().map(move |&pattern| self.deposit(pattern))
     }

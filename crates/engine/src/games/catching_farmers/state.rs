@@ -15,6 +15,10 @@ pub(super) struct Tricks {
     /// The cards in the order played, of which `played` are filled.
     pub plays: [Card; Card::NUM],
     pub played: u8,
+    /// The same cards as a set.
+    pub gone: CardSet,
+    /// Four bits for each seat: the suits that it has failed to follow.
+    pub voids: u32,
     /// How many of them lie in the current trick.
     pub in_trick: u8,
     pub trick: CardSet,
@@ -103,6 +107,8 @@ impl State {
             to_act: leader,
             plays: [Card::default(); Card::NUM],
             played: 0,
+            gone: CardSet::EMPTY,
+            voids: 0,
             in_trick: 0,
             trick: CardSet::EMPTY,
             led: CardSet::EMPTY,
@@ -126,6 +132,7 @@ impl State {
         self.hands[seat.index()] -= cards;
         tricks.plays[usize::from(tricks.played)] = card;
         tricks.played += 1;
+        tricks.gone |= cards;
         tricks.trick |= cards;
         events(Event::Played { seat, card });
 
@@ -135,6 +142,8 @@ impl State {
             tricks.best_seat = seat;
         } else {
             let heads = (cards & tricks.led) > tricks.best;
+            let void = select_unpredictable(tricks.led.contains(card), 0, tricks.led.bits() & 0xf);
+            tricks.voids |= void << (4 * seat.index());
             tricks.best = select_unpredictable(heads, cards, tricks.best);
             tricks.best_seat = select_unpredictable(heads, seat, tricks.best_seat);
         }

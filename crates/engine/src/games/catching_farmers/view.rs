@@ -104,31 +104,22 @@ impl View {
     /// The cards played in this round, in order, each with its seat.
     pub fn plays(&self) -> impl Iterator<Item = (Seat, Card)> {
         let players = self.players();
-        self.each_trick().flat_map(move |(leader, trick)| {
-            trick.iter().enumerate().map(move |(place, &card)| (leader.ahead(place, players), card))
-        })
-    }
-
-    /// Each trick's leader and cards, the current one included.
-    #[inline]
-    fn each_trick(&self) -> impl Iterator<Item = (Seat, &[Card])> {
-        let players = self.players();
         let mut next_leader = self.dealer().left(players);
-        self.cards_played().chunks(players).map(move |trick| {
+        self.cards_played().chunks(players).flat_map(move |trick| {
             let leader = next_leader;
             let led = trick[0].suit().cards();
             let strength =
                 |place: usize| (CardSet::from(trick[place]) & led).bits() << 3 | place as u32;
             let winner = (0..trick.len()).map(strength).fold(0, u32::max) & 7;
             next_leader = leader.ahead(winner as usize, players);
-            (leader, trick)
+            trick.iter().enumerate().map(move |(place, &card)| (leader.ahead(place, players), card))
         })
     }
 
     /// The cards played in this round, the current trick included.
     #[inline]
     pub fn played(&self) -> CardSet {
-        self.cards_played().iter().copied().collect()
+        self.tricks.gone
     }
 
     /// The cards in the other seats' hands.
@@ -140,16 +131,9 @@ impl View {
     /// For each seat, all cards of the suits that it has failed to follow.
     #[inline]
     pub fn voids(&self) -> PerSeat<CardSet> {
-        let mut voids = PerSeat::new(self.players());
-        for (mut seat, trick) in self.each_trick() {
-            let led = trick[0].suit().cards();
-            for &card in &trick[1..] {
-                seat = seat.left(self.players());
-                voids[seat] |=
-                    std::hint::select_unpredictable(led.contains(card), CardSet::EMPTY, led);
-            }
-        }
-        voids
+        let suits = |seat: usize| self.tricks.voids.unbounded_shr(4 * seat as u32) & 0xf;
+        let voids = std::array::from_fn(|seat| CardSet::from_bits(suits(seat) * 0x1_1111));
+        PerSeat::from_array(self.players(), voids)
     }
 
     /// How many cards `seat` holds.
