@@ -34,7 +34,6 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
             done
             reply catching-farmers mc --games 100k --steps 5M
             reply beaver-gang mc --games 20k --steps 500k
-            reply beaver-gang heuristic --games 200k --aim win
         } | awk 'NR == 1 || !/^game,/' >results/reply.csv.part
         mv results/reply.csv.part results/reply.csv
         continue
