@@ -1,7 +1,8 @@
 """Measures this source beside the first release, on one thread: python3 benches/release.py
 
 It needs the git history, and stops if the two give different results. With `exploit` as an
-argument it measures the best reply to `memory`, which takes the release several minutes.
+argument it measures the best reply to `memory`. That takes the release many minutes, so it uses
+all cores and counts their processor time.
 """
 
 import csv
@@ -9,6 +10,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -33,14 +35,22 @@ TABLES = [
     ("beaver-gang", "mc,memory", 4000),
 ]
 
+Clock = Callable[[], float]
+
 first_results: dict[str, list[dict[str, str]]] = {}
 
 
-def timed(line: str, units: int, source: Path) -> float:
+def processor_time() -> float:
+    """The seconds that the finished commands have had on all cores."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def timed(line: str, units: int, clock: Clock, source: Path) -> float:
     """The rate of a whole command, start-up included."""
-    start = time.perf_counter()
-    output = cardlab(*line.split(), "--threads", "1", "--out", "-", source=source).stdout
-    seconds = time.perf_counter() - start
+    start = clock()
+    output = cardlab(*line.split(), "--out", "-", source=source).stdout
+    seconds = clock() - start
     rows = list(csv.DictReader(output.splitlines()))
     # A later version may add columns.
     for row, first in zip(rows, first_results.setdefault(line, rows), strict=True):
@@ -49,8 +59,9 @@ def timed(line: str, units: int, source: Path) -> float:
     return units / seconds
 
 
-def commands(work: str, line: str, units: int) -> tuple[str, str, Rate, Rate]:
-    return work, COMMIT, partial(timed, line, units, ROOT), partial(timed, line, units, RELEASE)
+def commands(work: str, line: str, units: int, clock: Clock) -> tuple[str, str, Rate, Rate]:
+    rate = partial(timed, line, units, clock)
+    return work, COMMIT, partial(rate, ROOT), partial(rate, RELEASE)
 
 
 def steps(game: str, *folders: Path) -> float:
@@ -69,7 +80,7 @@ def unpack_release() -> None:
 
 def measure_exploit() -> None:
     line = f"exploit --game catching-farmers --bot memory --hands {HANDS}"
-    pair = commands("catching-farmers best reply to memory, in hands", line, HANDS)
+    pair = commands("catching-farmers best reply to memory, in hands", line, HANDS, processor_time)
     side_by_side([pair], SPEED / "release-exploit.csv", repeats=1)
 
 
@@ -82,7 +93,7 @@ def measure_tables() -> None:
     pairs = []
     for game, bots, games in TABLES:
         line = f"run --game {game} --bots {bots} --players 4 --games {games} --deals independent"
-        pairs.append(commands(f"{game} {bots}", line, games))
+        pairs.append(commands(f"{game} {bots}", f"{line} --threads 1", games, time.perf_counter))
     for game in ["catching-farmers", "beaver-gang"]:
         rate = partial(steps, game)
         pairs.append((f"{game} vector_env steps", COMMIT, rate, partial(rate, package)))
