@@ -2,11 +2,15 @@
 
 cardlab run --game beaver-gang --bots mine,random --players 4 \\
     --exec "mine=python3 examples/python/beaver_bot.py"
+
+An argument is the highest sum with which it knocks, for `cardlab tune`.
 """
 
 import json
 import sys
 from typing import Any
+
+KNOCK = 12
 
 
 def worth(card: str | None) -> int:
@@ -14,10 +18,10 @@ def worth(card: str | None) -> int:
     return int(card) if card is not None and card.isdigit() else 5
 
 
-def choose(seat: int, view: dict[str, Any], legal: list[str]) -> str:
+def choose(seat: int, view: dict[str, Any], legal: list[str], knock: int = KNOCK) -> str:
     own = view["displays"][seat]
     worst = max(range(4), key=lambda slot: worth(own[slot]))
-    wishes = ["knock"] if sum(map(worth, own)) <= 12 else ["pass"]
+    wishes = ["knock"] if sum(map(worth, own)) <= knock else ["pass"]
     if worth(view["top"]) < min(4, worth(own[worst])):
         wishes.append(f"take:{worst}")
     if worth(view["held"]) < worth(own[worst]):
@@ -28,7 +32,8 @@ def choose(seat: int, view: dict[str, Any], legal: list[str]) -> str:
 
 
 if __name__ == "__main__":
+    knock = int(sys.argv[1]) if sys.argv[1:] else KNOCK
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "act":
-            print(choose(message["seat"], message["view"], message["legal"]), flush=True)
+            print(choose(message["seat"], message["view"], message["legal"], knock), flush=True)

@@ -97,6 +97,10 @@ pub fn seed() -> Arg {
     number("seed", "Decides the deals; below 2^53 [default: 1]")
 }
 
+pub fn own_seed() -> Arg {
+    number("seed", "Its deals are apart from those of `run` [default: 1]")
+}
+
 pub fn deals() -> Arg {
     flag(
         "deals",
@@ -154,5 +158,21 @@ pub fn execution(out: Arg) -> Vec<Arg> {
         switch("resume", "Go on from the checkpoint beside --out, or start if there is none")
             .conflicts_with("restart"),
         switch("restart", "Drop the checkpoint beside --out"),
+    ]
+}
+
+/// Those that decide a comparison's verdict.
+pub fn question() -> Vec<Arg> {
+    let above = "Ask whether the difference is more than X: 0.005 is half a point of win rate";
+    let margin = "The largest difference that counts as equivalent [default: 0.005; of lead, 0.1]";
+    vec![
+        flag(
+            "on",
+            "WHAT",
+            "What decides: wins (default), or lead, the points ahead of the others' mean",
+        ),
+        number("above", above).value_name("X"),
+        number("margin", margin).value_name("X"),
+        number("alpha", "The chance of a false verdict [default: 0.05]").value_name("X"),
     ]
 }

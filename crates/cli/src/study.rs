@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use cardlab_tournament::Error;
-use cardlab_tournament::settings::Shard;
 use cardlab_tournament::settings::count::grouped;
+use cardlab_tournament::settings::{Kind, Shard};
 use cardlab_tournament::storage::is_standard_output;
 use cardlab_tournament::studies::{Request, Unfinished};
 use clap::Arg;
@@ -23,6 +23,21 @@ pub struct Account<'a> {
     pub threads: usize,
     pub outputs: Vec<&'a Path>,
     pub shard: Option<Shard>,
+}
+
+/// A study whose positional arguments are either the settings `keys`, or one experiment file.
+pub fn of_bots_or_file(call: &Call<'_>, kind: Kind, keys: &[&str]) -> Result<Request, Error> {
+    let given: Vec<&str> = keys.iter().filter_map(|key| call.text(key)).collect();
+    match given[..] {
+        [file] if file.to_lowercase().ends_with(".toml") => {
+            Request::new(kind, Some(Path::new(file)))
+        }
+        _ => {
+            let mut request = Request::new(kind, None)?;
+            keys.iter().zip(given).try_for_each(|(key, text)| request.set(key, text))?;
+            Ok(request)
+        }
+    }
 }
 
 /// Plays `request`, with those of `flags` that were given.

@@ -37,7 +37,7 @@ pub use games::{beaver_gang, catching_farmers};
 pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
 pub use spec::{
-    Declaration, LabelledSpec, NumberError, Param, Settings, Spec, real_number, split_list,
-    whole_number,
+    Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec, normal_key, real_number,
+    split_list, undeclared, whole_number,
 };
 pub use text::{excerpt, one_line, printable};

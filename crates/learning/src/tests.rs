@@ -64,7 +64,7 @@ fn check<G: Encoding>(game: &G, seed: u64) {
     assert!((paid - 1.0).abs() < 1e-6);
 
     let others = Encoded.observer(game, Arc::new(Witness::default()));
-    let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others).unwrap();
+    let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others);
     let mut batch = Encoded.batch(game, &vec![others; game.players() - 1], 1, Reward::Win).unwrap();
     let learner = Witness::default();
     let mut action = None;

@@ -35,3 +35,27 @@ impl Monitor for Unmetered<'_> {
         self.0.is_interrupted()
     }
 }
+
+/// A monitor for one part of a study.
+pub(crate) struct Part<'a> {
+    pub monitor: &'a mut dyn Monitor,
+    /// What is done before this part, and what there is to do in all.
+    pub before: u64,
+    pub total: u64,
+    /// What one of the part's own units counts for.
+    pub weight: u64,
+}
+
+impl Monitor for Part<'_> {
+    fn note(&mut self, note: &str) {
+        self.monitor.note(note);
+    }
+
+    fn progress(&mut self, done: u64, _total: u64) {
+        self.monitor.progress(self.before + done * self.weight, self.total);
+    }
+
+    fn is_interrupted(&mut self) -> bool {
+        self.monitor.is_interrupted()
+    }
+}

@@ -3,21 +3,21 @@
 use cardlab_engine::{Game, Param};
 
 use crate::api::{Bot, Policy, Rollout};
-use crate::roster::{BotKind, BotMaker, PolicyMaker};
+use crate::roster::{BotKind, BotMaker, PolicyMaker, Setup};
 
 /// The `memory` bot of a game: `policy` at full recall and in playouts, else `forgetful`.
 pub(super) fn kind<G: Game, P: Policy<G>, B: Bot<G>>(
-    policy: fn(f64) -> P,
-    forgetful: fn(f64) -> B,
+    policy: fn(&Setup<'_, G>, f64) -> P,
+    forgetful: fn(&Setup<'_, G>, f64) -> B,
 ) -> BotKind<G> {
     let kind = BotKind::of_maker("memory", 1, true, move |setup| {
         let recall = setup.number("recall");
         Ok(if recall == 1.0 {
-            Box::new(PolicyMaker(policy(recall)))
+            Box::new(PolicyMaker(policy(setup, recall)))
         } else {
             Box::new(BotMaker {
-                bot: forgetful(recall),
-                rollout: Some(Rollout::new(policy(recall))),
+                bot: forgetful(setup, recall),
+                rollout: Some(Rollout::new(policy(setup, recall))),
             })
         })
     });

@@ -56,7 +56,7 @@ impl Guest {
         spec: &Spec,
         options: &Settings,
         stop: &Arc<AtomicBool>,
-    ) -> Result<Recipe<G>, InputError> {
+    ) -> Recipe<G> {
         let invitation = Invitation {
             connect: Arc::clone(&self.0),
             options: options.clone(),

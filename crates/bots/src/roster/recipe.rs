@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
+use cardlab_engine::{Game, InputError, Settings, Spec, undeclared};
 
 use crate::api::{AnyBot, Bot, Policy, Rollout};
 use crate::table::{BotPlayer, Player, PolicyPlayer, Seated, Table, mixed_table};
@@ -22,24 +22,19 @@ pub struct Recipe<G: Game> {
 }
 
 impl<G: Game> Recipe<G> {
-    /// The recipe of a `bot` that is in no roster, and has no parameters.
-    pub fn of_bot(spec: &Spec, version: &str, bot: impl Bot<G>) -> Result<Self, InputError> {
+    /// The recipe of a `bot` that is in no roster, and was made for this `spec`.
+    pub fn of_bot(spec: &Spec, version: &str, bot: impl Bot<G>) -> Self {
         Self::of_maker(spec, version, BotMaker { bot, rollout: None })
     }
 
-    pub(crate) fn of_maker(
-        spec: &Spec,
-        version: &str,
-        maker: impl Maker<G> + 'static,
-    ) -> Result<Self, InputError> {
-        let declaration = Declaration { name: spec.name(), noun: "parameter", params: &[] };
-        Ok(Self {
-            settings: declaration.resolve(spec, &|_| unreachable!("it has no parameters"))?,
+    pub(crate) fn of_maker(spec: &Spec, version: &str, maker: impl Maker<G> + 'static) -> Self {
+        Self {
+            settings: undeclared(spec),
             version: version.to_owned(),
             is_deterministic: false,
             has_lanes: false,
             maker: Arc::new(maker),
-        })
+        }
     }
 
     /// One player.

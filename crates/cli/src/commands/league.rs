@@ -1,6 +1,7 @@
 //! `cardlab league`.
 
 use cardlab_tournament::Error;
+use cardlab_tournament::settings::Kind;
 use cardlab_tournament::studies::Request;
 use clap::Command;
 
@@ -27,7 +28,7 @@ pub fn define() -> Command {
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
-    let mut request = Request::run(call.path("file"))?;
+    let mut request = Request::new(Kind::Run, call.path("file"))?;
     request.set("league", "true")?;
     study::play(call, request, &settings())
 }

@@ -7,10 +7,12 @@ mod league;
 mod list;
 mod merge;
 mod play;
+mod rate;
 mod replay;
 mod report;
 mod run;
 mod train;
+mod tune;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -32,6 +34,8 @@ struct Subcommand {
 const ALL: &[Subcommand] = &[
     Subcommand { define: run::define, run: run::run },
     Subcommand { define: compare::define, run: compare::run },
+    Subcommand { define: tune::define, run: tune::run },
+    Subcommand { define: rate::define, run: rate::run },
     Subcommand { define: league::define, run: league::run },
     Subcommand { define: merge::define, run: merge::run },
     Subcommand { define: report::define, run: report::run },

@@ -1,6 +1,7 @@
 //! `cardlab run`.
 
 use cardlab_tournament::Error;
+use cardlab_tournament::settings::Kind;
 use cardlab_tournament::studies::Request;
 use clap::{Arg, Command};
 
@@ -39,5 +40,5 @@ pub fn settings() -> Vec<Arg> {
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
-    study::play(call, Request::run(call.path("file"))?, &settings())
+    study::play(call, Request::new(Kind::Run, call.path("file"))?, &settings())
 }

@@ -40,7 +40,7 @@ fn settings() -> Vec<Arg> {
         ),
         flag("aim", "AIM", "What the learner plays for: win (default) or points"),
         number("steps", "The learner's decisions, forced ones not counted [default: 40M]"),
-        number("seed", "Its deals are apart from those of `run` [default: 1]"),
+        flags::own_seed(),
         output("log", "Write the learning curve as a CSV, for `report`"),
     ];
     let out = output("out", "Write the weights to this file").required(true);

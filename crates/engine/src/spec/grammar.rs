@@ -152,7 +152,8 @@ fn split(text: &str, separator: char) -> Result<Vec<&str>, InputError> {
     Ok(parts)
 }
 
-fn normal_key(key: &str) -> String {
+/// A key as specs keep it: in lower case, with hyphens.
+pub fn normal_key(key: &str) -> String {
     key.trim().to_lowercase().replace('_', "-")
 }
 

@@ -12,6 +12,7 @@ pub struct Param {
     about: &'static str,
     pub(super) default: String,
     default_text: Option<&'static str>,
+    pub(super) is_late: bool,
     domain: Domain,
 }
 
@@ -19,15 +20,42 @@ pub struct Param {
 enum Domain {
     Integers { count: usize, range: RangeInclusive<i64> },
     Number(RangeInclusive<f64>),
+    Multiple { step: f64, range: RangeInclusive<f64> },
     Choice(&'static [&'static str]),
     SeatOrCut { players: usize },
     Bot,
     Path,
 }
 
+/// The values of a parameter, as a search needs to know them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Span {
+    /// The numbers in a range: all of them, or the multiples of a step.
+    Numbers(RangeInclusive<f64>, Option<f64>),
+    /// Some texts.
+    Choices(Vec<String>),
+}
+
+impl Span {
+    /// That of `param`, if it takes one number or one of some words.
+    pub fn of(param: &Param) -> Option<Self> {
+        match &param.domain {
+            Domain::Integers { count: 1, range } => {
+                Some(Self::Numbers(*range.start() as f64..=*range.end() as f64, Some(1.0)))
+            }
+            Domain::Number(range) => Some(Self::Numbers(range.clone(), None)),
+            Domain::Multiple { step, range } => Some(Self::Numbers(range.clone(), Some(*step))),
+            Domain::Choice(words) => {
+                Some(Self::Choices(words.iter().map(|&word| word.to_owned()).collect()))
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Param {
     fn new(name: &'static str, default: String, domain: Domain) -> Self {
-        Self { name, about: "", default, default_text: None, domain }
+        Self { name, about: "", default, default_text: None, is_late: false, domain }
     }
 
     /// A whole number.
@@ -43,6 +71,16 @@ impl Param {
     /// A real number.
     pub fn number(name: &'static str, default: f64, range: RangeInclusive<f64>) -> Self {
         Self::new(name, default.to_string(), Domain::Number(range))
+    }
+
+    /// A real number that is a multiple of `step`.
+    pub fn multiple(
+        name: &'static str,
+        default: f64,
+        range: RangeInclusive<f64>,
+        step: f64,
+    ) -> Self {
+        Self::new(name, default.to_string(), Domain::Multiple { step, range })
     }
 
     /// One of some lower-case `words`, of which the first is the default.
@@ -79,6 +117,14 @@ impl Param {
         self
     }
 
+    /// Keeps it out of full specs while it has its default, so that runs which were stored before
+    /// it was added still resume and merge.
+    #[must_use]
+    pub fn added_later(mut self) -> Self {
+        self.is_late = true;
+        self
+    }
+
     /// The key in a spec.
     pub fn name(&self) -> &'static str {
         self.name
@@ -108,6 +154,9 @@ impl Param {
                 )
             }
             Domain::Number(range) => format!("a number from {} to {}", range.start(), range.end()),
+            Domain::Multiple { step, range } => {
+                format!("a multiple of {step} from {} to {}", range.start(), range.end())
+            }
             Domain::Choice(words) => words.join(" or "),
             Domain::SeatOrCut { .. } => "cut or a seat's number, from 0".to_owned(),
             Domain::Path => "a file's path, in brackets".to_owned(),
@@ -150,6 +199,11 @@ impl Param {
             }
             Domain::Number(range) => {
                 real_number(text).filter(|x| range.contains(x)).map(|x| x.to_string())
+            }
+            Domain::Multiple { step, range } => {
+                let is_on_step = |x: &f64| (x / step - (x / step).round()).abs() < 1e-9;
+                let number = real_number(text).filter(|x| range.contains(x));
+                number.filter(is_on_step).map(|x| x.to_string())
             }
             Domain::Choice(words) => {
                 let word = text.replace('_', "-");

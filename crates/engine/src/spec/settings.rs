@@ -13,11 +13,12 @@ pub struct Settings {
     values: Vec<Setting>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Setting {
-    key: &'static str,
+    key: String,
     text: String,
     is_default: bool,
+    is_late: bool,
     is_path: bool,
     nested: Option<Settings>,
 }
@@ -52,17 +53,36 @@ impl Declaration<'_> {
                 text = settings.short_spec();
                 inner = Some(settings);
             }
-            let is_default = text == param.default;
-            Ok(Setting { key, is_default, is_path: param.is_path(), text, nested: inner })
+            Ok(Setting {
+                key: key.to_owned(),
+                is_default: text == param.default,
+                is_late: param.is_late,
+                is_path: param.is_path(),
+                text,
+                nested: inner,
+            })
         };
         let values: Result<Vec<_>, InputError> = self.params.iter().map(setting).collect();
-        let mut values = values.map_err(|error| error.within(self.name))?;
-        values.sort_by_key(|setting| setting.key);
-        Ok(Settings { name: self.name.to_owned(), values })
+        Ok(Settings::new(self.name, values.map_err(|error| error.within(self.name))?))
     }
 }
 
+/// The settings of a bot that declares nothing, such as an outside program: all that `spec` gives.
+pub fn undeclared(spec: &Spec) -> Settings {
+    let setting = |(key, text): (&str, &str)| Setting {
+        key: key.to_owned(),
+        text: text.to_owned(),
+        ..Setting::default()
+    };
+    Settings::new(spec.name(), spec.options().map(setting).collect())
+}
+
 impl Settings {
+    fn new(name: &str, mut values: Vec<Setting>) -> Self {
+        values.sort_by(|a, b| a.key.cmp(&b.key));
+        Self { name: name.to_owned(), values }
+    }
+
     /// The game's or bot's name.
     pub fn name(&self) -> &str {
         &self.name
@@ -76,9 +96,11 @@ impl Settings {
         })
     }
 
-    /// The spec with every option spelled out.
+    /// The spec with every option spelled out, but for the defaults of those
+    /// [added later](Param::added_later).
     pub fn full_spec(&self) -> String {
-        self.values.iter().fold(self.name.clone(), |spec, setting| {
+        let shown = self.values.iter().filter(|setting| !(setting.is_late && setting.is_default));
+        shown.fold(self.name.clone(), |spec, setting| {
             let text = setting.nested.as_ref().map_or(setting.text.clone(), Self::full_spec);
             format!("{spec}:{}={}", setting.key, bracket(&text))
         })
@@ -92,7 +114,7 @@ impl Settings {
 
     /// Every key with its value as text, sorted by key.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.values.iter().map(|setting| (setting.key, setting.text.as_str()))
+        self.values.iter().map(|setting| (setting.key.as_str(), setting.text.as_str()))
     }
 
     fn setting(&self, key: &str) -> &Setting {
@@ -116,7 +138,7 @@ impl Settings {
         self.word(key).split('/').map(number).collect()
     }
 
-    /// The value of a [`Param::number`].
+    /// The value of a [`Param::number`] or a [`Param::multiple`].
     pub fn number(&self, key: &str) -> f64 {
         self.word(key).parse().expect("the parameter is declared as a number")
     }

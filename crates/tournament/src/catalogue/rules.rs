@@ -8,7 +8,8 @@ use cardlab_bots::{
     FastPaths, Hand, LaneTable, Person, Recipe, Roster, Table, mixed_table, seat_person,
 };
 use cardlab_engine::{
-    Colour, Game, GameInfo, InputError, PerSeat, Replay, Rng, Seat, Settings, Spec, split_list,
+    Colour, Game, GameInfo, InputError, Param, PerSeat, Replay, Rng, Seat, Settings, Spec,
+    split_list,
 };
 use cardlab_learning::{Batch, Learning, NET, Reward, Single};
 use serde_json::Value;
@@ -65,6 +66,8 @@ pub trait Rules: Any + Send + Sync {
     fn colour(&self, word: &str) -> Option<Colour>;
     /// The names of the game's own bots.
     fn bot_names(&self) -> Vec<&'static str>;
+    /// The parameters of the game's own bot with this name.
+    fn params(&self, bot: &str) -> &[Param];
     /// The bot that stands for plain play, and that no user can replace.
     fn baseline(&self) -> &'static str {
         if self.bot_names().contains(&"heuristic") { "heuristic" } else { "random" }
@@ -150,11 +153,11 @@ impl<G: Game> GameRules<G> {
         spec: &Spec,
         stop: &Arc<AtomicBool>,
     ) -> Result<Recipe<G>, InputError> {
-        let mut recipe = match &visitor.interface {
-            Interface::Messages(guest) => guest.recipe(spec, &self.options, stop)?,
+        let mut recipe = match visitor.interface_for(spec)? {
+            Interface::Messages(guest) => guest.recipe(spec, &self.options, stop),
             Interface::Observations(chooser) => {
-                let bot = self.learning()?.observer(&self.game, Arc::clone(chooser));
-                Recipe::of_bot(spec, "1", bot)?
+                let bot = self.learning()?.observer(&self.game, chooser);
+                Recipe::of_bot(spec, "1", bot)
             }
         };
         if let Some(version) = &visitor.version {
@@ -205,6 +208,11 @@ impl<G: Game> Rules for GameRules<G> {
 
     fn bot_names(&self) -> Vec<&'static str> {
         self.roster.kinds().iter().map(|kind| kind.name()).collect()
+    }
+
+    fn params(&self, bot: &str) -> &[Param] {
+        let kind = self.roster.kinds().iter().find(|kind| kind.name() == bot);
+        kind.map_or(&[], |kind| kind.params())
     }
 
     fn contestant(

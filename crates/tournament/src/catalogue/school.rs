@@ -53,7 +53,7 @@ impl<G: Game> School for GameSchool<G> {
 
     fn contestant(&self, pupil: &Pupil) -> Contestant {
         let bot = self.networks.bot(&self.game, pupil);
-        let recipe = "learner".parse().and_then(|spec| Recipe::of_bot(&spec, "1", bot));
+        let recipe = "learner".parse().map(|spec| Recipe::of_bot(&spec, "1", bot));
         Contestant { is_pupil: true, ..Contestant::new(recipe.expect("the name is plain")) }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cardlab_bots::Guest;
-use cardlab_engine::{InputError, excerpt};
+use cardlab_engine::{InputError, Spec, excerpt};
 use cardlab_learning::Chooser;
 
 const MAX_VERSION: usize = 100;
@@ -26,6 +26,8 @@ pub enum Origin {
     Object(String),
 }
 
+type Variants = dyn Fn(&Spec) -> Result<Interface, InputError> + Send + Sync;
+
 /// A player from outside the registry.
 #[derive(Clone)]
 pub struct Visitor {
@@ -33,12 +35,32 @@ pub struct Visitor {
     pub(crate) origin: Origin,
     pub(crate) interface: Interface,
     pub(crate) version: Option<String>,
+    variants: Option<Arc<Variants>>,
 }
 
 impl Visitor {
     /// A visitor that specs know as `name`, in any letter case.
     pub fn new(name: &str, origin: Origin, interface: Interface) -> Result<Self, InputError> {
-        Ok(Self { name: Self::normal_name(name)?, origin, interface, version: None })
+        let name = Self::normal_name(name)?;
+        Ok(Self { name, origin, interface, version: None, variants: None })
+    }
+
+    /// Lets it take parameters. `variant` gets each spec that has any.
+    #[must_use]
+    pub fn with_parameters(
+        self,
+        variant: impl Fn(&Spec) -> Result<Interface, InputError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { variants: Some(Arc::new(variant)), ..self }
+    }
+
+    pub(super) fn interface_for(&self, spec: &Spec) -> Result<Interface, InputError> {
+        let interface = match (spec.options().next(), &self.variants) {
+            (None, _) => Ok(self.interface.clone()),
+            (Some(_), Some(variant)) => variant(spec),
+            (Some((key, _)), None) => Err(InputError::unknown("parameter", key, [""; 0])),
+        };
+        interface.map_err(|error| error.within(&self.name))
     }
 
     /// Gives it a version, which stands for its play in results and checkpoints.

@@ -1,6 +1,7 @@
 //! How far a study has come, kept beside its output.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,8 @@ use crate::error::{Error, refusal};
 use crate::settings::{Execution, Per, Shard};
 use crate::storage::{Mark, beside, destination, refuse_link, sealed, write_whole};
 
-const KIND: &str = "checkpoint";
+pub(crate) const KIND: &str = "checkpoint";
+pub(crate) const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 /// The ending of a study's checkpoint.
 pub(crate) const CHECKPOINT: &str = ".checkpoint";
 

@@ -11,7 +11,9 @@ mod tallies;
 mod tally;
 
 pub(crate) use charter::{Charter, Signature, Signatures};
-pub(crate) use checkpoint::{CHECKPOINT, checkpoint_path};
+pub(crate) use checkpoint::{
+    CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path,
+};
 pub(crate) use outputs::open_log;
 pub(crate) use runner::{alone, too_many_threads};
 pub(crate) use session::{Listener, Session};

@@ -34,7 +34,8 @@ impl Outputs {
         } else if rows.is_none() && per.is_some() {
             return Err(refusal("--per needs --rows"));
         }
-        let checkpoint = checkpoint_path(execution, CHECKPOINT)?;
+        let checkpoint =
+            checkpoint_path(execution, execution.checkpoint_ending.unwrap_or(CHECKPOINT))?;
         paths.extend(checkpoint.as_deref());
         paths.extend(exec_log.as_deref());
         keep_apart(&paths, inputs)?;

@@ -1,9 +1,9 @@
 //! A study from start to finish: its checkpoints, and going on after a stop.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{CHECKPOINT_EVERY, Checkpoint};
 use super::outputs::Outputs;
 use super::shard::ShardFile;
 use super::{Charter, Tallies, Work};
@@ -13,8 +13,6 @@ use crate::monitor::Monitor;
 use crate::settings::count::grouped;
 use crate::settings::{Execution, Shard, Start};
 use crate::storage::beside;
-
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
 /// Gets the records of the games as they are played, in whole lines.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;

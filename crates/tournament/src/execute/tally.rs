@@ -26,6 +26,9 @@ pub(crate) struct Tally {
     pub cells: Vec<Cell>,
     pub turns: u128,
     pub rounds_at_limit: u64,
+    /// A comparison's differences in lead, unless some units come from a file without them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leads: Option<Moments>,
 }
 
 impl Tally {
@@ -34,6 +37,12 @@ impl Tally {
     }
 
     pub fn merge(&mut self, other: &Self) {
+        match (&mut self.leads, &other.leads) {
+            _ if other.units == 0 => {}
+            (ours, theirs) if self.units == 0 => *ours = *theirs,
+            (Some(ours), Some(theirs)) => ours.merge(theirs),
+            (ours, _) => *ours = None,
+        }
         self.units += other.units;
         self.turns += other.turns;
         self.rounds_at_limit += other.rounds_at_limit;

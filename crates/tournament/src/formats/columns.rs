@@ -3,9 +3,11 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::CsvRow;
-use crate::settings::{By, Deals, Method, Seating};
+use super::csv::DECIMALS;
+use crate::settings::{By, Deals, Measure, Method, Seating};
 
 /// The number in the `format` column of each of these files.
 pub const RESULTS_FORMAT: u64 = 1;
@@ -81,7 +83,8 @@ impl ResultRow {
 impl CsvRow for ResultRow {}
 
 /// The row of `compare`.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct CompareRow {
     pub game: String,
     pub players: usize,
@@ -114,16 +117,86 @@ pub struct CompareRow {
     pub field_versions: String,
     pub programs: String,
     pub format: u64,
+    pub lead_difference: Option<f64>,
+    pub lead_difference_low: Option<f64>,
+    pub lead_difference_high: Option<f64>,
+    pub on: Option<Measure>,
+    pub above: Option<f64>,
+    pub games_needed: Option<u64>,
+    pub title: String,
 }
 
 impl CsvRow for CompareRow {
     fn decimals(column: &str) -> Option<usize> {
-        (!matches!(column, "alpha" | "margin")).then_some(6)
+        (!matches!(column, "alpha" | "margin" | "above")).then_some(DECIMALS)
     }
 }
 
+/// The start of the name of a tuned parameter's column.
+pub const TUNED_PREFIX: &str = "tuned_";
+
+/// The row of `tune`. A reader takes the columns of `compare` as a row of their own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TuneRow {
+    pub start: String,
+    pub tuned: String,
+    #[serde(flatten, skip_deserializing)]
+    pub values: IndexMap<String, Value>,
+    /// `None` if the search was stopped.
+    #[serde(flatten, skip_deserializing)]
+    pub comparison: Option<CompareRow>,
+    pub vary: String,
+    pub budget: u64,
+    pub search_games: u64,
+}
+
+impl CsvRow for TuneRow {
+    fn decimals(column: &str) -> Option<usize> {
+        CompareRow::decimals(column).filter(|_| !column.starts_with(TUNED_PREFIX))
+    }
+}
+
+/// A row of `rate`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RateRow {
+    pub game: String,
+    pub players: usize,
+    pub bot: String,
+    pub games: u64,
+    pub seed: u64,
+    pub win_rate: f64,
+    pub win_rate_low: Option<f64>,
+    pub win_rate_high: Option<f64>,
+    pub elo: f64,
+    pub elo_low: Option<f64>,
+    pub elo_high: Option<f64>,
+    pub rank: usize,
+    pub rank_low: usize,
+    pub rank_high: usize,
+    pub misfit: Option<f64>,
+    pub misfit_beside: String,
+    #[serde(skip_deserializing)]
+    pub seats: f64,
+    pub anchor: String,
+    pub total_games: u64,
+    pub lineups: usize,
+    pub deals: Deals,
+    pub game_spec: String,
+    pub bot_spec: String,
+    pub bot_version: String,
+    pub bots: String,
+    pub programs: String,
+    pub title: String,
+    pub format: u64,
+}
+
+impl CsvRow for RateRow {}
+
 /// The row of `exploit`.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ExploitRow {
     pub game: String,
     pub players: usize,

@@ -6,6 +6,15 @@ use serde_json::{Map, Value};
 /// The start of the name of a swept key's column, which holds numbers or text.
 pub const SWEEP_PREFIX: &str = "sweep_";
 
+/// Those of most real numbers.
+pub(super) const DECIMALS: usize = 6;
+
+/// `number` as it is read back from a file. All that is shown is rounded from this, so that a
+/// terminal and a report never disagree.
+pub fn as_written(number: f64) -> f64 {
+    format!("{number:.DECIMALS$}").parse().unwrap_or(number) + 0.0
+}
+
 /// A spreadsheet takes a cell that starts with one of these for a formula, or drops the letter.
 const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
 
@@ -13,7 +22,7 @@ const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
 pub trait CsvRow: Serialize + Default {
     /// The decimals of a column of real numbers; `None` is as many as it takes.
     fn decimals(_column: &str) -> Option<usize> {
-        Some(6)
+        Some(DECIMALS)
     }
 }
 

@@ -110,6 +110,8 @@ pub struct Execution {
     pub(crate) shard: Option<Shard>,
     pub(crate) threads: Option<usize>,
     pub(crate) exec_log: Option<PathBuf>,
+    /// That of the checkpoint's name, for a part of a study whose own is another.
+    pub(crate) checkpoint_ending: Option<&'static str>,
     programs: Vec<Program>,
     move_timeout: Option<Duration>,
 }
@@ -185,6 +187,7 @@ impl Execution {
             shard: ours.shard.or(other.shard),
             threads: ours.threads.or(other.threads),
             exec_log: ours.exec_log.or(other.exec_log),
+            checkpoint_ending: ours.checkpoint_ending,
             programs: [other.programs, ours.programs].concat(),
             move_timeout: ours.move_timeout.or(other.move_timeout),
         }
@@ -214,15 +217,18 @@ impl Execution {
     }
 
     pub(crate) fn visitors(&self) -> Result<Vec<Visitor>, InputError> {
+        let timeout = self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT);
         let visitor = |program: &Program| {
-            let guest = Guest::program(Launch {
-                name: program.name.clone(),
-                words: program.words.clone(),
-                timeout: self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT),
-                log: self.exec_log.as_deref().map(expand_home).map(ErrorLog),
-            })?;
+            let name = program.name.clone();
+            let log = self.exec_log.as_deref().map(expand_home).map(ErrorLog);
+            let interface = move |words| {
+                let launch = Launch { name: name.clone(), words, timeout, log: log.clone() };
+                Guest::program(launch).map(Interface::Messages)
+            };
             let origin = Origin::Program(program.command.clone());
-            Visitor::new(&program.name, origin, Interface::Messages(guest))
+            let visitor = Visitor::new(&program.name, origin, interface(program.words.clone())?)?;
+            let program = program.clone();
+            Ok(visitor.with_parameters(move |spec| interface(program.words_for(spec)?)))
         };
         self.programs.iter().map(visitor).collect()
     }

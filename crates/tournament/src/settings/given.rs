@@ -1,14 +1,20 @@
 //! What flags, keywords or a builder's methods have said.
 
+use std::path::PathBuf;
+
 use cardlab_engine::InputError;
 
-use super::{Execution, Key, TableSettings, Written};
+use super::{Execution, Key, TableSettings, Written, title};
 
 /// The settings that all studies share.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Given {
     pub table: TableSettings,
     pub execution: Execution,
+    pub title: String,
+    /// The experiment file that was read first, and its part of the execution.
+    pub file: Option<PathBuf>,
+    file_execution: Execution,
     /// A builder's first bad value, which is reported when the study is played.
     fault: Option<InputError>,
 }
@@ -34,9 +40,29 @@ impl Given {
 
     /// Sets a key of a table or of the execution from its text.
     pub fn set(&mut self, key: Key, text: &str) -> Result<(), InputError> {
-        let is_set = self.table.set(key, &Written::new(text))? || self.execution.set(key, text)?;
-        assert!(is_set, "`{key}` is a study's own setting");
+        self.set_written(key, &Written::new(text))
+    }
+
+    /// As [`set`](Self::set), for the title too, with a value that may stand in a file.
+    pub fn set_written(&mut self, key: Key, written: &Written) -> Result<(), InputError> {
+        if key == Key::Title {
+            self.title = written.read(key, title)?;
+        } else if !self.table.set(key, written)? {
+            let is_set = self.execution.set(key, &written.value);
+            assert!(is_set.map_err(|error| written.blame(error))?, "`{key}` is a study's own");
+        }
         Ok(())
+    }
+
+    /// Notes that all settings so far came from `file`, so that later ones override them.
+    pub fn end_file(&mut self, file: PathBuf) {
+        self.file = Some(file);
+        self.file_execution = std::mem::take(&mut self.execution);
+    }
+
+    /// The execution, with the file's where nothing else is given.
+    pub fn whole_execution(&self) -> Execution {
+        self.execution.or(&self.file_execution)
     }
 
     /// The value, unless it is a fault, which is kept.

@@ -41,6 +41,13 @@ pub(crate) enum Key {
     From,
     Among,
     Log,
+    A,
+    B,
+    Above,
+    On,
+    Anchor,
+    Vary,
+    Confirm,
 }
 
 use Key::*;
@@ -52,6 +59,8 @@ impl Key {
     pub const SECTION: &[Self] = &[League, Name];
     /// Those of a whole run or league.
     pub const RUN: &[Self] = &[Title, Record, Rows, Per];
+    /// Those that decide a comparison's verdict.
+    pub const QUESTION: &[Self] = &[Alpha, Margin, Above, On];
     /// Those of every study.
     pub const STUDY: &[Self] = &[Threads, Out, Resume, Restart, Shard];
     /// Those of every study that seats outside programs.
@@ -68,6 +77,18 @@ impl Key {
 
     pub fn words(lists: &[&[Self]]) -> impl Iterator<Item = &'static str> + use<> {
         lists.concat().into_iter().map(Self::word)
+    }
+
+    /// The error for a study that lacks it.
+    pub fn missing(self) -> InputError {
+        let flag = match self {
+            A | B => "two bots".to_owned(),
+            Bot => "a bot".to_owned(),
+            _ => format!("--{self}"),
+        };
+        InputError::new(format!(
+            "`{self}` is missing: give {flag}, or `{self}` in an experiment file"
+        ))
     }
 
     /// As [`find`](Self::find), with an error that suggests another.

@@ -1,7 +1,8 @@
 //! An outside program's name and command.
 
-use cardlab_engine::{InputError, excerpt};
+use cardlab_engine::{InputError, Spec, excerpt};
 
+use super::placeholder;
 use crate::catalogue::Visitor;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,18 @@ impl Program {
             ),
         };
         Err(InputError::new(cause))
+    }
+
+    /// Its words, with each parameter of `spec` in its `{NAME}`. A value never splits a word.
+    pub fn words_for(&self, spec: &Spec) -> Result<Vec<String>, InputError> {
+        let keys = || self.words.iter().flat_map(|word| placeholder::all(word)).map(|(_, key)| key);
+        if let Some((key, _)) = spec.options().find(|(key, _)| keys().all(|own| own != *key)) {
+            let key = excerpt(key);
+            return Err(InputError::new(format!(
+                "unknown parameter `{key}`: a program gets it through {{{key}}} in its command"
+            )));
+        }
+        Ok(self.words.iter().map(|word| placeholder::fill(word, |key| spec.get(key))).collect())
     }
 }
 

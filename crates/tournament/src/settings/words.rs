@@ -98,3 +98,25 @@ words! {
     /// By training a network, for any bot.
     Learn
 }
+
+words! {
+    /// What decides a comparison, and what a tuning seeks.
+    Measure, "measure",
+    /// The share of games won.
+    Wins,
+    /// The points a game ahead of the other seats' mean, whichever way the score counts.
+    Lead
+}
+
+words! {
+    /// The study that an experiment file is for.
+    Kind, "study",
+    /// A run or a league.
+    Run,
+    /// A comparison.
+    Compare,
+    /// A rating.
+    Rate,
+    /// A tuning.
+    Tune
+}

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use cardlab_engine::{InputError, split_list};
 
+use super::Key;
+
 /// A place in an experiment file.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -51,6 +53,15 @@ impl<T> Written<T> {
 }
 
 impl Written {
+    /// What `parse` makes of this value of `key`.
+    pub fn read<T>(
+        &self,
+        key: Key,
+        parse: impl FnOnce(&str) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        parse(&self.value).map_err(|error| self.blame(error.within(key)))
+    }
+
     /// The entries of a list with commas between; never none.
     pub fn entries(&self) -> Result<Vec<Self>, InputError> {
         let entries = split_list(&self.value).map_err(|error| self.blame(error))?;

@@ -65,12 +65,12 @@ impl BlockMean {
     }
 }
 
-fn normal_quantile(alpha: f64) -> f64 {
+pub(super) fn normal_quantile(alpha: f64) -> f64 {
     -Normal::standard().inverse_cdf(alpha / 2.0)
 }
 
 /// The two-sided critical value of Student's t.
-fn t_quantile(alpha: f64, freedom: u64) -> f64 {
+pub(super) fn t_quantile(alpha: f64, freedom: u64) -> f64 {
     let freedom = freedom as f64;
     if freedom <= 2000.0 {
         let t = StudentsT::new(0.0, 1.0, freedom).expect("there are two blocks");
@@ -120,11 +120,31 @@ pub(crate) fn bounded_student(moments: &Moments, blocks: u64, unit: f64, alpha: 
     let radius = student_radius(moments, blocks, alpha) / unit;
     let missed = match moments.shows_spread(blocks) {
         true => 0.0,
-        false => 1.0 - libm::pow(alpha / 2.0, 1.0 / blocks as f64),
+        false => missed_share(blocks, alpha),
     };
     let low = mean - radius - missed * (1.0 + mean);
     let high = mean + radius + missed * (1.0 - mean);
     Interval::new(mean, Some((low, high))).map(|value| value.clamp(-1.0, 1.0))
+}
+
+/// How common a kind of block can be if none is among so many.
+fn missed_share(blocks: u64, alpha: f64) -> f64 {
+    1.0 - libm::pow(alpha / 2.0, 1.0 / blocks as f64)
+}
+
+/// Half the width that Student's interval would have after `later` blocks like these. Blocks that
+/// are all alike are taken to be bounded by `unit`.
+pub(crate) fn student_forecast(
+    moments: &Moments,
+    blocks: u64,
+    unit: f64,
+    alpha: f64,
+    later: u64,
+) -> f64 {
+    match moments.variance(blocks) {
+        0.0 => missed_share(later, alpha),
+        variance => t_quantile(alpha, later - 1) * (variance / later as f64).sqrt() / unit,
+    }
 }
 
 /// Wilson's interval (1927) for a share of `unit`, the most that a block can sum to.
@@ -137,8 +157,17 @@ pub(crate) fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> I
         return Interval::new(share, None);
     }
     let variance = moments.variance(blocks) / (unit * unit) / blocks as f64;
-    let size =
-        if moments.shows_spread(blocks) { share * (1.0 - share) / variance } else { blocks as f64 };
+    wilson_around(share, moments.shows_spread(blocks).then_some(variance), blocks, alpha)
+}
+
+/// The same for a `share` whose `variance` is known, if the blocks show any.
+pub(super) fn wilson_around(
+    share: f64,
+    variance: Option<f64>,
+    blocks: u64,
+    alpha: f64,
+) -> Interval {
+    let size = variance.map_or(blocks as f64, |variance| share * (1.0 - share) / variance);
     let z = normal_quantile(alpha);
     let pull = z * z / size;
     let centre = (share + pull / 2.0) / (1.0 + pull);

@@ -37,8 +37,15 @@ impl BoundedSequence {
     }
 
     pub fn interval(&self, alpha: f64) -> Interval {
-        let count = self.count as f64;
-        let surprise = self.surprise as f64 / (self.unit * self.unit);
+        let mean = self.sum as f64 / self.count as f64 / self.unit;
+        Interval::around(mean, self.radius(self.count, alpha)).map(|value| value.clamp(-1.0, 1.0))
+    }
+
+    /// Half its width after `count` observations like those so far.
+    pub fn radius(&self, count: u64, alpha: f64) -> f64 {
+        let count = count as f64;
+        let growth = count / self.count as f64;
+        let surprise = self.surprise as f64 / (self.unit * self.unit) * growth;
         let wealth = |gap: f64| {
             let bets = (0..BETS).map(|step| BOLDEST_BET * libm::exp2(-f64::from(step) / 2.0));
             let psi = |bet: f64| (-libm::log1p(-2.0 * bet) - 2.0 * bet) / 4.0;
@@ -51,8 +58,7 @@ impl BoundedSequence {
             let gap = (inside + outside) / 2.0;
             *if wealth(gap) < 2.0 / alpha { &mut inside } else { &mut outside } = gap;
         }
-        Interval::around(self.sum as f64 / count / self.unit, outside)
-            .map(|value| value.clamp(-1.0, 1.0))
+        outside
     }
 }
 
@@ -64,13 +70,24 @@ pub(crate) fn asymptotic_sequence(
     unit: f64,
     alpha: f64,
 ) -> Interval {
-    const PRIOR_BLOCKS: f64 = 1200.0;
     let estimate = moments.mean(blocks) / unit;
-    let count = blocks as f64;
     if !moments.shows_spread(blocks) {
         return Interval::new(estimate, None);
     }
+    Interval::around(estimate, asymptotic_forecast(moments, blocks, unit, alpha, blocks))
+}
+
+/// Half the width of that sequence after `later` blocks like these.
+pub(crate) fn asymptotic_forecast(
+    moments: &Moments,
+    blocks: u64,
+    unit: f64,
+    alpha: f64,
+    later: u64,
+) -> f64 {
+    const PRIOR_BLOCKS: f64 = 1200.0;
+    let count = later as f64;
     let total = count + PRIOR_BLOCKS;
     let boundary = (total * libm::log(total / (PRIOR_BLOCKS * alpha * alpha))).sqrt();
-    Interval::around(estimate, boundary * moments.variance(blocks).sqrt() / count / unit)
+    boundary * moments.variance(blocks).sqrt() / count / unit
 }

@@ -48,16 +48,29 @@ macro_rules! common_methods {
 }
 
 /// Adds those, and the methods of a study that its `job` method prepares. `$variant` of `Findings`
-/// holds its `$findings`.
+/// holds its `$findings`. A study that is `whole` has no shards.
 macro_rules! study_methods {
     ($study:ident, $variant:ident($findings:ident)) => {
+        $crate::studies::builder::study_methods!(whole $study, $variant($findings));
+        impl $study {
+            /// Plays only one `part` of so many `parts`, counted from 1, and writes a shard for
+            /// `merge` to [`out`](Self::out).
+            pub fn shard(mut self, part: u64, parts: u64) -> Self {
+                use $crate::settings::{Key, Shard};
+                let given = self.given();
+                given.execution.shard = given.accept(Key::Shard, Shard::new(part, parts));
+                self
+            }
+        }
+    };
+    (whole $study:ident, $variant:ident($findings:ident)) => {
         $crate::studies::builder::common_methods!($study);
         const _: () = {
             use $crate::catalogue::Registry;
             use $crate::error::Error;
             use $crate::monitor::{Monitor, Quiet};
             use $crate::settings::count::PLAYERS;
-            use $crate::settings::{Key, Shard, Written};
+            use $crate::settings::{Key, Written};
             use $crate::studies::{Findings, Unfinished};
 
             impl $study {
@@ -66,14 +79,6 @@ macro_rules! study_methods {
                     let given = self.given();
                     let checked = given.accept(Key::Players, PLAYERS.check(players as u64));
                     given.table.players = checked.map(|_| Written::new(players));
-                    self
-                }
-
-                /// Plays only one `part` of so many `parts`, counted from 1, and writes a shard for
-                /// `merge` to [`out`](Self::out).
-                pub fn shard(mut self, part: u64, parts: u64) -> Self {
-                    let given = self.given();
-                    given.execution.shard = given.accept(Key::Shard, Shard::new(part, parts));
                     self
                 }
 
@@ -111,8 +116,9 @@ macro_rules! game_methods {
             use $crate::settings::{Deals, Key};
 
             impl $study {
-                /// The games of each table, which are rounded up to whole blocks. The default is
-                /// 10,000, but a comparison goes on until its verdict.
+                /// The games of each table, rounded up to whole blocks; for a rating, of all tables
+                /// together; for a tuning, the most that its search may play. The default is
+                /// 10,000, but 100,000 for a tuning, and a comparison goes on until its verdict.
                 pub fn games(mut self, games: u64) -> Self {
                     let given = self.given();
                     given.table.games = given.accept(Key::Games, GAMES.check(games));
@@ -213,4 +219,72 @@ macro_rules! stream_methods {
     };
 }
 
-pub(super) use {common_methods, game_methods, program_methods, stream_methods, study_methods};
+/// Adds the reading of an experiment file to `$study`, which has `empty` and `set`, and a `Kind` of
+/// its name.
+macro_rules! file_methods {
+    ($study:ident) => {
+        const _: () = {
+            use std::path::Path;
+
+            use cardlab_engine::InputError;
+            use $crate::error::Error;
+            use $crate::settings::{Document, Kind};
+
+            impl $study {
+                /// Reads an experiment file, which each method then overrides. When played, it
+                /// starts the programs and writes the files that it names.
+                pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+                    Ok(Self::from_document(&Document::read(path.as_ref())?)?)
+                }
+
+                pub(super) fn from_document(document: &Document) -> Result<Self, InputError> {
+                    let mut study = Self::empty();
+                    document.configure(Kind::$study, |key, value| study.set(key, value))?;
+                    study.given().end_file(document.path.clone());
+                    Ok(study)
+                }
+            }
+        };
+    };
+}
+
+/// Adds the methods of a study that ends with a verdict on its `question`.
+macro_rules! question_methods {
+    ($study:ident) => {
+        const _: () = {
+            use $crate::settings::{Measure, Written};
+
+            impl $study {
+                /// The chance of a false verdict. The default is 0.05.
+                pub fn alpha(mut self, alpha: f64) -> Self {
+                    self.question.alpha = Some(Written::new(alpha.to_string()));
+                    self
+                }
+
+                /// The largest difference that counts as equivalent. The default is 0.005 in win
+                /// rate, or 0.1 points of lead.
+                pub fn margin(mut self, margin: f64) -> Self {
+                    self.question.margin = Some(Written::new(margin.to_string()));
+                    self
+                }
+
+                /// Asks whether the difference is more than this, which may be negative.
+                pub fn above(mut self, difference: f64) -> Self {
+                    self.question.above = Some(Written::new(difference.to_string()));
+                    self
+                }
+
+                /// The measure that decides. The default is wins.
+                pub fn on(mut self, measure: Measure) -> Self {
+                    self.question.on = measure;
+                    self
+                }
+            }
+        };
+    };
+}
+
+pub(super) use {
+    common_methods, file_methods, game_methods, program_methods, question_methods, stream_methods,
+    study_methods,
+};

@@ -3,40 +3,60 @@
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use cardlab_engine::InputError;
 
 use super::kinds::{Design, Findings};
 use super::probe;
+use super::text::rough_time;
 use super::train::Preparation;
+use super::tune::Search;
 use super::unfinished::Unfinished;
-use crate::error::Error;
+use crate::error::{Error, refusal};
 use crate::execute::{
     CHECKPOINT, Charter, Layout, Listener, Session, Signatures, Tallies, Work, checkpoint_path,
     open_log,
 };
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
 use crate::monitor::Monitor;
-use crate::settings::{Execution, Per};
+use crate::settings::count::grouped;
+use crate::settings::{Execution, Given, Per};
 use crate::storage::keep_apart;
 use crate::tables::Plan;
 
 /// A study that is ready to be played.
 pub struct Job {
     pub(super) plan: Plan,
-    design: Design,
+    pub(super) design: Design,
     layout: Layout,
     execution: Execution,
     /// The experiment file.
     pub(super) input: Option<PathBuf>,
     pub(super) preparation: Option<Box<Preparation>>,
-    signatures: Option<Signatures>,
+    /// That of a tuning, whose own tables are then those of its start against itself.
+    pub(super) search: Option<Box<Search>>,
+    pub(super) signatures: Option<Signatures>,
 }
 
 impl Job {
     pub(super) fn new(plan: Plan, design: Design, execution: Execution) -> Self {
         let layout = Layout(design.study().segments(&plan.manifest));
-        Self { plan, design, layout, execution, input: None, preparation: None, signatures: None }
+        Self {
+            plan,
+            design,
+            layout,
+            execution,
+            input: None,
+            preparation: None,
+            search: None,
+            signatures: None,
+        }
+    }
+
+    /// The same with the execution and the experiment file that are `given`.
+    pub(super) fn of(plan: Plan, design: Design, given: &Given) -> Self {
+        Self { input: given.file.clone(), ..Self::new(plan, design, given.whole_execution()) }
     }
 
     fn work(&self) -> Work<'_> {
@@ -104,7 +124,10 @@ impl Job {
 
     /// Plays it, with its outputs and checkpoints.
     pub fn run(&self, monitor: &mut dyn Monitor) -> Result<Findings, Unfinished<Findings>> {
-        self.run_with(monitor, None)
+        match &self.search {
+            Some(search) => search.run(self, monitor),
+            None => self.run_with(monitor, None),
+        }
     }
 
     pub(super) fn run_each(
@@ -135,11 +158,21 @@ impl Job {
             self.prepare(monitor)
                 .map_err(|error| Unfinished { checkpoint: checkpoint(&error), ..error.into() })?;
         }
+        let started = Instant::now();
+        let done_before = self.weight(session.tallies().range());
         let played = session.play(monitor, listener, &|tallies| self.findings(tallies).to_csv());
         let tallies = session.tallies();
         let findings = self.findings(tallies);
         let all = self.execution.shard.map_or(0..self.units(), |shard| shard.range(self.units()));
-        monitor.progress(self.weight(tallies.range()), self.weight(all));
+        let done = self.weight(tallies.range());
+        monitor.progress(done, self.weight(all));
+        let has_pace = done > done_before && self.execution.shard.is_none();
+        if let Some(games) = findings.games_needed().filter(|_| has_pace) {
+            let pace = started.elapsed().as_secs_f64() / (done - done_before) as f64;
+            let time = rough_time(pace * games as f64);
+            let games = grouped(games);
+            monitor.note(&format!("at this pace, {games} more games would take about {time}"));
+        }
         let Err(error) = played else {
             if self.execution.shard.is_none() {
                 findings.notes().iter().for_each(|note| monitor.note(note));
@@ -171,9 +204,9 @@ impl Job {
         self.preparation.as_deref().map_or(Ok(()), run)
     }
 
-    /// Whether it trains a network first, which each process that plays a range would do again.
-    pub fn trains(&self) -> bool {
-        self.preparation.is_some()
+    /// Whether it trains or searches first, so that it cannot be played in ranges.
+    pub fn is_local(&self) -> bool {
+        self.preparation.is_some() || self.search.is_some()
     }
 
     /// The number of its units of work.
@@ -212,6 +245,9 @@ impl Job {
         per: Per,
         monitor: &mut dyn Monitor,
     ) -> Result<Vec<u8>, Error> {
+        if !matches!(self.design, Design::Run) {
+            return Err(refusal("only a run or a league has rows"));
+        }
         let mut csv = rows_header(per).as_bytes().to_vec();
         let mut tallies = Tallies::new(&self.layout, range.start);
         let streams = Streams { records: false, rows: Some(per) };

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Comparison, Exploitation, Results};
-use super::{compare, exploit, run};
+use super::{Comparison, Exploitation, Ratings, Results, Tuning};
+use super::{compare, exploit, rate, run, tune};
 use crate::error::{Error, refusal};
 use crate::execute::{Layout, Shards, Study, Tallies};
 use crate::formats::{Csv, Manifest};
@@ -21,6 +21,8 @@ pub(super) enum Design {
     Compare(compare::Looks),
     Exploit(exploit::Hands),
     Reply(exploit::Reply),
+    Rate(rate::Passes),
+    Tune(tune::Confirmation),
 }
 
 impl Design {
@@ -30,6 +32,8 @@ impl Design {
             Self::Compare(looks) => looks,
             Self::Exploit(hands) => hands,
             Self::Reply(reply) => reply,
+            Self::Rate(passes) => passes,
+            Self::Tune(confirmation) => &confirmation.looks,
         }
     }
 
@@ -39,6 +43,8 @@ impl Design {
             Self::Compare(looks) => Findings::Compare(looks.comparison(manifest, tallies)),
             Self::Exploit(hands) => Findings::Exploit(hands.exploitation(manifest, tallies)),
             Self::Reply(reply) => Findings::Exploit(reply.exploitation(manifest, tallies)),
+            Self::Rate(passes) => Findings::Rate(passes.ratings(manifest, tallies)),
+            Self::Tune(confirmation) => Findings::Tune(confirmation.tuning(manifest, tallies)),
         }
     }
 
@@ -59,6 +65,10 @@ pub enum Findings {
     Compare(Comparison),
     /// Those of a best reply.
     Exploit(Exploitation),
+    /// Those of a rating.
+    Rate(Ratings),
+    /// Those of a tuning.
+    Tune(Tuning),
 }
 
 impl Findings {
@@ -73,6 +83,17 @@ impl Findings {
             Self::Run(results) => results.notes(),
             Self::Compare(comparison) => comparison.notes(),
             Self::Exploit(exploitation) => exploitation.notes(),
+            Self::Rate(ratings) => ratings.notes(),
+            Self::Tune(tuning) => tuning.comparison.iter().flat_map(Comparison::notes).collect(),
+        }
+    }
+
+    /// The games for each bot that an undecided comparison still needs.
+    pub(super) fn games_needed(&self) -> Option<u64> {
+        match self {
+            Self::Compare(comparison) => comparison.games_needed,
+            Self::Tune(tuning) => tuning.comparison.as_ref()?.games_needed,
+            _ => None,
         }
     }
 }
@@ -83,6 +104,8 @@ impl From<&Findings> for Csv {
             Findings::Run(results) => results.csv(),
             Findings::Compare(comparison) => comparison.csv(),
             Findings::Exploit(exploitation) => exploitation.csv(),
+            Findings::Rate(ratings) => ratings.csv(),
+            Findings::Tune(tuning) => tuning.csv(),
         }
     }
 }
@@ -93,6 +116,8 @@ impl fmt::Display for Findings {
             Self::Run(results) => results.fmt(f),
             Self::Compare(comparison) => comparison.fmt(f),
             Self::Exploit(exploitation) => exploitation.fmt(f),
+            Self::Rate(ratings) => ratings.fmt(f),
+            Self::Tune(tuning) => tuning.fmt(f),
         }
     }
 }

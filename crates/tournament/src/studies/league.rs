@@ -83,10 +83,10 @@ impl Results {
     /// The matrix of each league among the tables.
     pub fn rankings(&self) -> Vec<Ranking> {
         let leagues = self.spans().filter(|tables| self.manifest.tables[tables.start].is_league);
-        leagues.map(|tables| self.ranking(tables)).collect()
+        leagues.map(|tables| self.ranking(tables, |rate| rate)).collect()
     }
 
-    pub(super) fn ranking(&self, tables: Range<usize>) -> Ranking {
+    pub(super) fn ranking(&self, tables: Range<usize>, round: fn(f64) -> f64) -> Ranking {
         let pairing = |table: usize| {
             let header = &self.manifest.tables[table];
             let name = |role| {
@@ -99,7 +99,7 @@ impl Results {
                 hero,
                 field,
                 players: header.players(),
-                win_rate: row.map(|row| row.win_rate),
+                win_rate: row.map(|row| row.win_rate.map(round)),
             }
         };
         Pairing::rank(&tables.map(pairing).collect::<Vec<_>>())

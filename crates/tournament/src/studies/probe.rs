@@ -43,13 +43,15 @@ fn signature(
         return Ok(Signature::Version);
     }
     let mut games = BTreeMap::new();
-    for table in plan.tables.iter().filter(|table| table.hold(visitor)) {
-        games.entry(table.rules.info().name).or_insert(&table.rules);
+    for table in &plan.tables {
+        if let Some(bot) = table.seat_of(visitor) {
+            games.entry(table.rules.info().name).or_insert((&table.rules, bot));
+        }
     }
     let mut trial = plan.beside(Purpose::Probe);
-    for rules in games.into_values() {
+    for (rules, bot) in games.into_values() {
         let draft = Draft {
-            bots: vec![Written::new(&visitor.name), Written::new(rules.baseline())],
+            bots: vec![Written::new(bot.settings.short_spec()), Written::new(rules.baseline())],
             settings: TableSettings { deals: Some(Deals::Independent), ..TableSettings::default() },
             ..Draft::default()
         };

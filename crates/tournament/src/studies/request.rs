@@ -4,9 +4,10 @@ use std::path::Path;
 
 use cardlab_engine::InputError;
 
-use super::{Compare, Experiment, Exploit, Job};
+use super::{Compare, Experiment, Exploit, Job, Rate, Tune};
 use crate::catalogue::{Registry, Visitor};
 use crate::error::Error;
+use crate::settings::{Document, Kind, Written};
 
 /// A study whose settings come as text, from flags or keywords.
 #[derive(Clone, Debug)]
@@ -15,18 +16,25 @@ pub enum Request {
     Run(Box<Experiment>),
     Compare(Box<Compare>),
     Exploit(Box<Exploit>),
+    Rate(Box<Rate>),
+    Tune(Box<Tune>),
 }
 
 impl Request {
-    /// A run or a league, from an experiment `file` or from nothing.
-    pub fn run(file: Option<&Path>) -> Result<Self, Error> {
-        let experiment = file.map(Experiment::read).transpose()?;
-        Ok(Self::Run(Box::new(experiment.unwrap_or_else(Experiment::empty))))
-    }
-
-    /// A comparison of the bots `a` and `b`.
-    pub fn compare(a: &str, b: &str) -> Self {
-        Self::Compare(Box::new(Compare::of(a, b)))
+    /// A study of this `kind`, from an experiment `file` or from nothing. In place of a run, a file
+    /// may name any other study.
+    pub fn new(kind: Kind, file: Option<&Path>) -> Result<Self, Error> {
+        let document = file.map(Document::read).transpose()?;
+        let document = document.as_ref();
+        let named = document.map(Document::kind).transpose()?.flatten();
+        Ok(match named.filter(|_| kind == Kind::Run).map_or(kind, |named| named.value) {
+            Kind::Run => Self::Run(start(document, Experiment::from_document, Experiment::empty)?),
+            Kind::Compare => {
+                Self::Compare(start(document, Compare::from_document, Compare::empty)?)
+            }
+            Kind::Rate => Self::Rate(start(document, Rate::from_document, Rate::empty)?),
+            Kind::Tune => Self::Tune(start(document, Tune::from_document, Tune::empty)?),
+        })
     }
 
     /// A best reply.
@@ -38,8 +46,10 @@ impl Request {
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), InputError> {
         match self {
             Self::Run(experiment) => experiment.set(key, text),
-            Self::Compare(compare) => compare.set(key, text),
+            Self::Compare(compare) => compare.set(key, &Written::new(text)),
             Self::Exploit(exploit) => exploit.set(key, text),
+            Self::Rate(rate) => rate.set(key, &Written::new(text)),
+            Self::Tune(tune) => tune.set(key, &Written::new(text)),
         }
     }
 
@@ -49,6 +59,16 @@ impl Request {
             Self::Run(experiment) => experiment.job(registry, visitors),
             Self::Compare(compare) => compare.job(registry, visitors),
             Self::Exploit(exploit) => exploit.job(registry, visitors),
+            Self::Rate(rate) => rate.job(registry, visitors),
+            Self::Tune(tune) => tune.job(registry, visitors),
         }
     }
+}
+
+fn start<S>(
+    document: Option<&Document>,
+    read: fn(&Document) -> Result<S, InputError>,
+    empty: fn() -> S,
+) -> Result<Box<S>, InputError> {
+    document.map_or_else(|| Ok(empty()), read).map(Box::new)
 }

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::formats::Header;
+use crate::formats::{Header, as_written};
 use crate::settings::count::grouped;
 use crate::stats::Interval;
 
@@ -29,12 +29,52 @@ pub fn columns(
 
 /// A rate in percent.
 pub fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
+    format!("{:.2}%", 100.0 * as_written(rate))
 }
 
 /// A mean score.
 pub fn points(score: f64) -> String {
-    format!("{score:.3}")
+    format!("{:.3}", as_written(score))
+}
+
+/// A difference of rates.
+pub fn signed_percent(rate: f64) -> String {
+    format!("{:+.2}%", 100.0 * as_written(rate))
+}
+
+/// A difference of mean scores.
+pub fn signed_points(score: f64) -> String {
+    format!("{:+.3}", as_written(score))
+}
+
+/// A rate in a league's matrix, in percent.
+pub fn league_rate(rate: f64) -> String {
+    format!("{:.1}", 100.0 * as_written(rate))
+}
+
+/// A rating.
+pub fn elo(rating: f64) -> String {
+    format!("{:.1}", as_written(rating))
+}
+
+/// Such as `95% interval`.
+pub fn level(alpha: f64) -> String {
+    format!("{}% interval", (1e9 * (1.0 - alpha)).round() / 1e7)
+}
+
+/// Such as `3 minutes`.
+pub(super) fn rough_time(seconds: f64) -> String {
+    let units = [
+        ("years", 31_557_600.0),
+        ("days", 86_400.0),
+        ("hours", 3600.0),
+        ("minutes", 60.0),
+        ("seconds", 1.0),
+    ];
+    match units.into_iter().find(|(_, length)| seconds >= 2.0 * length) {
+        Some((unit, length)) => format!("{} {unit}", grouped((seconds / length).round() as u64)),
+        None => "a second".to_owned(),
+    }
 }
 
 /// The estimate and its bounds, as two cells.

@@ -5,7 +5,7 @@ mod plan;
 mod schedule;
 mod worker;
 
-pub(crate) use lineup::{Entrant, sort};
-pub(crate) use plan::Plan;
+pub(crate) use lineup::{Entrant, distinct, sort};
+pub(crate) use plan::{DEFAULT_GAMES, Plan, rounding};
 pub(crate) use schedule::Purpose;
 pub(crate) use worker::{Worker, Workers};

@@ -13,9 +13,9 @@ use super::schedule::{Purpose, Schedule};
 use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor};
 use crate::formats::{Header, Manifest};
 use crate::settings::count::{MAX_GAMES, grouped};
-use crate::settings::{By, Deals, Draft, Seating, fill};
+use crate::settings::{By, Deals, Draft, Given, Seating, Written, fill};
 
-const DEFAULT_GAMES: u64 = 10_000;
+pub(crate) const DEFAULT_GAMES: u64 = 10_000;
 const DEFAULT_SEED: u64 = 1;
 
 /// What is needed to play one table.
@@ -34,6 +34,8 @@ pub(crate) struct Plan {
     pub stop: Arc<AtomicBool>,
     pub has_own_code: bool,
     pub purpose: Purpose,
+    /// Whether an earlier part of the study has told the user of its programs.
+    pub is_announced: bool,
     visitors: Vec<Visitor>,
     /// By spec and player count.
     known_rules: HashMap<(String, usize), Arc<dyn Rules>>,
@@ -55,6 +57,19 @@ impl Plan {
         Ok(Self { has_own_code: catalogue.is_extended(), ..Self::bare(purpose, visitors) })
     }
 
+    /// The same with the title and the programs that are `given`.
+    pub fn of(
+        catalogue: Catalogue<'_>,
+        purpose: Purpose,
+        given: &Given,
+        visitors: Vec<Visitor>,
+    ) -> Result<Self, InputError> {
+        let programs = given.whole_execution().visitors()?;
+        let mut plan = Self::new(catalogue, purpose, [programs, visitors].concat())?;
+        plan.manifest.title.clone_from(&given.title);
+        Ok(plan)
+    }
+
     fn bare(purpose: Purpose, visitors: Vec<Visitor>) -> Self {
         Self {
             manifest: Manifest::default(),
@@ -63,6 +78,7 @@ impl Plan {
             stop: Arc::default(),
             has_own_code: false,
             purpose,
+            is_announced: false,
             visitors,
             known_rules: HashMap::new(),
         }
@@ -113,7 +129,12 @@ impl Plan {
     /// Checks the bots of `draft`, and returns one for each seat.
     pub fn entrants(&self, rules: &dyn Rules, draft: &Draft) -> Result<Vec<Entrant>, InputError> {
         let bots = fill(&draft.bots, rules.players())?;
-        bots.iter().map(|bot| Entrant::new(rules, bot, &self.visitors, &self.stop)).collect()
+        bots.iter().map(|bot| self.entrant(rules, bot)).collect()
+    }
+
+    /// Checks one bot.
+    pub fn entrant(&self, rules: &dyn Rules, bot: &Written) -> Result<Entrant, InputError> {
+        Entrant::new(rules, bot, &self.visitors, &self.stop)
     }
 
     /// `learner`, and for the other seats the bots of `draft`, of which the last is repeated.
@@ -124,7 +145,7 @@ impl Plan {
         draft: &Draft,
     ) -> Result<Vec<Entrant>, InputError> {
         let field = fill(&draft.bots, rules.players() - 1)?;
-        let field = field.iter().map(|bot| Entrant::new(rules, bot, &self.visitors, &self.stop));
+        let field = field.iter().map(|bot| self.entrant(rules, bot));
         let mut entrants = [Ok(learner)].into_iter().chain(field).collect::<Result<Vec<_>, _>>()?;
         lineup::sort(&mut entrants[1..]);
         Ok(entrants)
@@ -176,6 +197,10 @@ impl Plan {
         paths.into_iter().collect()
     }
 
+    pub fn has_visitor(&self, name: &str) -> bool {
+        self.visitors.iter().any(|visitor| visitor.name == name)
+    }
+
     /// The visitors that have a seat at some table.
     pub fn seated_visitors(&self) -> impl Iterator<Item = &Visitor> {
         self.visitors.iter().filter(|visitor| self.tables.iter().any(|table| table.hold(visitor)))
@@ -183,7 +208,8 @@ impl Plan {
 
     /// A note for each program that will be started.
     pub fn announcements(&self) -> impl Iterator<Item = String> {
-        self.seated_visitors().filter_map(|Visitor { name, origin, .. }| match origin {
+        let unannounced = self.seated_visitors().filter(|_| !self.is_announced);
+        unannounced.filter_map(|Visitor { name, origin, .. }| match origin {
             Origin::Program(command) => {
                 Some(format!("starting the program `{}` as the bot `{name}`", one_line(command)))
             }
@@ -194,12 +220,8 @@ impl Plan {
     fn notes_on(&self, header: &Header, table: &Seats, draft: &Draft) -> Vec<String> {
         let Seats { rules, lineup, .. } = table;
         let mut notes = Vec::new();
-        if let Some(asked) = draft.settings.games.filter(|&asked| asked != header.games()) {
-            let asked = grouped(asked);
-            let games = grouped(header.games());
-            let size = header.block_size();
-            notes.push(format!("{asked} games are rounded up to {games}, whole blocks of {size}"));
-        }
+        let size = header.block_size();
+        notes.extend(rounding(draft, header.games(), &format!("whole blocks of {size}")));
         if header.seating == Seating::Fixed && draft.settings.deals == Some(Deals::Duplicate) {
             notes.push("with fixed seats a block is one game, so the deals are independent".into());
         }
@@ -231,9 +253,19 @@ impl Plan {
     }
 }
 
+/// A note, if the games that `draft` asks for have become more `games`, for this `reason`.
+pub(crate) fn rounding(draft: &Draft, games: u64, reason: &str) -> Option<String> {
+    let asked = draft.settings.games.filter(|&asked| asked != games)?;
+    Some(format!("{} games are rounded up to {}, {reason}", grouped(asked), grouped(games)))
+}
+
 impl Seats {
     pub fn hold(&self, visitor: &Visitor) -> bool {
-        self.lineup.iter().any(|bot| bot.settings.name() == visitor.name)
+        self.seat_of(visitor).is_some()
+    }
+
+    pub fn seat_of(&self, visitor: &Visitor) -> Option<&Contestant> {
+        self.lineup.iter().find(|bot| bot.settings.name() == visitor.name)
     }
 }
 

@@ -19,10 +19,14 @@ pub(crate) enum Purpose {
     Train = 5,
     /// A learned reply.
     Reply = 6,
+    Rate = 7,
+    /// A tuning's search, and the comparison that follows it.
+    Tune = 8,
+    Confirm = 9,
 }
 
 impl Purpose {
-    /// The root of a study's training games, apart from those of its [`Schedule`].
+    /// The root of a study's training or search, apart from the games of its [`Schedule`].
     pub fn training(self, seed: u64) -> Seed {
         Seed::new(seed).child(self as u64).child(3)
     }

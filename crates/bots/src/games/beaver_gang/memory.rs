@@ -3,18 +3,13 @@
 use cardlab_engine::beaver_gang::{
     Action, BeaverGang, Card, Counts, Event, Legal, PerPlace, Place, Slot, Stage, View,
 };
-use cardlab_engine::{Actions, PerSeat, Rng, Seat};
+use cardlab_engine::{Actions, Param, PerSeat, Rng, Seat};
 
 use crate::api::{Bot, BotError, Policy, Turn};
+use crate::roster::{BotKind, Setup};
 
 /// Worths are in quarter points, so that a display's sum fits a byte, and so a lane.
 pub(super) const POINT: u8 = 4;
-
-/// The highest discard that is taken, if it gains at least a point.
-pub(super) const TAKES: u8 = 4 * POINT;
-
-/// By how much an unseen card seems lower if its owner knows it, and has not replaced it.
-pub(super) const TOLERANCE: u8 = 3;
 
 /// What an unknown card is worth once no number is unseen.
 pub(super) const BLIND_GUESS: u8 = 5 * POINT;
@@ -26,6 +21,10 @@ pub(super) struct Thumb {
     pub unknown: u8,
     /// An unseen card that some seat chose to keep.
     pub kept: u8,
+    /// By how much an unseen card seems lower if its owner knows it, and has not replaced it.
+    pub tolerance: u8,
+    /// The highest discard that is taken, if it gains at least a point.
+    pub takes: u8,
     /// `draw-twice` may force a bad card on the seat, so its worst slot must be at least this.
     pub draws_twice: u8,
     /// It knocks with a sum of at most `knock`, or when it seems to lead all others by `knock_lead`.
@@ -33,8 +32,74 @@ pub(super) struct Thumb {
     pub knock_lead: u8,
 }
 
+pub(super) fn kind() -> BotKind<BeaverGang> {
+    let usual = Thumb::USUAL;
+    let param = |name, quarters: u8, most: f64, about| {
+        let step = 1.0 / f64::from(POINT);
+        Param::multiple(name, f64::from(quarters) * step, 0.0..=most, step).about(about)
+    };
+    let takes = Param::integer("takes", (usual.takes / POINT).into(), 0..=9);
+    // With these ranges, no sum of worths overflows a byte.
+    let params = [
+        param("knock", usual.knock, 36.0, "Knocks when its worths sum to at most this."),
+        param("lead", usual.knock_lead, 20.0, "Also knocks when it seems so far ahead of all."),
+        takes.about("The highest discard that it takes."),
+        param("kept", usual.kept, 9.0, "The worth of an unseen card that a seat chose to keep."),
+        param(
+            "tolerance",
+            usual.tolerance,
+            5.0,
+            "How much lower a card seems if its owner leaves it.",
+        ),
+        param(
+            "draw-twice",
+            usual.draws_twice,
+            10.0,
+            "Risks a forced card if its worst slot is this bad.",
+        ),
+    ];
+    let kind = crate::games::memory::kind(
+        |setup, recall| Memory { recall, thumb: Thumb::of(setup) },
+        |setup, recall| Forgetful::new(recall, Thumb::of(setup)),
+    );
+    params.into_iter().map(Param::added_later).fold(kind, BotKind::param)
+}
+
 impl Thumb {
+    const USUAL: Self = Self {
+        unknown: BLIND_GUESS,
+        kept: 11,
+        tolerance: 3,
+        takes: 4 * POINT,
+        draws_twice: 4 * POINT,
+        knock: 9 * POINT,
+        knock_lead: 4 * POINT,
+    };
+
+    /// The usual rules.
     pub fn new(game: &BeaverGang, unseen: Counts) -> Self {
+        Self::USUAL.fit_to(game).counting(unseen)
+    }
+
+    fn of(setup: &Setup<'_, BeaverGang>) -> Self {
+        let quarters = |key| (setup.number(key) * f64::from(POINT)).round() as u8;
+        let thumb = Self {
+            kept: quarters("kept"),
+            tolerance: quarters("tolerance"),
+            takes: quarters("takes"),
+            draws_twice: quarters("draw-twice"),
+            knock: quarters("knock"),
+            knock_lead: quarters("lead"),
+            ..Self::USUAL
+        };
+        thumb.fit_to(setup.game())
+    }
+
+    fn fit_to(self, game: &BeaverGang) -> Self {
+        if game.may_discard_second() { Self { draws_twice: 0, ..self } } else { self }
+    }
+
+    fn counting(self, unseen: Counts) -> Self {
         let mut sum = 0;
         let mut count = 0;
         for card in Card::all().take(10) {
@@ -42,18 +107,11 @@ impl Thumb {
             count += unseen.of(card);
         }
         let unknown = (usize::from(POINT) * sum + count / 2).checked_div(count);
-        let unknown = unknown.map_or(BLIND_GUESS, |mean| mean as u8);
-        Self {
-            unknown,
-            kept: 11,
-            draws_twice: if game.may_discard_second() { 0 } else { 4 * POINT },
-            knock: 9 * POINT,
-            knock_lead: 4 * POINT,
-        }
+        Self { unknown: unknown.map_or(BLIND_GUESS, |mean| mean as u8), ..self }
     }
 
     fn tolerated(&self) -> u8 {
-        self.unknown.saturating_sub(TOLERANCE)
+        self.unknown.saturating_sub(self.tolerance)
     }
 
     /// What the seat of `view` makes of a slot, where `card` is what it remembers of it.
@@ -87,7 +145,7 @@ impl Thumb {
         let worst = Slot::new(own.iter().position(|&other| other == worth).unwrap_or(0));
         let Some(held) = view.held() else {
             let top = view.top().index() as u8 * POINT;
-            return if top <= TAKES && top + POINT <= worth {
+            return if top <= self.takes && top + POINT <= worth {
                 Action::Take(worst)
             } else {
                 Action::Draw
@@ -137,25 +195,21 @@ pub(super) fn unseen(
 }
 
 fn choose(
+    thumb: Thumb,
     game: &BeaverGang,
     view: &View,
     legal: Legal,
     displays: &Displays,
     buried: Counts,
 ) -> Action {
-    Thumb::new(game, unseen(game, view, displays, buried)).choose(view, displays, legal)
+    thumb.counting(unseen(game, view, displays, buried)).choose(view, displays, legal)
 }
 
 /// The bot as a policy. It has no past, so below full recall it draws its lapses at each choice.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Memory {
     recall: f64,
-}
-
-impl Memory {
-    pub fn new(recall: f64) -> Self {
-        Self { recall }
-    }
+    pub thumb: Thumb,
 }
 
 impl Policy<BeaverGang> for Memory {
@@ -169,7 +223,7 @@ impl Policy<BeaverGang> for Memory {
                 .for_each(|card| *card = card.filter(|_| rng.fraction() < self.recall));
             buried = buried.iter().filter(|_| rng.fraction() < self.recall).collect();
         }
-        choose(game, view, legal, &displays, buried)
+        choose(self.thumb, game, view, legal, &displays, buried)
     }
 }
 
@@ -177,6 +231,7 @@ impl Policy<BeaverGang> for Memory {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Forgetful {
     recall: f64,
+    thumb: Thumb,
     /// Events wait for the next choice, which brings the generator.
     unheard: Vec<Event>,
     remembered: PerPlace<bool>,
@@ -186,8 +241,8 @@ pub(super) struct Forgetful {
 }
 
 impl Forgetful {
-    pub fn new(recall: f64) -> Self {
-        Self { recall, ..Self::default() }
+    fn new(recall: f64, thumb: Thumb) -> Self {
+        Self { recall, thumb, ..Self::default() }
     }
 
     fn take_in(&mut self, view: &View, rng: &mut Rng) {
@@ -218,12 +273,12 @@ impl Bot<BeaverGang> for Forgetful {
         for (card, &remembered) in displays.iter_mut().flatten().zip(self.remembered.iter()) {
             *card = card.filter(|_| remembered);
         }
-        Ok(choose(turn.game, &turn.view, turn.legal, &displays, self.remembered_buried))
+        Ok(choose(self.thumb, turn.game, &turn.view, turn.legal, &displays, self.remembered_buried))
     }
 
     fn observe(&mut self, event: &Event) {
         match event {
-            Event::RoundStarted { .. } => *self = Self::new(self.recall),
+            Event::RoundStarted { .. } => *self = Self::new(self.recall, self.thumb),
             _ => self.unheard.push(*event),
         }
     }

@@ -17,7 +17,6 @@ pub use expert::trials::Trials;
 pub use heuristic::Heuristic;
 pub use worlds::Worlds;
 
-use self::memory::{Forgetful, Memory};
 use crate::roster::{BotKind, FastPaths, PlayoutBench, Roster};
 use crate::search::ismcts;
 
@@ -34,7 +33,7 @@ pub fn roster() -> Roster<BeaverGang> {
     Roster::new()
         .with_tracker(Worlds::proposing)
         .with(heuristic)
-        .with(super::memory::kind(Memory::new, Forgetful::new))
+        .with(memory::kind())
         .with(mc::kind())
         .with(ismcts::kind(Worlds::reading_choices, "heuristic"))
         .with(expert::kind())

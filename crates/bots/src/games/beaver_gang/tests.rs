@@ -231,7 +231,13 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
         let mut rng = Rng::new(case as u64);
         let dice = Dice::new(Seed::new(rng.bits()));
         let batch = position.batch(&position.tracker(Worlds::reading_choices), &dice);
-        let thumb = Thumb { unknown: 18 + rng.below(5) as u8, ..Thumb::new(game, game.pack()) };
+        let thumb = Thumb {
+            unknown: 18 + rng.below(5) as u8,
+            kept: 8 + rng.below(7) as u8,
+            tolerance: rng.below(7) as u8,
+            takes: 4 * rng.below(10) as u8,
+            ..Thumb::new(game, game.pack())
+        };
         let habits = std::array::from_fn(|_| match rng.below(3) {
             0 => Habit::Thumb(Thumb { knock_lead: 4 + rng.below(16) as u8, ..thumb }),
             _ => Habit::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
@@ -288,6 +294,8 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
         &["memory"; 6],
         &["random"; 3],
         &["random", "memory"],
+        &["memory:knock=6.25:lead=20:takes=9:kept=9", "memory", "memory:tolerance=5:draw-twice=10"],
+        &["memory:knock=0:lead=0:takes=0:kept=0:tolerance=0:draw-twice=0", "memory:knock=36"],
         &["memory", "heuristic", "random", "random"],
         &["heuristic:knock=0"; 6],
         &["heuristic:knock=3", "memory", "heuristic", "heuristic:knock=3", "memory"],

@@ -29,7 +29,10 @@ pub fn roster() -> Roster<CatchingFarmers> {
     Roster::new()
         .with_tracker(|_| Worlds)
         .with(heuristic)
-        .with(super::memory::kind(Memory::new, Forgetful::new))
+        .with(super::memory::kind(
+            |_, recall| Memory::new(recall),
+            |_, recall| Forgetful::new(recall),
+        ))
         .with(mc::kind())
         .with(ismcts::kind(|_| Worlds, "heuristic"))
         .with(expert::kind())

@@ -2,18 +2,23 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cardlab_engine::{InputError, excerpt, real_number};
+use cardlab_engine::{InputError, excerpt, normal_key, real_number};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::sweep::{self, Sweep, normal_key};
+use super::sweep::{self, Sweep};
 use super::{Outline, Section};
+use crate::error::Error;
 use crate::settings::written::Source;
-use crate::settings::{Key, Written, title};
+use crate::settings::{Key, Kind, Written, title};
+use crate::storage::read_text;
 
 const FORMAT: &str = "1";
+/// The largest experiment file, in MiB.
+const MAX_FILE_MIB: u64 = 1;
 /// The TOML library's limit.
 const MAX_DEPTH: usize = 80;
 const SECTION_KEYS: [&[Key]; 2] = [Key::SWEPT, Key::SECTION];
@@ -35,36 +40,87 @@ struct Reader {
     line_starts: Vec<usize>,
 }
 
-pub(super) fn parse(text: &str, file: &str) -> Result<Outline, InputError> {
-    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let reader = Reader { file: file.into(), line_starts };
-    let document = DeTable::parse(text).map_err(|error| reader.syntax_error(text, &error))?;
-    let pairs = reader.pairs(document.get_ref())?;
-    if let Some(pair) = pairs.iter().find(|pair| pair.key == "format") {
-        let format = reader.scalar(&pair.key, pair.value)?;
-        if format.value != FORMAT {
+/// An experiment file, of any kind of study.
+pub(crate) struct Document {
+    pub path: PathBuf,
+    text: String,
+    reader: Reader,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = read_text(path, MAX_FILE_MIB)?;
+        let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let reader = Reader { file: path.display().to_string().into(), line_starts };
+        Ok(Self { path: path.to_owned(), text, reader })
+    }
+
+    fn table(&self) -> Result<DeTable<'_>, InputError> {
+        let fault = |error| self.reader.syntax_error(&self.text, &error);
+        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(fault)
+    }
+
+    /// The study that it names, if it names one, once its format is checked.
+    pub fn kind(&self) -> Result<Option<Written<Kind>>, InputError> {
+        let table = self.table()?;
+        let pairs = self.reader.pairs(&table)?;
+        let value = |key: &str| {
+            let pair = pairs.iter().find(|pair| pair.key == key);
+            pair.map(|pair| self.reader.scalar(key, pair.value)).transpose()
+        };
+        if let Some(format) = value("format")?.filter(|format| format.value != FORMAT) {
             let found = excerpt(&format.value);
             return Err(format.fault(format!(
                 "format `{found}` is not known; this release reads format {FORMAT}"
             )));
         }
+        let kind = |study: Written| match study.value.parse() {
+            Ok(kind) => Ok(study.with(kind)),
+            Err(error) => Err(study.blame(error)),
+        };
+        value("study")?.map(kind).transpose()
     }
 
-    let mut outline = Outline::default();
-    outline.top.start.source = Some(reader.source(None));
-    for pair in &pairs {
-        match pair.key.as_str() {
-            "format" => {}
-            "table" | "tables" => {
-                for table in one_or_many(pair.value) {
-                    outline.sections.push(reader.section(table)?);
-                }
-            }
-            _ if reader.set(&mut outline.top, pair)? => {}
-            _ => reader.set_for_all(&mut outline, pair)?,
+    /// The settings in `table`, unless the file is for another study than `kind`.
+    fn pairs<'a>(&self, table: &'a DeTable<'a>, kind: Kind) -> Result<Vec<Pair<'a>>, InputError> {
+        if let Some(other) = self.kind()?.filter(|other| other.value != kind) {
+            return Err(other.fault(format!("the file is for `{}`, not for `{kind}`", other.value)));
         }
+        let mut pairs = self.reader.pairs(table)?;
+        pairs.retain(|pair| !["format", "study"].contains(&pair.key.as_str()));
+        Ok(pairs)
     }
-    Ok(outline)
+
+    /// The run that it asks for.
+    pub fn outline(&self) -> Result<Outline, InputError> {
+        let reader = &self.reader;
+        let mut outline = Outline { path: Some(self.path.clone()), ..Outline::default() };
+        outline.top.start.source = Some(reader.source(None));
+        for pair in &self.pairs(&self.table()?, Kind::Run)? {
+            match pair.key.as_str() {
+                "table" | "tables" => {
+                    for table in one_or_many(pair.value) {
+                        outline.sections.push(reader.section(table)?);
+                    }
+                }
+                _ if reader.set(&mut outline.top, pair)? => {}
+                _ => reader.set_for_all(&mut outline, pair)?,
+            }
+        }
+        Ok(outline)
+    }
+
+    /// Calls `set` with each key and value of a study that has no tables or sweeps.
+    pub fn configure(
+        &self,
+        kind: Kind,
+        mut set: impl FnMut(&str, &Written) -> Result<(), InputError>,
+    ) -> Result<(), InputError> {
+        for pair in &self.pairs(&self.table()?, kind)? {
+            self.reader.flags(pair)?.iter().try_for_each(|value| set(&pair.key, value))?;
+        }
+        Ok(())
+    }
 }
 
 fn one_or_many<'a>(value: &'a Value<'a>) -> &'a [Value<'a>] {
@@ -196,11 +252,11 @@ impl Reader {
     fn set_for_all(&self, outline: &mut Outline, pair: &Pair<'_>) -> Result<(), InputError> {
         let Some(key) = Key::find(&pair.key, &TOP_KEYS) else {
             let keys = Key::words(&SECTION_KEYS).chain(Key::words(&TOP_KEYS));
-            let known = keys.chain(["format", "sweep", "table"]);
+            let known = keys.chain(["format", "study", "sweep", "table"]);
             return Err(self.fault(&pair.span, InputError::unknown("key", &pair.key, known)));
         };
         let texts = match key {
-            Key::Exec => self.programs(pair)?,
+            Key::Exec => self.named(pair)?,
             _ => vec![self.scalar(&pair.key, pair.value)?],
         };
         for text in texts {
@@ -215,11 +271,8 @@ impl Reader {
     }
 
     fn sweep_values(&self, pair: &Pair<'_>) -> Result<Vec<Written>, InputError> {
-        let lineup = |value| {
-            let bots = self.scalars(&pair.key, value)?;
-            let specs: Vec<&str> = bots.iter().map(|bot| bot.value.as_str()).collect();
-            Ok(bots[0].with(specs.join(",")))
-        };
+        let lineup =
+            |value: &Value<'_>| Ok(self.joined(&value.span(), &self.scalars(&pair.key, value)?));
         match one_or_many(pair.value) {
             lineups @ [_, ..] if pair.key == Key::Bots.word() => {
                 lineups.iter().map(lineup).collect()
@@ -247,15 +300,40 @@ impl Reader {
         Ok(texts.into_iter().map(|text| self.at(&span, text)).collect())
     }
 
-    /// `exec` as `NAME=COMMAND` texts, from such texts or from a section of names.
-    fn programs(&self, pair: &Pair<'_>) -> Result<Vec<Written>, InputError> {
+    /// `NAME=VALUE` texts, from such texts or from a section of names.
+    fn named(&self, pair: &Pair<'_>) -> Result<Vec<Written>, InputError> {
         let Some(table) = pair.value.get_ref().as_table() else {
             return self.scalars(&pair.key, pair.value);
         };
-        let program = |(name, command): (&Spanned<_>, _)| {
-            let command = self.scalar(&pair.key, command)?;
-            Ok(command.with(format!("{}={}", name.get_ref(), command.value)))
+        let entry = |(name, value): (&Spanned<_>, _)| {
+            let written = self.scalar(&pair.key, value)?;
+            Ok(written.with(format!("{}={}", name.get_ref(), written.value)))
         };
-        table.iter().map(program).collect()
+        table.iter().map(entry).collect()
+    }
+
+    /// The texts of the flags that a key of a file with one study stands for.
+    fn flags(&self, pair: &Pair<'_>) -> Result<Vec<Written>, InputError> {
+        let list = |entries: Vec<Written>| vec![self.joined(&pair.span, &entries)];
+        match Key::find(&pair.key, &[&[Key::Exec, Key::Vary, Key::Bots, Key::Field]]) {
+            Some(Key::Exec) => self.named(pair),
+            Some(Key::Vary) => self.named(pair).map(list),
+            Some(_) => self.scalars(&pair.key, pair.value).map(list),
+            None if pair.value.get_ref().is_table() || pair.value.get_ref().is_array() => {
+                let key = excerpt(&pair.key);
+                Err(self.fault(
+                    &pair.span,
+                    format!(
+                        "`{key}` cannot be a list or a section: only a run has tables and sweeps"
+                    ),
+                ))
+            }
+            None => Ok(vec![self.scalar(&pair.key, pair.value)?]),
+        }
+    }
+
+    fn joined(&self, span: &Range<usize>, entries: &[Written]) -> Written {
+        let texts: Vec<&str> = entries.iter().map(|entry| entry.value.as_str()).collect();
+        self.at(span, texts.join(","))
     }
 }

@@ -3,18 +3,15 @@
 mod file;
 mod sweep;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cardlab_engine::InputError;
 
+pub(crate) use self::file::Document;
 use self::sweep::Sweep;
 use super::count::grouped;
 use super::{By, Execution, Key, Seating, TableSettings, Written};
-use crate::error::Error;
-use crate::storage::read_text;
 
-/// The largest experiment file, in MiB.
-const MAX_FILE_MIB: u64 = 1;
 /// The most tables of one run.
 const MAX_TABLES: usize = 10_000;
 const MAX_LEAGUE: usize = 100;
@@ -65,11 +62,6 @@ pub(crate) struct Draft {
 }
 
 impl Outline {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let outline = file::parse(&read_text(path, MAX_FILE_MIB)?, &path.display().to_string())?;
-        Ok(Self { path: Some(path.to_owned()), ..outline })
-    }
-
     /// All tables. `flags` override the file, and drop its sweeps of what they set.
     pub fn drafts(&self, flags: &TableSettings) -> Result<Vec<Draft>, InputError> {
         let whole = [Section { start: self.top.start.clone(), ..Section::default() }];
@@ -92,7 +84,7 @@ impl Outline {
             let points = sizes.fold(1, usize::saturating_mul);
             for index in 0..points {
                 let point = sweep::point(&settings, &sweeps, &declared, index)?;
-                let missing = |key: Key| section.start.blame(missing(key));
+                let missing = |key: Key| section.start.blame(key.missing());
                 let game = point.settings.game.as_ref().ok_or_else(|| missing(Key::Game))?;
                 let bots = point.settings.bots.as_ref().ok_or_else(|| missing(Key::Bots))?;
                 drafts.extend(lineups(bots, &point.settings)?.into_iter().map(|bots| Draft {
@@ -132,10 +124,6 @@ impl Outline {
             other.settings.name == settings.name && other.settings.league == settings.league
         })
     }
-}
-
-fn missing(key: Key) -> InputError {
-    InputError::new(format!("`{key}` is missing: give --{key}, or `{key}` in an experiment file"))
 }
 
 /// The one line-up of a table, or all those of a league.

@@ -3,7 +3,7 @@
 use cardlab_engine::{InputError, LabelledSpec};
 
 use super::MAX_TABLES;
-use crate::settings::{Key, TableSettings, Written};
+use crate::settings::{Key, TableSettings, Written, placeholder};
 
 #[derive(Clone, Debug)]
 pub(super) struct Sweep {
@@ -26,7 +26,7 @@ impl Sweep {
     pub fn applies(&self, settings: &TableSettings) -> bool {
         let mut specs = settings.game.iter().chain(settings.bots.iter().flatten());
         self.setting().is_some()
-            || specs.any(|spec| placeholders(&spec.value).any(|(_, key)| key == self.key))
+            || specs.any(|spec| placeholder::all(&spec.value).any(|(_, key)| key == self.key))
     }
 
     pub fn unused(&self) -> InputError {
@@ -36,18 +36,6 @@ impl Sweep {
             "{error}. To sweep an option or a parameter, write {{{key}}} as its value in a spec"
         ))
     }
-}
-
-pub(super) fn normal_key(key: &str) -> String {
-    key.trim().to_lowercase().replace('_', "-")
-}
-
-/// Each `{key}` in `text`, as written and as a key.
-fn placeholders(text: &str) -> impl Iterator<Item = (&str, String)> {
-    text.match_indices('{').filter_map(|(start, _)| {
-        let written = &text[start..=start + text[start..].find('}')?];
-        Some((written, normal_key(&written[1..written.len() - 1])))
-    })
 }
 
 /// One point of a grid.
@@ -89,7 +77,7 @@ fn fill_in(
     declared: &[&str],
 ) -> Result<(), InputError> {
     let template = spec.value.clone();
-    for (placeholder, key) in placeholders(&template) {
+    for (placeholder, key) in placeholder::all(&template) {
         let parsed = template.parse::<LabelledSpec>().ok();
         let Some((_, value)) = chosen.iter().find(|(sweep, _)| sweep.key == key) else {
             // Braces in a label are only text.

@@ -4,36 +4,13 @@ use std::fmt;
 
 use cardlab_engine::printable;
 
-use super::Looks;
+use super::{Looks, Verdict, verdict_text};
 use crate::formats::{BotId, CompareRow, Csv, Manifest, RESULTS_FORMAT};
+use crate::settings::Measure;
 use crate::stats::Interval;
-use crate::studies::text::{cells, columns, goal, no_spread, percent, setting};
-
-/// What a comparison found about A's win rate, beside B's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// It is higher.
-    Better,
-    /// It is lower.
-    Worse,
-    /// It is within the margin.
-    Equivalent,
-    /// The games were too few to tell.
-    Undecided,
-}
-
-impl Verdict {
-    pub(super) fn of(difference: &Interval, margin: f64) -> Self {
-        match difference.bounds {
-            Some((low, _)) if low > 0.0 => Self::Better,
-            Some((_, high)) if high < 0.0 => Self::Worse,
-            Some((low, high)) if -margin <= low && high <= margin => Self::Equivalent,
-            _ => Self::Undecided,
-        }
-    }
-}
+use crate::studies::text::{
+    cells, columns, goal, level, no_spread, percent, setting, signed_percent, signed_points,
+};
 
 /// What a comparison found. It displays as the command prints it.
 #[derive(Clone, Debug)]
@@ -46,6 +23,12 @@ pub struct Comparison {
     pub win_rate_difference: Interval,
     /// A's mean score minus B's.
     pub score_difference: Interval,
+    /// A's mean lead minus B's, where a lead is the points ahead of the other seats' mean. It is
+    /// `None` if some games come from a checkpoint or a shard that has no leads.
+    pub lead_difference: Option<Interval>,
+    /// If it is undecided, about how many more games for each bot would decide it, should the
+    /// estimate hold.
+    pub games_needed: Option<u64>,
     /// It is undecided in a comparison that was stopped, and in a shard.
     pub verdict: Verdict,
     pub(super) is_whole: bool,
@@ -77,16 +60,32 @@ impl Comparison {
     }
 
     pub(in crate::studies) fn notes(&self) -> Vec<String> {
-        let lacks_bounds = self.score_difference.bounds.is_none();
-        lacks_bounds.then(|| no_spread("the difference in score", "blocks")).into_iter().collect()
+        let differences = [("score", Some(self.score_difference)), ("lead", self.lead_difference)];
+        let note = |(name, difference): (&str, Option<Interval>)| match difference {
+            None => {
+                Some(format!("there is no {name}: some games were stored by an earlier release"))
+            }
+            Some(Interval { bounds: None, .. }) => {
+                Some(no_spread(&format!("the difference in {name}"), "blocks"))
+            }
+            Some(_) => None,
+        };
+        differences.into_iter().filter_map(note).collect()
     }
 
     pub(in crate::studies) fn csv(&self) -> Csv {
+        Csv::of(&[self.row()])
+    }
+
+    pub(in crate::studies) fn row(&self) -> CompareRow {
         let table = &self.manifest.tables[0];
         let [a, b] = self.bots();
-        let method =
-            if self.looks.is_sequential { "empirical-bernstein-sequence" } else { "student-t" };
-        Csv::of(&[CompareRow {
+        let method = match self.looks.on {
+            _ if !self.looks.is_sequential => "student-t",
+            Measure::Wins => "empirical-bernstein-sequence",
+            Measure::Lead => "normal-mixture-sequence",
+        };
+        CompareRow {
             game: table.game.clone(),
             players: table.players(),
             a: a.name.clone(),
@@ -118,20 +117,14 @@ impl Comparison {
             field_versions: self.field(|bot| bot.version.clone(), " "),
             programs: self.manifest.programs_text(|_| true),
             format: RESULTS_FORMAT,
-        }])
-    }
-
-    fn verdict_text(&self) -> String {
-        let [a, b] = self.names();
-        let margin = percent(self.looks.margin);
-        let meaning = match self.verdict {
-            _ if !self.is_whole => return "PARTIAL: it was stopped before a verdict.".to_owned(),
-            Verdict::Better => format!("{a} wins more than {b}."),
-            Verdict::Worse => format!("{a} wins less than {b}."),
-            Verdict::Equivalent => format!("The win rates are within {margin} of each other."),
-            Verdict::Undecided => "More games would narrow the interval.".to_owned(),
-        };
-        format!("Verdict: {}. {meaning}", self.verdict)
+            lead_difference: self.lead_difference.map(|lead| lead.estimate),
+            lead_difference_low: self.lead_difference.and_then(|lead| lead.low()),
+            lead_difference_high: self.lead_difference.and_then(|lead| lead.high()),
+            on: Some(self.looks.on),
+            above: self.looks.above,
+            games_needed: self.games_needed,
+            title: self.manifest.title.clone(),
+        }
     }
 }
 
@@ -141,19 +134,24 @@ impl fmt::Display for Comparison {
         let [a, b] = self.names();
         let [rate_a, rate_b] = self.win_rates.map(percent);
         let field = self.field(|bot| bot.name.clone(), ",");
-        let row = |name: String, [estimate, bounds]: [String; 2]| vec![name, estimate, bounds];
-        let rates = cells(&self.win_rate_difference, |rate| format!("{:+.2}%", 100.0 * rate));
-        let scores = cells(&self.score_difference, |score| format!("{score:+.3}"));
+        let row = |(name, cells): (String, [String; 2])| [&[name][..], &cells].concat();
+        let score = format!("mean score ({} points wins)", goal(table));
+        let lead =
+            |lead| ("lead (points ahead of the others)".to_owned(), cells(&lead, signed_points));
         let rows = [
-            row("win rate".to_owned(), rates),
-            row(format!("mean score ({} points wins)", goal(table)), scores),
+            Some(("win rate".to_owned(), cells(&self.win_rate_difference, signed_percent))),
+            self.lead_difference.map(lead),
+            Some((score, cells(&self.score_difference, signed_points))),
         ];
-        let level = format!("{}% interval", (1e9 * (1.0 - self.looks.alpha)).round() / 1e7);
+        let rows = rows.into_iter().flatten().map(row);
+        let verdict = match self.is_whole {
+            true => verdict_text(&self.row(), &self.names()),
+            false => "PARTIAL: it was stopped before a verdict.".to_owned(),
+        };
         let mut text = format!(
-            "{}\nA: {a} wins {rate_a}. B: {b} wins {rate_b}. Field: {field}.\n\n{}\n{}\n",
+            "{}\nA: {a} wins {rate_a}. B: {b} wins {rate_b}. Field: {field}.\n\n{}\n{verdict}\n",
             setting(table, self.games),
-            columns(&["", "A minus B", &level], 1, rows),
-            self.verdict_text(),
+            columns(&["", "A minus B", &level(self.looks.alpha)], 1, rows),
         );
         if self.looks.is_sequential {
             text += "Stopping early flatters the estimate; --games N gives one to publish.\n";

@@ -1,13 +1,18 @@
 //! A comparison's work: a unit is a block at both tables, and a segment reaches to the next look.
 
-use cardlab_engine::{Seat, WIN, win_shares};
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Verdict};
 use crate::error::Error;
 use crate::execute::{Harvest, Piece, Segment, Study, Tallies, Tally};
 use crate::formats::{Manifest, Streams};
-use crate::stats::{BoundedSequence, asymptotic_sequence, bounded_student, student};
+use crate::settings::Measure;
+use crate::settings::count::MAX_GAMES;
+use crate::stats::{
+    BoundedSequence, Interval, Moments, asymptotic_forecast, asymptotic_sequence, bounded_student,
+    student, student_forecast,
+};
+use crate::studies::field::{Showing, showings};
 use crate::tables::{Plan, Workers};
 
 /// The first look comes after so many blocks, and each later one after a tenth more.
@@ -22,6 +27,14 @@ pub(in crate::studies) struct Looks {
     pub margin: f64,
     /// Otherwise there is one look, at the end.
     pub is_sequential: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub above: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_wins")]
+    pub on: Measure,
+}
+
+fn is_wins(measure: &Measure) -> bool {
+    *measure == Measure::Wins
 }
 
 /// The block counts at which a sequential comparison looks, after a 0.
@@ -37,9 +50,30 @@ impl Looks {
         if self.is_sequential { edges(blocks) } else { vec![0, blocks] }
     }
 
+    fn verdict(&self, difference: &Interval) -> Verdict {
+        Verdict::of(difference, self.margin, self.above)
+    }
+
+    /// About how many blocks in all would give a verdict, if `estimate` stayed as it is.
+    fn blocks_to_decide(
+        &self,
+        estimate: f64,
+        blocks: u64,
+        most: u64,
+        radius_after: impl Fn(u64) -> f64,
+    ) -> Option<u64> {
+        let sizes = std::iter::successors(Some(blocks), |&size| Some(size + size / 20 + 1));
+        let decides = |&later: &u64| {
+            self.verdict(&Interval::around(estimate, radius_after(later))) != Verdict::Undecided
+        };
+        sizes.skip(1).take_while(|&later| later <= most).find(decides)
+    }
+
     pub fn comparison(&self, manifest: &Manifest, tallies: &Tallies) -> Comparison {
-        let size = manifest.tables[0].block_size() as f64;
-        let unit = size * f64::from(WIN);
+        let table = &manifest.tables[0];
+        let size = table.block_size();
+        let unit = Showing::unit(Measure::Wins, table);
+        let lead_unit = Showing::unit(Measure::Lead, table);
         let mut all = Tally::new(CELLS);
         let mut sequence = BoundedSequence::new(unit);
         for tally in &tallies.segments {
@@ -53,15 +87,42 @@ impl Looks {
             false => bounded_student(&difference.wins, blocks, unit, self.alpha),
         };
         let score_interval = if self.is_sequential { asymptotic_sequence } else { student };
-        let verdict = Verdict::of(&win_rate, self.margin);
-        let has_all_blocks = blocks == manifest.tables[0].blocks;
+        let lead = all.leads.map(|leads| score_interval(&leads, blocks, lead_unit, self.alpha));
+        let leads = all.leads.unwrap_or_default();
+        let deciding = match self.on {
+            Measure::Wins => win_rate,
+            Measure::Lead => lead.unwrap_or(Interval::new(0.0, None)),
+        };
+        let radius_after = |later| match (self.on, self.is_sequential) {
+            (Measure::Wins, true) => sequence.radius(later, self.alpha),
+            (Measure::Wins, false) => {
+                student_forecast(&difference.wins, blocks, unit, self.alpha, later)
+            }
+            (Measure::Lead, true) => {
+                asymptotic_forecast(&leads, blocks, lead_unit, self.alpha, later)
+            }
+            (Measure::Lead, false) => {
+                student_forecast(&leads, blocks, lead_unit, self.alpha, later)
+            }
+        };
+        let verdict = self.verdict(&deciding);
+        let can_forecast =
+            verdict == Verdict::Undecided && deciding.bounds.is_some() && blocks >= 2;
+        let forecast =
+            || self.blocks_to_decide(deciding.estimate, blocks, MAX_GAMES / size, radius_after);
+        let has_all_blocks = blocks == table.blocks;
         let is_at_look = self.is_sequential && self.edges(manifest).contains(&blocks);
         let is_whole = has_all_blocks || (is_at_look && verdict != Verdict::Undecided);
         Comparison {
-            games: blocks * manifest.tables[0].block_size(),
+            games: blocks * size,
             win_rates: [0, 1].map(|bot| all.cells[bot].wins.mean(blocks) / unit),
             win_rate_difference: win_rate,
-            score_difference: score_interval(&difference.score, blocks, size, self.alpha),
+            score_difference: score_interval(&difference.score, blocks, size as f64, self.alpha),
+            lead_difference: lead,
+            games_needed: can_forecast
+                .then(forecast)
+                .flatten()
+                .map(|later| (later - blocks) * size),
             verdict: if is_whole { verdict } else { Verdict::Undecided },
             is_whole,
             manifest: manifest.clone(),
@@ -85,39 +146,29 @@ impl Study for Looks {
         _: Streams,
     ) -> Result<Harvest, Error> {
         let first = self.edges(&plan.manifest)[piece.segment];
-        let goal = plan.manifest.tables[0].goal();
-        let size = plan.manifest.tables[0].block_size();
         let blocks = first + piece.units.start..first + piece.units.end;
-        let mut sums = vec![([0; CELLS], [0; CELLS]); (blocks.end - blocks.start) as usize];
-        for table in 0..DIFFERENCE {
-            workers.at(plan, table).play_blocks(
-                plan,
-                blocks.clone(),
-                |index, ticket, outcome| {
-                    let (wins, scores) = &mut sums[(index / size - blocks.start) as usize];
-                    let seat = ticket.order.iter().position(|&player| player == 0);
-                    let seat = Seat::new(seat.expect("every player has a seat"));
-                    let totals = outcome.totals();
-                    wins[table] += i64::from(win_shares(&totals, goal)[seat]);
-                    scores[table] += i64::from(totals[seat]);
-                },
-            )?;
-        }
+        let of_a = showings(workers.at(plan, 0), plan, blocks.clone())?;
+        let of_b = showings(workers.at(plan, 1), plan, blocks)?;
         let mut tally = Tally::new(CELLS);
-        for (mut wins, mut scores) in sums {
-            wins[DIFFERENCE] = wins[0] - wins[1];
-            scores[DIFFERENCE] = scores[0] - scores[1];
+        let mut leads = Moments::default();
+        for (a, b) in of_a.into_iter().zip(of_b) {
+            let difference = a.minus(b);
             tally.units += 1;
-            for (index, cell) in tally.cells.iter_mut().enumerate() {
-                cell.wins.add(wins[index], 0);
-                cell.score.add(scores[index], 0);
+            leads.add(difference.lead, 0);
+            for (cell, showing) in tally.cells.iter_mut().zip([a, b, difference]) {
+                cell.wins.add(showing.wins, 0);
+                cell.score.add(showing.score, 0);
             }
         }
+        tally.leads = Some(leads);
         Ok(tally.into())
     }
 
     fn fits(&self, manifest: &Manifest) -> bool {
-        manifest.tables.len() == 2 && self.alpha > 0.0 && self.alpha < 1.0
+        manifest.tables.len() == 2
+            && manifest.tables[0].players() > 1
+            && self.alpha > 0.0
+            && self.alpha < 1.0
     }
 
     fn is_open_ended(&self) -> bool {
@@ -134,7 +185,6 @@ mod tests {
     use cardlab_engine::Rng;
 
     use super::*;
-    use crate::stats::Moments;
 
     /// The verdict on blocks whose difference is 1 or -1 with these chances, and else 0.
     fn simulate(up: f64, down: f64, margin: f64, rng: &mut Rng) -> Verdict {
@@ -146,7 +196,7 @@ mod tests {
                 batch.add(1000 * (i64::from(draw < up) - i64::from(draw >= 1.0 - down)), 0);
             }
             sequence.add(&batch, pair[1] - pair[0]);
-            match Verdict::of(&sequence.interval(0.05), margin) {
+            match Verdict::of(&sequence.interval(0.05), margin, None) {
                 Verdict::Undecided => {}
                 verdict => return verdict,
             }
@@ -187,8 +237,24 @@ mod tests {
     }
 
     #[test]
+    fn false_verdicts_on_a_skewed_lead_stay_under_alpha() {
+        let mut rng = Rng::new(1);
+        // One block in fifty gains 49 where the others lose 1, on top of a true difference of 2.
+        let is_false = |_: &u32| {
+            let mut leads = Moments::default();
+            edges(20_000).windows(2).any(|pair| {
+                (pair[0]..pair[1])
+                    .for_each(|_| leads.add(if rng.below(50) == 0 { 51 } else { 1 }, 0));
+                let interval = asymptotic_sequence(&leads, pair[1], 1.0, 0.05);
+                Verdict::of(&interval, 0.0, Some(2.0)) != Verdict::Undecided
+            })
+        };
+        assert!((0..400).filter(is_false).count() < 20);
+    }
+
+    #[test]
     fn a_few_equal_blocks_prove_nothing() {
         let interval = bounded_student(&Moments::default(), 5, 1.0, 0.05);
-        assert_eq!(Verdict::of(&interval, 0.005), Verdict::Undecided);
+        assert_eq!(Verdict::of(&interval, 0.005, None), Verdict::Undecided);
     }
 }

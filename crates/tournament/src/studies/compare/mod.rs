@@ -2,27 +2,28 @@
 
 mod comparison;
 mod looks;
+mod question;
 
-use std::ops::RangeInclusive;
+use cardlab_engine::InputError;
 
-use cardlab_engine::{InputError, excerpt, real_number};
-
-pub use self::comparison::{Comparison, Verdict};
+pub use self::comparison::Comparison;
 pub(super) use self::looks::Looks;
+pub(super) use self::question::Question;
+pub use self::question::{Verdict, verdict_text};
 use super::Job;
-use super::builder::{game_methods, study_methods};
+use super::builder::{file_methods, game_methods, question_methods, study_methods};
+use super::field::Field;
 use super::kinds::Design;
 use crate::catalogue::{Catalogue, Registry, Visitor};
 use crate::settings::count::GAMES;
-use crate::settings::{Draft, Given, Key, Written};
-use crate::tables::{self, Plan, Purpose};
+use crate::settings::{Given, Key, Written};
+use crate::tables::{Plan, Purpose};
 
 const DEFAULT_MAX_GAMES: u64 = 1_000_000;
-const ALPHAS: RangeInclusive<f64> = 1e-9..=0.5;
-const MARGINS: RangeInclusive<f64> = 0.0..=1.0;
-const KEYS: [&[Key]; 4] = [
+const KEYS: [&[Key]; 5] = [
+    &[Key::A, Key::B, Key::Field, Key::MaxGames, Key::Title],
     &[Key::Game, Key::Players, Key::Games, Key::Seed, Key::Deals],
-    &[Key::Field, Key::MaxGames, Key::Alpha, Key::Margin],
+    Key::QUESTION,
     Key::STUDY,
     Key::PROGRAMS,
 ];
@@ -31,12 +32,12 @@ const KEYS: [&[Key]; 4] = [
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Compare {
-    bots: [Written; 2],
+    a: Option<Written>,
+    b: Option<Written>,
     /// Its `bots` are the field, and its `games` a fixed size.
     given: Given,
     max_games: Option<u64>,
-    alpha: f64,
-    margin: f64,
+    question: Question,
 }
 
 impl Compare {
@@ -48,7 +49,8 @@ impl Compare {
         b: &str,
         field: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        Self { given: Given::new(game, field), ..Self::of(a, b) }
+        let [a, b] = [a, b].map(|bot| Some(Written::new(bot)));
+        Self { a, b, given: Given::new(game, field), ..Self::empty() }
     }
 
     /// Gives up after so many games with each bot. The default is a million.
@@ -57,35 +59,30 @@ impl Compare {
         self
     }
 
-    /// The chance of a false verdict. The default is 0.05.
-    pub fn alpha(mut self, alpha: f64) -> Self {
-        self.given.accept(Key::Alpha, within(ALPHAS, Some(alpha), &alpha.to_string()));
-        Self { alpha, ..self }
-    }
-
-    /// The largest difference in win rate that counts as equivalent. The default is 0.005.
-    pub fn margin(mut self, margin: f64) -> Self {
-        self.given.accept(Key::Margin, within(MARGINS, Some(margin), &margin.to_string()));
-        Self { margin, ..self }
-    }
-
-    pub(super) fn of(a: &str, b: &str) -> Self {
-        let bots = [a, b].map(Written::new);
-        Self { bots, given: Given::default(), max_games: None, alpha: 0.05, margin: 0.005 }
+    pub(super) fn empty() -> Self {
+        Self {
+            a: None,
+            b: None,
+            given: Given::default(),
+            max_games: None,
+            question: Question::default(),
+        }
     }
 
     fn given(&mut self) -> &mut Given {
         &mut self.given
     }
 
-    pub(super) fn set(&mut self, key: &str, text: &str) -> Result<(), InputError> {
-        let blame = |error: InputError| error.within(key);
-        match Key::among(key, &KEYS)? {
-            Key::Alpha => self.alpha = within(ALPHAS, real_number(text), text).map_err(blame)?,
-            Key::Margin => self.margin = within(MARGINS, real_number(text), text).map_err(blame)?,
-            Key::MaxGames => self.max_games = Some(GAMES.parse(text).map_err(blame)?),
-            Key::Field => self.given.set(Key::Bots, text)?,
-            key => self.given.set(key, text)?,
+    pub(super) fn set(&mut self, key: &str, written: &Written) -> Result<(), InputError> {
+        match Key::among(key, &KEYS).map_err(|error| written.blame(error))? {
+            Key::A => self.a = Some(written.clone()),
+            Key::B => self.b = Some(written.clone()),
+            key @ Key::MaxGames => {
+                self.max_games = Some(written.read(key, |text| GAMES.parse(text))?)
+            }
+            Key::Field => self.given.set_written(Key::Bots, written)?,
+            key if self.question.set(key, written)? => {}
+            key => self.given.set_written(key, written)?,
         }
         Ok(())
     }
@@ -97,47 +94,27 @@ impl Compare {
         visitors: Vec<Visitor>,
     ) -> Result<Job, InputError> {
         self.given.check()?;
-        let Given { table: settings, execution, .. } = &self.given;
+        let settings = &self.given.table;
+        let looks = self.question.looks(settings.games.is_none())?;
         if settings.games.is_some() && self.max_games.is_some() {
             return Err(InputError::new(
                 "--games fixes the size, so --max-games cannot go with it",
             ));
         }
-        let (Some(game), Some(field)) = (&settings.game, &settings.bots) else {
-            return Err(InputError::new("a comparison needs a game and a field"));
-        };
+        let a = self.a.as_ref().ok_or_else(|| Key::A.missing())?;
+        let b = self.b.as_ref().ok_or_else(|| Key::B.missing())?;
         let catalogue = Catalogue(registry);
-        let mut plan =
-            Plan::new(catalogue, Purpose::Compare, [execution.visitors()?, visitors].concat())?;
-        for hero in &self.bots {
-            let mut draft = Draft {
-                game: game.clone(),
-                bots: [std::slice::from_ref(hero), field].concat(),
-                settings: settings.clone(),
-                ..Draft::default()
-            };
-            let rules = plan.rules(catalogue, &draft, true)?;
-            let default = DEFAULT_MAX_GAMES.next_multiple_of(rules.players() as u64);
-            draft.settings.games = settings.games.or(self.max_games).or(Some(default));
-            let mut entrants = plan.entrants(rules.as_ref(), &draft)?;
-            tables::sort(&mut entrants[1..]);
-            plan.add(rules, &entrants, &draft)?;
-        }
-        let looks = Looks {
-            alpha: self.alpha,
-            margin: self.margin,
-            is_sequential: settings.games.is_none(),
-        };
-        Ok(Job::new(plan, Design::Compare(looks), execution.clone()))
+        let mut plan = Plan::of(catalogue, Purpose::Compare, &self.given, visitors)?;
+        let field = Field::new(&mut plan, catalogue, settings, a)?;
+        let default = DEFAULT_MAX_GAMES.next_multiple_of(field.rules.players() as u64);
+        let games = settings.games.or(self.max_games).unwrap_or(default);
+        field.seat(&mut plan, a, games)?;
+        field.seat(&mut plan, b, games)?;
+        Ok(Job::of(plan, Design::Compare(looks), &self.given))
     }
 }
 
 study_methods!(Compare, Compare(Comparison));
 game_methods!(Compare);
-
-/// `number`, which was given as `text`, if it is in `range`.
-fn within(range: RangeInclusive<f64>, number: Option<f64>, text: &str) -> Result<f64, InputError> {
-    let limits = format!("from {} to {}", range.start(), range.end());
-    let fault = || InputError::new(format!("`{}` is no number {limits}", excerpt(text)));
-    number.filter(|number| range.contains(number)).ok_or_else(fault)
-}
+question_methods!(Compare);
+file_methods!(Compare);

@@ -15,7 +15,7 @@ use super::builder::{game_methods, stream_methods, study_methods};
 use super::kinds::Design;
 use crate::catalogue::{Catalogue, Registry, Visitor};
 use crate::error::Error;
-use crate::settings::{By, Given, Key, Outline, Seating, title};
+use crate::settings::{By, Document, Given, Key, Outline, Seating, title};
 use crate::tables::{self, Plan, Purpose};
 
 const KEYS: [&[Key]; 5] = [Key::SWEPT, Key::SECTION, Key::RUN, Key::STUDY, Key::PROGRAMS];
@@ -31,7 +31,11 @@ pub struct Experiment {
 impl Experiment {
     /// Reads the file. When played, it starts the programs and writes the files that it names.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { outline: Outline::read(path.as_ref())?, given: Given::default() })
+        Ok(Self::from_document(&Document::read(path.as_ref())?)?)
+    }
+
+    pub(super) fn from_document(document: &Document) -> Result<Self, InputError> {
+        Ok(Self { outline: document.outline()?, given: Given::default() })
     }
 
     pub(super) fn of(given: Given) -> Self {

@@ -110,7 +110,8 @@ impl Results {
             let column = format!("{SWEEP_PREFIX}{}", key.replace('-', "_"));
             (column, value.map(|(_, value)| value.clone()).unwrap_or_default())
         };
-        let is_seated = |name: &str| header.bots.iter().any(|bot| bot.spec == name);
+        let is_seated =
+            |name: &str| header.bots.iter().any(|bot| bot.spec.split(':').next() == Some(name));
         ResultRow {
             game: header.game.clone(),
             players: header.players() as u64,

@@ -6,11 +6,12 @@ use std::ops::Range;
 use cardlab_engine::{one_line, printable};
 
 use super::Results;
+use crate::formats::as_written;
 use crate::settings::By;
 use crate::settings::count::grouped;
 use crate::stats::Interval;
 use crate::studies::Ranking;
-use crate::studies::text::{cells, columns, goal, percent, points, setting};
+use crate::studies::text::{cells, columns, goal, league_rate, percent, points, setting};
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -50,7 +51,7 @@ impl Results {
         }
         let is_even = tables.clone().all(|table| self.games(table) == games);
         let scope = if is_even { "at each table" } else { "at its fullest table" };
-        let matrix = league_text(&self.ranking(tables), goal(header));
+        let matrix = league_text(&self.ranking(tables, as_written), goal(header));
         Some(format!("{heading}{setting}, {scope}\n\n{matrix}"))
     }
 
@@ -88,7 +89,7 @@ impl Results {
 }
 
 fn league_text(ranking: &Ranking, goal: &str) -> String {
-    let rate = |rate: f64| format!("{:.1}", 100.0 * rate);
+    let rate = league_rate;
     let cell = |cell: &Option<Interval>| match *cell {
         Some(Interval { estimate, bounds: Some((low, high)) }) => {
             format!("{} ({} to {})", rate(estimate), rate(low), rate(high))

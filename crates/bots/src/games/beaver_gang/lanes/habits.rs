@@ -5,7 +5,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::{Aim, DRAW_TWICE, EXCHANGE, EXCHANGED, KEPT, PEEK, Rounds, is_below};
 use crate::games::beaver_gang::heuristic::{Heuristic, TAKES, UNKNOWN};
-use crate::games::beaver_gang::memory::{self, POINT, TOLERANCE, Thumb};
+use crate::games::beaver_gang::memory::{POINT, Thumb};
 use crate::table::each_lane;
 
 /// How a seat plays in lanes.
@@ -20,6 +20,7 @@ pub(crate) enum Habit {
 pub(super) struct Estimates<S: Simd> {
     unknown: u8x64<S>,
     kept: u8x64<S>,
+    tolerance: u8x64<S>,
     if_seen: [u8x64<S>; Place::NUM],
     if_unseen: [u8x64<S>; Place::NUM],
 }
@@ -29,15 +30,18 @@ impl<S: Simd> Estimates<S> {
     pub fn new(rounds: &Rounds<S>, thumb: &Thumb) -> Self {
         let unknown = rounds.splat(thumb.unknown.into());
         let kept = rounds.splat(thumb.kept.into());
+        let places = [kept; Place::NUM];
         let mut estimates =
-            Self { unknown, kept, if_seen: [kept; Place::NUM], if_unseen: [kept; Place::NUM] };
-        estimates.recount(rounds, unknown);
+            Self { unknown, kept, tolerance: kept, if_seen: places, if_unseen: places };
+        estimates.recount(rounds, thumb, unknown);
         estimates
     }
 
-    /// Takes in a new worth of an `unknown` card.
+    /// Takes in another seat's `thumb`, and its worth of an `unknown` card.
     #[inline(always)]
-    pub fn recount(&mut self, rounds: &Rounds<S>, unknown: u8x64<S>) {
+    pub fn recount(&mut self, rounds: &Rounds<S>, thumb: &Thumb, unknown: u8x64<S>) {
+        self.kept = rounds.splat(thumb.kept.into());
+        self.tolerance = rounds.splat(thumb.tolerance.into());
         self.unknown = unknown;
         self.update(rounds, (1 << (Slot::NUM * rounds.players)) - 1);
     }
@@ -45,7 +49,7 @@ impl<S: Simd> Estimates<S> {
     /// Takes in the places whose bits are set in `changed`.
     #[inline(always)]
     pub fn update(&mut self, rounds: &Rounds<S>, changed: u64) {
-        let tolerated = self.unknown.saturating_sub(TOLERANCE);
+        let tolerated = self.unknown.saturating_sub(self.tolerance);
         for place in each_lane(changed) {
             let card = rounds.cards[place];
             let mark = rounds.marks[place];
@@ -127,7 +131,7 @@ impl Habit {
                     other = rounds.left(other);
                 }
                 Intent {
-                    takes_below: worth.min(memory::TAKES + POINT) >> 2,
+                    takes_below: worth.min(thumb.takes + POINT) >> 2,
                     keeps_below: (worth + (POINT - 1)) >> 2,
                     peeks,
                     exchanges: is_below(lowest, worth),

@@ -30,7 +30,7 @@ pub(crate) fn seat(
     let mut lineup = Vec::new();
     for (player, bot) in bots.iter().enumerate() {
         let heuristic = bot.in_lanes::<Heuristic>().map(|bot| Some(Habit::Heuristic(*bot)));
-        let memory = bot.in_lanes::<Memory>().map(|_| Some(Habit::Thumb(thumb)));
+        let memory = bot.in_lanes::<Memory>().map(|bot| Some(Habit::Thumb(bot.thumb)));
         let habit = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
         let same = bots[..player].iter().position(|other| other.settings == bot.settings);
         lineup.push(same.map_or(twins.len(), |other| lineup[other]));
@@ -236,8 +236,12 @@ impl Tables {
             let (wants, its_aim) = match &twin.habit {
                 None => self.random.decide(rounds, &Offer { lanes, ..*offer }),
                 Some(habit) => {
-                    if let Habit::Thumb(_) = habit {
-                        estimates.recount(rounds, self.stocks.unseen_mean(rounds, offer.chair));
+                    if let Habit::Thumb(thumb) = habit {
+                        estimates.recount(
+                            rounds,
+                            thumb,
+                            self.stocks.unseen_mean(rounds, offer.chair),
+                        );
                     }
                     let intent = habit.intent(rounds, estimates, offer.chair);
                     let wants = match offer.is_drawn {
@@ -270,8 +274,8 @@ impl Tables {
             if !lanes.any_true() {
                 continue;
             }
-            if let Some(Habit::Thumb(_)) = twin.habit {
-                estimates.recount(rounds, self.stocks.unseen_mean(rounds, chair));
+            if let Some(Habit::Thumb(thumb)) = &twin.habit {
+                estimates.recount(rounds, thumb, self.stocks.unseen_mean(rounds, chair));
             }
             knocks |= lanes
                 & match &twin.habit {

@@ -11,7 +11,7 @@ use cardlab_engine::{Actions, Game, Match, Rng, Seed};
 use self::search::{Aim, Budget, Search};
 use super::heuristic::Heuristic;
 use super::lanes::habits::Habit;
-use super::memory::Memory;
+use super::memory::{Memory, Thumb};
 use super::worlds::Worlds;
 use crate::api::{Bot, BotError, Rollout, Tracker, Turn};
 use crate::roster::BotKind;
@@ -26,8 +26,8 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
         let rollout = setup.nested("rollout")?;
         let playouts = if let Some(heuristic) = rollout.in_lanes::<Heuristic>() {
             Playouts::Heuristic(*heuristic)
-        } else if rollout.in_lanes::<Memory>().is_some() {
-            Playouts::Memory
+        } else if let Some(memory) = rollout.in_lanes::<Memory>() {
+            Playouts::Memory(memory.thumb)
         } else {
             Playouts::Plain(setup.rollout("rollout")?)
         };
@@ -47,7 +47,7 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
 #[derive(Clone)]
 enum Playouts {
     Heuristic(Heuristic),
-    Memory,
+    Memory(Thumb),
     Plain(Rollout<BeaverGang>),
 }
 
@@ -66,7 +66,11 @@ impl MonteCarlo {
     /// The bot with its default parameters.
     #[cfg(feature = "trials")]
     pub fn standard(game: &BeaverGang) -> Self {
-        Self::new(SAMPLES, Playouts::Memory, Worlds::reading_choices(game))
+        Self::new(
+            SAMPLES,
+            Playouts::Memory(Thumb::new(game, game.pack())),
+            Worlds::reading_choices(game),
+        )
     }
 
     /// Values the search's actions. With `race`, it drops those that fall clearly behind.
@@ -78,7 +82,10 @@ impl MonteCarlo {
     ) -> &[(Action, f64)] {
         let habit = match &self.playouts {
             Playouts::Heuristic(heuristic) => Habit::Heuristic(*heuristic),
-            Playouts::Memory => Habit::Thumb(self.search.thumb),
+            Playouts::Memory(thumb) => {
+                self.search.thumb = Thumb { unknown: self.search.thumb.unknown, ..*thumb };
+                Habit::Thumb(self.search.thumb)
+            }
             Playouts::Plain(rollout) => {
                 return self.search.run_plain(turn, rollout, self.samples, rng);
             }
