@@ -1,7 +1,37 @@
-//! Plots.
+//! Charts as SVG and PDF. They are laid out here by the measures of one font, so that no label is
+//! clipped at any width.
 
-mod figures;
-mod plot;
+mod axis;
+mod canvas;
+mod curves;
+mod heat_map;
+mod lettering;
+mod palette;
+mod pdf;
+mod whiskers;
 
-pub use figures::difference_plot;
-pub(crate) use figures::{Figure, against_time, figures, learning_curves};
+pub(crate) use curves::{Curve, Curves};
+pub(crate) use heat_map::{HeatMap, Scale, Shade};
+pub(crate) use palette::Palette;
+pub(crate) use pdf::pdf;
+pub(crate) use whiskers::{Whisker, Whiskers};
+
+/// In pixels, unless a width is asked for.
+const USUAL_WIDTH: f64 = 640.0;
+
+pub(crate) enum Chart {
+    Whiskers(Whiskers),
+    Curves(Curves),
+    HeatMap(HeatMap),
+}
+
+impl Chart {
+    /// The picture, `width` pixels wide, or as wide as suits it.
+    pub fn svg(&self, width: Option<f64>, palette: &Palette) -> String {
+        match self {
+            Self::Whiskers(chart) => chart.svg(width.unwrap_or(USUAL_WIDTH), palette),
+            Self::Curves(chart) => chart.svg(width.unwrap_or(USUAL_WIDTH), palette),
+            Self::HeatMap(chart) => chart.svg(width.unwrap_or(chart.full_width().max(USUAL_WIDTH))),
+        }
+    }
+}
