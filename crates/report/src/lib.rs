@@ -1,33 +1,38 @@
-//! Results as one self-contained page of tables and plots.
+//! Results as one self-contained page, and as plots and tables for a paper.
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
+mod chapters;
 mod command;
+mod document;
 mod draw;
+mod latex;
 mod page;
 mod read;
+mod table;
+mod width;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use cardlab_engine::one_line;
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::formats::{BenchRow, CurveRow};
 use cardlab_tournament::storage::read_text;
 use cardlab_tournament::studies::Results;
 
 pub use command::shell_words;
-pub use draw::difference_plot;
 
-use crate::page::{Chapter, Section};
-use crate::read::{Family, Sheet, Timing};
+use crate::document::{Chapter, Section};
+use crate::draw::Palette;
+use crate::read::{Contents, Sheet};
 
 /// The largest results file, in MiB.
 const MAX_FILE_MIB: u64 = 128;
 
-/// Results as a page of tables and plots.
+/// Results as a page, and as plots and tables for a paper.
 pub struct Report {
     chapters: Vec<Chapter>,
+    palette: Palette,
     notes: Vec<String>,
 }
 
@@ -37,8 +42,35 @@ pub struct Report {
 pub struct Plot<'a> {
     /// A name for its file.
     pub file: &'a str,
-    /// The picture.
+    /// The picture, which has no title.
     pub svg: &'a str,
+    /// What it shows.
+    pub caption: &'a str,
+}
+
+impl Plot<'_> {
+    /// The picture as a PDF of its own size, with its font embedded.
+    pub fn pdf(&self) -> Result<Vec<u8>, Error> {
+        draw::pdf(self.svg)
+    }
+}
+
+/// One table of a [`Report`], for a paper.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LatexTable {
+    /// A name for its file.
+    pub file: String,
+    /// A `tabular`, which needs the package `booktabs`. Comments above it say what it shows.
+    pub latex: String,
+}
+
+impl LatexTable {
+    /// What its user should know, if anything.
+    pub fn note(&self) -> Option<String> {
+        let advice = "has signs beyond the Latin script, which need XeLaTeX or LuaLaTeX and a font";
+        latex::is_beyond_latin(&self.latex).then(|| format!("{} {advice}", self.file))
+    }
 }
 
 /// A CSV, and what it is called.
@@ -48,7 +80,7 @@ struct Source {
 }
 
 impl Report {
-    /// Reads results CSVs, and any CSVs of `bench` and of `train --log` among them.
+    /// Reads the CSVs of any studies, and any of `bench` and of `train --log` among them.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let source = |path: &Path| {
             Ok(Source { name: path.display().to_string(), text: read_text(path, MAX_FILE_MIB)? })
@@ -62,7 +94,7 @@ impl Report {
         Self::from_csv(&results.to_csv())
     }
 
-    /// The report on the text of a results CSV.
+    /// The report on the text of any study's CSV.
     pub fn from_csv(text: &str) -> Result<Self, Error> {
         Self::from_sources(&[Source { name: "Results".to_owned(), text: text.to_owned() }])
     }
@@ -71,17 +103,9 @@ impl Report {
         let mut studies = Vec::new();
         let mut timings = Vec::new();
         for Source { name, text } in sources {
-            let sheet = Sheet::parse(name, text)?;
-            if sheet.has(BenchRow::OWN_COLUMN) {
-                timings.extend(read::timings(&sheet)?);
-            } else if sheet.has(CurveRow::OWN_COLUMN) && !sheet.has("bot") {
-                studies.push((
-                    name,
-                    Vec::new(),
-                    draw::learning_curves(read::learning_curves(&sheet)?),
-                ));
-            } else {
-                studies.push((name, read::families(read::scoreboards(&sheet)?), Vec::new()));
+            match read::contents(&Sheet::parse(name, text)?)? {
+                Contents::Timings(times) => timings.extend(times),
+                Contents::Study(study) => studies.push((name, study)),
             }
         }
         if studies.is_empty() {
@@ -89,27 +113,39 @@ impl Report {
                 "there are only times from `bench`: add a results file to plot against them",
             ));
         }
-        let mut report = Self { chapters: Vec::new(), notes: Vec::new() };
-        let mut all = studies.iter().flat_map(|(_, families, _)| families);
-        if !timings.is_empty() && all.all(|family| draw::against_time(family, &timings).is_none()) {
+        let mut notes = Vec::new();
+        if !timings.is_empty() && !studies.iter().any(|(_, all)| chapters::is_timed(all, &timings))
+        {
             let note =
                 "no two bots that face one field have a one-thread time in the CSV of `bench`";
-            report.notes.push(note.to_owned());
+            notes.push(note.to_owned());
         }
-        let mut counts = HashMap::new();
-        for (name, families, figures) in studies {
+        let mut chapters = Vec::new();
+        for (name, study) in studies {
             let stem = one_line(&Path::new(name).file_stem().unwrap_or_default().to_string_lossy());
-            let count = counts.entry(stem.clone()).or_insert(0);
-            let mut chapter = Chapter { figures, ..chapter(&stem, families, &timings) };
-            let of_tables = chapter.sections.iter_mut().flat_map(|section| &mut section.figures);
-            for figure in chapter.figures.iter_mut().chain(of_tables) {
-                *count += 1;
-                figure.file = format!("{stem}-{count}.svg");
-            }
-            report.notes.extend(gaps(&chapter).map(|gap| format!("{name}: {gap}")));
-            report.chapters.push(chapter);
+            let chapter = Chapter { stem, ..chapters::chapter(&study, &timings) };
+            notes.extend(chapter.gaps.iter().map(|gap| format!("{name}: {gap}")));
+            chapters.push(chapter);
         }
-        Ok(report)
+        let charts = chapters.iter().flat_map(Chapter::figures).map(|figure| &figure.chart);
+        Ok(Self { palette: Palette::of(charts), chapters, notes }.drawn(None))
+    }
+
+    /// With plots of this width, such as `8.5cm`, `85mm`, `3.3in`, `240pt` or `640px`. Their text
+    /// has 9 points at any width.
+    pub fn with_width(self, width: &str) -> Result<Self, Error> {
+        Ok(self.drawn(Some(width::pixels(width)?)))
+    }
+
+    fn drawn(mut self, width: Option<f64>) -> Self {
+        let mut files = FileNames::default();
+        for Chapter { stem, sections, .. } in &mut self.chapters {
+            for figure in sections.iter_mut().flat_map(|section| &mut section.figures) {
+                figure.file = files.next(stem, "svg");
+                figure.svg = figure.chart.svg(width, &self.palette);
+            }
+        }
+        self
     }
 
     /// What a reader should know, such as that tables are missing.
@@ -119,35 +155,44 @@ impl Report {
 
     /// The whole HTML page, which needs no other file.
     pub fn page(&self) -> String {
-        page::page(&self.chapters).into_string()
+        page::page(&self.chapters, &self.palette).into_string()
     }
 
     /// The tables and plots alone, as HTML for a notebook or another page.
     pub fn fragment(&self) -> String {
-        page::chapters(&self.chapters).into_string()
+        page::chapters(&self.chapters, &self.palette).into_string()
     }
 
     /// Its plots, in order.
     pub fn plots(&self) -> impl Iterator<Item = Plot<'_>> {
-        let figures = self.chapters.iter().flat_map(Chapter::all_figures);
-        figures.map(|figure| Plot { file: &figure.file, svg: &figure.svg })
+        let figures = self.chapters.iter().flat_map(Chapter::figures);
+        figures.map(|each| Plot { file: &each.file, svg: &each.svg, caption: &each.caption })
+    }
+
+    /// Its tables, in order. A sweep or a league is one table, and a long one is cut into pages.
+    pub fn latex_tables(&self) -> Vec<LatexTable> {
+        let mut files = FileNames::default();
+        let mut tables = Vec::new();
+        for Chapter { stem, sections, .. } in &self.chapters {
+            for table in sections.iter().flat_map(Section::paper_tables) {
+                tables.extend(table.rows.chunks(latex::MAX_ROWS).map(|rows| LatexTable {
+                    file: files.next(stem, "tex"),
+                    latex: latex::tabular(table, rows),
+                }));
+            }
+        }
+        tables
     }
 }
 
-fn chapter(stem: &str, families: Vec<Family>, timings: &[Timing]) -> Chapter {
-    let title = families.first().map_or("", |family| &family.tables[0].title);
-    let title = if title.is_empty() { stem } else { title }.to_owned();
-    let section = |family| {
-        let timed = draw::against_time(&family, timings);
-        Section { figures: timed.into_iter().chain(draw::figures(&family)).collect(), family }
-    };
-    Chapter { title, figures: Vec::new(), sections: families.into_iter().map(section).collect() }
-}
+/// Numbers files. CSVs in different folders may share a stem.
+#[derive(Default)]
+struct FileNames(HashMap<String, usize>);
 
-/// A sentence for each table that lacks rows, and each league that lacks tables.
-fn gaps(chapter: &Chapter) -> impl Iterator<Item = String> {
-    chapter.sections.iter().flat_map(|Section { family, figures }| {
-        let leagues = figures.iter().filter_map(|figure| figure.league.as_ref()?.why_unrated());
-        family.tables.iter().filter_map(|table| table.why_incomplete()).chain(leagues)
-    })
+impl FileNames {
+    fn next(&mut self, stem: &str, ending: &str) -> String {
+        let count = self.0.entry(stem.to_owned()).or_default();
+        *count += 1;
+        format!("{stem}-{count}.{ending}")
+    }
 }

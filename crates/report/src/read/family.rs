@@ -6,7 +6,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use cardlab_tournament::settings::By;
+use cardlab_engine::normal_key;
+use cardlab_tournament::settings::{By, placeholder};
 use cardlab_tournament::studies::Pairing;
 use indexmap::IndexMap;
 
@@ -81,6 +82,15 @@ fn tell_apart(families: &mut [Family]) {
     }
 }
 
+/// `text` with each swept `{key}` replaced: by its value if `tables` agree on it, and else by `…`.
+pub(crate) fn fill(text: &str, tables: &[&Scoreboard]) -> String {
+    placeholder::fill(text, |wanted| {
+        let key = tables[0].keys().into_iter().find(|key| normal_key(key) == wanted)?;
+        let value = tables[0].value(key);
+        Some(if tables.iter().all(|table| table.value(key) == value) { value } else { "…" })
+    })
+}
+
 fn is_number(value: &str) -> bool {
     value.parse::<f64>().is_ok_and(f64::is_finite)
 }
@@ -116,6 +126,18 @@ impl Family {
 
     pub fn is_league(&self) -> bool {
         self.tables[0].terms.is_league
+    }
+
+    /// The swept keys in which its tables differ.
+    pub fn varied_keys(&self) -> Vec<&str> {
+        let first = &self.tables[0];
+        let varies = |key: &&str| self.tables.iter().any(|t| t.value(key) != first.value(key));
+        first.keys().into_iter().filter(varies).collect()
+    }
+
+    /// [`fill`] for all its tables.
+    pub fn fill(&self, text: &str) -> String {
+        fill(text, &Vec::from_iter(&self.tables))
     }
 
     fn add(&mut self, table: Scoreboard) {

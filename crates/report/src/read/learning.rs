@@ -6,7 +6,7 @@ use cardlab_tournament::stats::Interval;
 use indexmap::IndexMap;
 
 use super::Sheet;
-use super::scoreboard::{check, plain_spaces, win_rate};
+use super::checks::plain_spaces;
 
 /// What the rows of one training share.
 #[derive(PartialEq, Eq, Hash)]
@@ -21,16 +21,14 @@ pub(crate) struct Lesson {
 pub(crate) type LearningCurves = IndexMap<Lesson, Vec<(u64, Interval)>>;
 
 pub(crate) fn learning_curves(sheet: &Sheet) -> Result<LearningCurves, InputError> {
-    sheet.require(&CurveRow::REQUIRED)?;
+    sheet.require("train", &CurveRow::REQUIRED)?;
     let mut curves = LearningCurves::new();
     for line in sheet.rows() {
-        check(line, &CurveRow::REQUIRED)?;
-        let row: CurveRow = line.parse()?;
-        let rate = win_rate(row.win_rate, row.win_rate_low, row.win_rate_high);
+        let row: CurveRow = line.checked(&CurveRow::REQUIRED)?;
         let [game, field, recipe] =
             [&row.game, &row.field, &row.recipe].map(|text| plain_spaces(text));
         let curve = curves.entry(Lesson { game, players: row.players, field, recipe }).or_default();
-        curve.push((row.steps, rate.map_err(|cause| line.fault(&cause))?));
+        curve.push((row.steps, line.win_rate("win_rate")?));
     }
     Ok(curves)
 }

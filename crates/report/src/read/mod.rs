@@ -1,14 +1,60 @@
-//! From a CSV to tables, and to the families of tables that are drawn together.
+//! From a CSV to what its study found.
 
 mod cells;
+mod checks;
+mod comparisons;
 mod family;
 mod learning;
+mod ratings;
+mod replies;
 mod scoreboard;
 mod sheet;
 mod timing;
 
-pub(crate) use family::{Family, families};
-pub(crate) use learning::{LearningCurves, Lesson, learning_curves};
-pub(crate) use scoreboard::{Scoreboard, Standing, scoreboards};
+use cardlab_engine::InputError;
+use cardlab_tournament::formats::{BenchRow, CurveRow};
+
+pub(crate) use comparisons::{Comparison, Tuning};
+pub(crate) use family::{Family, fill};
+pub(crate) use learning::{LearningCurves, Lesson};
+pub(crate) use ratings::{Rating, Ratings};
+pub(crate) use replies::Reply;
+pub(crate) use scoreboard::{Scoreboard, Standing};
 pub(crate) use sheet::Sheet;
-pub(crate) use timing::{Timing, timings};
+pub(crate) use timing::Timing;
+
+pub(crate) enum Contents {
+    Study(Study),
+    Timings(Vec<Timing>),
+}
+
+pub(crate) enum Study {
+    Run(Vec<Family>),
+    Compare(Vec<Comparison>),
+    Tune(Vec<Tuning>),
+    Rate(Vec<Ratings>),
+    Exploit(Vec<Reply>),
+    Train(LearningCurves),
+}
+
+/// Columns tell the kind. A user may have added any to a run's, so those of a run count first.
+pub(crate) fn contents(sheet: &Sheet) -> Result<Contents, InputError> {
+    if sheet.has(BenchRow::OWN_COLUMN) {
+        return Ok(Contents::Timings(timing::timings(sheet)?));
+    }
+    let has = |column| !sheet.has("mean_score") && sheet.has(column);
+    let study = if has(CurveRow::OWN_COLUMN) && !sheet.has("bot") {
+        Study::Train(learning::learning_curves(sheet)?)
+    } else if has("tuned") {
+        Study::Tune(comparisons::tunings(sheet)?)
+    } else if has("win_rate_a") || has("verdict") {
+        Study::Compare(comparisons::comparisons(sheet)?)
+    } else if has("elo") || has("elo_low") {
+        Study::Rate(ratings::ratings(sheet)?)
+    } else if has("gain") || has("gain_low") {
+        Study::Exploit(replies::replies(sheet)?)
+    } else {
+        Study::Run(family::families(scoreboard::scoreboards(sheet)?))
+    };
+    Ok(Contents::Study(study))
+}

@@ -1,11 +1,12 @@
 //! The rows of a results file, gathered into the tables at which they were played.
 
-use cardlab_engine::{InputError, MAX_PLAYERS, excerpt, one_line};
-use cardlab_tournament::formats::{RESULTS_FORMAT, ResultRow, SWEEP_PREFIX};
+use cardlab_engine::{InputError, excerpt, one_line};
+use cardlab_tournament::formats::{ResultRow, SWEEP_PREFIX};
 use cardlab_tournament::settings::{By, Deals, Seating};
 use cardlab_tournament::stats::Interval;
 use indexmap::IndexMap;
 
+use super::checks::plain_spaces;
 use super::sheet::{Line, Sheet};
 
 /// How one bot, seat or position did.
@@ -94,12 +95,12 @@ impl Scoreboard {
 }
 
 pub(crate) fn scoreboards(sheet: &Sheet) -> Result<Vec<Scoreboard>, InputError> {
-    sheet.require(ResultRow::REQUIRED)?;
+    sheet.require("run or league", ResultRow::REQUIRED)?;
     // One table can stand twice, in runs with different titles.
     let mut tables: IndexMap<Terms, Vec<Scoreboard>> = IndexMap::new();
     for line in sheet.rows() {
-        let row = parse(line)?;
-        let standing = standing(&row).map_err(|cause| line.fault(&cause))?;
+        let row = line.checked(ResultRow::REQUIRED)?;
+        let standing = standing(line, &row)?;
         let new = scoreboard(line, row);
         let copies = tables.entry(new.terms.clone()).or_default();
         let has_row = |table: &Scoreboard| table.rows.iter().any(|row| row.name == standing.name);
@@ -147,39 +148,8 @@ pub(crate) fn scoreboards(sheet: &Sheet) -> Result<Vec<Scoreboard>, InputError> 
     Ok(tables)
 }
 
-fn parse(line: Line<'_>) -> Result<ResultRow, InputError> {
-    check(line, ResultRow::REQUIRED)?;
-    line.parse()
-}
-
-/// Refuses a row that is cut off before one of `columns`, or that this release cannot read.
-pub(super) fn check(line: Line<'_>, columns: &[&str]) -> Result<(), InputError> {
-    if line.lacks("format") || columns.iter().any(|column| line.lacks(column)) {
-        return Err(line.fault("the row is cut off"));
-    }
-    let number = |column| line.number(column).map_err(|cause| line.fault(&cause));
-    if let Some(format) = number("format")?.filter(|&format| format > RESULTS_FORMAT as f64) {
-        return Err(line.fault(&format!(
-            "its format is {format}: the row is no result, or needs a later release of cardlab"
-        )));
-    }
-    if !number("players")?.is_some_and(|players| (1.0..=MAX_PLAYERS as f64).contains(&players)) {
-        return Err(line.fault(&format!("players must be from 1 to {MAX_PLAYERS}")));
-    }
-    Ok(())
-}
-
-/// Editors swap one kind of space for another.
-pub(super) fn plain_spaces(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 fn scoreboard(line: Line<'_>, row: ResultRow) -> Scoreboard {
-    // A spreadsheet keeps 15 digits, and fewer once it writes an exponent.
-    let has_exponent = line.text("seed").contains(['e', 'E']);
-    let is_resaved = line.text("par").len() < "0.250000".len();
-    let is_seed_rounded = (has_exponent && row.seed >= 100_000_000_000)
-        || (is_resaved && row.seed >= 1_000_000_000_000_000 && row.seed.is_multiple_of(10));
+    let is_seed_rounded = line.is_seed_rounded(row.seed);
     let sweep = |(column, text): (&String, &String)| {
         let key = column.strip_prefix(SWEEP_PREFIX).filter(|_| !line.is_empty(column))?;
         let number = line.number(column).ok().flatten();
@@ -217,9 +187,9 @@ fn scoreboard(line: Line<'_>, row: ResultRow) -> Scoreboard {
     }
 }
 
-fn standing(row: &ResultRow) -> Result<Standing, String> {
+fn standing(line: Line<'_>, row: &ResultRow) -> Result<Standing, InputError> {
     let place = match (row.seat, row.position) {
-        _ if row.bot.is_empty() => return Err("bot is empty".to_owned()),
+        _ if row.bot.is_empty() => return Err(line.fault("bot is empty")),
         (Some(seat), _) => Some(format!("seat {seat}")),
         (_, Some(position)) => Some(format!("{} position {position}", row.phase).trim().to_owned()),
         _ => None,
@@ -230,47 +200,12 @@ fn standing(row: &ResultRow) -> Result<Standing, String> {
         None => row.bot.clone(),
     };
     let series = if row.series.is_empty() { &row.bot } else { &row.series };
-    let win_rate = win_rate(row.win_rate, row.win_rate_low, row.win_rate_high)?;
     Ok(Standing {
         name,
         series: place.unwrap_or_else(|| plain_spaces(series)),
         bot: format!("{} {}", row.bot_spec, row.bot_version),
         seats: row.seats,
-        win_rate,
-        mean_score: interval(
-            "mean_score",
-            row.mean_score,
-            row.mean_score_low,
-            row.mean_score_high,
-        )?,
+        win_rate: line.win_rate("win_rate")?,
+        mean_score: line.interval("mean_score")?,
     })
-}
-
-pub(super) fn win_rate(
-    estimate: f64,
-    low: Option<f64>,
-    high: Option<f64>,
-) -> Result<Interval, String> {
-    let win_rate = interval("win_rate", estimate, low, high)?;
-    if ![Some(estimate), low, high].iter().flatten().all(|rate| (0.0..=1.0).contains(rate)) {
-        return Err(
-            "a win rate is not between 0 and 1; has a spreadsheet lost the decimal mark?".into()
-        );
-    }
-    Ok(win_rate)
-}
-
-fn interval(
-    column: &str,
-    estimate: f64,
-    low: Option<f64>,
-    high: Option<f64>,
-) -> Result<Interval, String> {
-    match (low, high) {
-        (None, None) => Ok(Interval::new(estimate, None)),
-        (Some(low), Some(high)) if (low..=high).contains(&estimate) => {
-            Ok(Interval::new(estimate, Some((low, high))))
-        }
-        _ => Err(format!("{column} does not lie between its two bounds")),
-    }
 }

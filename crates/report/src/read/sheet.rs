@@ -5,6 +5,18 @@ use cardlab_tournament::formats::{SWEEP_PREFIX, unguard_cell};
 
 /// How many lines may stand above the header.
 const MAX_TITLE_LINES: usize = 100;
+/// The header of any study's file has two of these.
+const HEADER_COLUMNS: [&str; 6] = ["game", "players", "bot", "win_rate", "tuned", "vary"];
+/// These hold numbers so small that a mark can only be the decimal one.
+const FRACTION_COLUMNS: [&str; 7] = [
+    "win_rate",
+    "win_rate_low",
+    "win_rate_a",
+    "alpha",
+    "gain",
+    "gain_low",
+    "microseconds_per_move",
+];
 
 pub(crate) struct Sheet {
     name: String,
@@ -53,7 +65,7 @@ fn find_header(text: &str) -> Option<Start> {
                 .and_then(Result::ok)
                 .map(|record| column_names(&record));
             names.is_some_and(|names| {
-                ["game", "players", "bot", "win_rate"]
+                HEADER_COLUMNS
                     .iter()
                     .filter(|name| names.iter().any(|n| n == *name))
                     .count()
@@ -117,10 +129,9 @@ impl Sheet {
             return Err(fault("there are no rows under the header".to_owned()));
         }
         let mut sheet = Self { name: name.to_owned(), columns, rows, has_decimal_comma: false };
-        // These columns hold fractions, where a mark can only be the decimal one.
         let has_mark = |mark: char| {
             sheet.rows().any(|row| {
-                ["win_rate", "win_rate_low", "microseconds_per_move"]
+                FRACTION_COLUMNS
                     .iter()
                     .any(|column| row.text(column).contains(mark))
             })
@@ -139,14 +150,15 @@ impl Sheet {
         self.columns.iter().any(|name| name == column)
     }
 
-    pub fn require(&self, columns: &[&str]) -> Result<(), InputError> {
+    /// Refuses it as a file of `study` if it lacks one of `columns`.
+    pub fn require(&self, study: &str, columns: &[&str]) -> Result<(), InputError> {
         let missing: Vec<&str> =
             columns.iter().copied().filter(|column| !self.has(column)).collect();
         if missing.is_empty() {
             return Ok(());
         }
         Err(InputError::new(format!(
-            "{}: it is no results file of run, league, merge or train: it lacks {}",
+            "{}: it is no results file of {study}: it lacks {}",
             self.name,
             missing.join(", ")
         )))

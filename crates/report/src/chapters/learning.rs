@@ -1,0 +1,48 @@
+//! The chapter of `train --log`.
+
+use cardlab_tournament::settings::count::grouped;
+use cardlab_tournament::stats::Interval;
+use cardlab_tournament::studies::text::percent;
+
+use super::{MAX_PLOTS, SMALL_FIGURES, in_percent, setting};
+use crate::document::{Chapter, Figure, Section};
+use crate::draw::{Chart, Curve, Curves};
+use crate::read::{LearningCurves, Lesson};
+use crate::table::{Cell, Table};
+
+pub fn chapter(curves: &LearningCurves) -> Chapter {
+    let last_stage = |(lesson, stages): (&Lesson, &Vec<(u64, Interval)>)| {
+        let (steps, win_rate) = *stages.iter().max_by_key(|(steps, _)| steps)?;
+        Some(vec![
+            Cell::text(setting(&lesson.game, lesson.players)),
+            Cell::text(&lesson.field),
+            Cell::text(grouped(steps)),
+            Cell::interval(win_rate, percent),
+        ])
+    };
+    let table = Table {
+        names: 2,
+        rows: curves.iter().filter_map(last_stage).collect(),
+        notes: vec![SMALL_FIGURES.to_owned()],
+        ..Table::new("The last stage".to_owned(), &["game", "field", "steps", "win rate"])
+    };
+    let figures = curves.iter().take(MAX_PLOTS).map(|(lesson, stages)| figure(lesson, stages));
+    let section = Section { figures: figures.collect(), ..Section::of(None, table) };
+    Chapter { sections: vec![section], ..Chapter::default() }
+}
+
+fn figure(lesson: &Lesson, stages: &[(u64, Interval)]) -> Figure {
+    let Lesson { game, players, field, recipe } = lesson;
+    let point = |&(steps, rate): &(u64, Interval)| (steps as f64 / 1e6, in_percent(rate));
+    let points: Vec<_> = stages.iter().map(point).collect();
+    let chart = Curves {
+        setting: "steps (millions)".to_owned(),
+        measure: "win rate (%)".to_owned(),
+        par: points.iter().map(|&(steps, _)| (steps, 100.0 / *players as f64)).collect(),
+        curves: vec![Curve { name: "the learner".to_owned(), points }],
+    };
+    let reading = format!(
+        "Win rate against {field}, with a 95% band. The grey line is par. Training: {recipe}."
+    );
+    Figure::new(&setting(game, players), &reading, Chart::Curves(chart))
+}

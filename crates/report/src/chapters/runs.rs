@@ -1,0 +1,97 @@
+//! The chapter of `run`, `league` and their merged shards.
+
+use cardlab_tournament::settings::count::grouped;
+use cardlab_tournament::studies::text::{percent, points};
+
+use super::{SMALL_FIGURES, league, setting, sweeps};
+use crate::command;
+use crate::document::{Chapter, Section};
+use crate::read::{Family, Scoreboard, Standing, Timing};
+use crate::table::{Cell, Table};
+
+const MEASURES: [&str; 3] = ["seats", "win rate", "mean score"];
+
+pub fn chapter(families: &[Family], timings: &[Timing]) -> Chapter {
+    let mut chapter = Chapter::default();
+    for family in families {
+        if chapter.sections.is_empty() {
+            chapter.title = family.fill(&family.tables[0].title);
+        }
+        let mut section = Section {
+            name: family.fill(&family.name),
+            figures: Vec::from_iter(sweeps::against_time(family, timings)),
+            tables: family.tables.iter().map(table).collect(),
+            ..Section::default()
+        };
+        chapter.gaps.extend(family.tables.iter().filter_map(Scoreboard::why_incomplete));
+        if !family.is_league() {
+            section.figures.extend(sweeps::figures(family));
+            section.paper = (family.tables.len() > 1).then(|| whole_sweep(family));
+        } else if let Some(ranking) = league::ranking(family) {
+            let subject = sweeps::subject(family, &Vec::from_iter(&family.tables), &[]);
+            section.figures.push(league::figure(&subject, &ranking));
+            section.summary = Some(league::matrix(&ranking));
+            section.paper = Some(league::narrow_matrix(subject, &ranking));
+            chapter.gaps.extend(ranking.why_unrated());
+        }
+        chapter.sections.push(section);
+    }
+    chapter
+}
+
+fn cells(row: &Standing) -> Vec<Cell> {
+    vec![
+        Cell::text(&row.name),
+        Cell::text(row.seats),
+        Cell::interval(row.win_rate, percent),
+        Cell::interval(row.mean_score, points),
+    ]
+}
+
+fn terms(board: &Scoreboard) -> String {
+    let games = grouped(board.terms.games);
+    let par = percent(board.par());
+    match board.goal.as_str() {
+        "" => format!("{games} games. Par is {par}."),
+        goal => format!("{games} games. Par is {par}; {goal} points wins."),
+    }
+}
+
+fn table(board: &Scoreboard) -> Table {
+    let setting = setting(&board.game, board.terms.players);
+    let title = match board.point(&board.keys()) {
+        point if point.is_empty() => setting,
+        point => format!("{setting} ({point})"),
+    };
+    let mut notes = vec![terms(board), SMALL_FIGURES.to_owned()];
+    if board.rows.iter().any(|row| row.mean_score.bounds.is_none()) {
+        notes.push("Where there is none, too few blocks differed.".to_owned());
+    }
+    notes.extend(board.why_incomplete());
+    let by = board.terms.by.to_string();
+    Table {
+        rows: board.rows.iter().map(cells).collect(),
+        notes,
+        commands: vec![command::of_run(board)],
+        ..Table::new(title, &[&[by.as_str()], &MEASURES[..]].concat())
+    }
+}
+
+/// All its tables in one, with a column for each swept key.
+fn whole_sweep(family: &Family) -> Table {
+    let first = &family.tables[0];
+    let keys = family.varied_keys();
+    let mut rows = Vec::new();
+    for board in &family.tables {
+        let point: Vec<Cell> = keys.iter().map(|key| Cell::text(board.value(key))).collect();
+        rows.extend(board.rows.iter().map(|row| [point.clone(), cells(row)].concat()));
+    }
+    let has_one_size = family.tables.iter().all(|board| terms(board) == terms(first));
+    let mut notes = Vec::from_iter(has_one_size.then(|| terms(first)));
+    notes.push(SMALL_FIGURES.to_owned());
+    notes.extend(family.tables.iter().filter_map(Scoreboard::why_incomplete));
+    let title = sweeps::subject(family, &Vec::from_iter(&family.tables), &keys);
+    let by = first.terms.by.to_string();
+    let header = [&keys[..], &[by.as_str()], &MEASURES].concat();
+    Table { names: keys.len() + 1, rows, notes, ..Table::new(title, &header) }
+}
