@@ -36,16 +36,16 @@ pub use cardlab_engine::{
     Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
-pub use cardlab_report::{Plot, Report};
+pub use cardlab_report::{LatexTable, Plot, Report};
 pub use cardlab_tournament::Error;
 pub use cardlab_tournament::catalogue::Registry;
 pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
 pub use cardlab_tournament::monitor::{Monitor, Quiet};
-pub use cardlab_tournament::settings::{By, Deals, Method, Per, Seating};
+pub use cardlab_tournament::settings::{By, Deals, Measure, Method, Per, Seating};
 pub use cardlab_tournament::stats::{BlockMean, Interval};
 pub use cardlab_tournament::studies::{
-    Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League, Ranking, Results,
-    Row, Run, Train, Training, Unfinished, Verdict, merge,
+    Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League, Ranking, Rate,
+    Rating, Ratings, Results, Row, Run, Train, Training, Tune, Tuning, Unfinished, Verdict, merge,
 };
 
 #[doc = include_str!("guide.md")]

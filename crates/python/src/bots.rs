@@ -21,17 +21,30 @@ pub struct Entrant {
     reads_observations: bool,
     /// Chooses an action's number or, for a bot that reads messages, makes one seat's player.
     function: Py<PyAny>,
+    /// Makes such a function from parameters, which are names with values.
+    variant: Py<PyAny>,
 }
 
 impl Entrant {
     pub fn visitor(self, mailbox: &Mailbox) -> Result<Visitor, InputError> {
-        let callee = Callee { function: self.function, mailbox: mailbox.clone() };
-        let interface = match self.reads_observations {
-            true => Interface::Observations(Arc::new(callee)),
-            false => Interface::Messages(Guest::new(move |_| callee.seat())),
+        let Self { name, origin, version, reads_observations, function, variant } = self;
+        let mailbox = mailbox.clone();
+        let interface = move |function| {
+            let callee = Callee { function, mailbox: mailbox.clone() };
+            match reads_observations {
+                true => Interface::Observations(Arc::new(callee)),
+                false => Interface::Messages(Guest::new(move |_| callee.seat())),
+            }
         };
-        let visitor = Visitor::new(&self.name, Origin::Object(self.origin), interface)?;
-        self.version.iter().try_fold(visitor, |visitor, version| visitor.with_version(version))
+        let visitor = Visitor::new(&name, Origin::Object(origin), interface(function))?;
+        let visitor = visitor.with_parameters(move |spec| {
+            let parameters: Vec<(&str, &str)> = spec.options().collect();
+            Python::attach(|py| match variant.call1(py, (parameters,)) {
+                Ok(function) => Ok(interface(function)),
+                Err(error) => Err(InputError::new(error.value(py).to_string())),
+            })
+        });
+        version.iter().try_fold(visitor, |visitor, version| visitor.with_version(version))
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use cardlab_report::Report;
 use cardlab_tournament::formats::Csv;
-use cardlab_tournament::stats::Interval;
 use cardlab_tournament::storage;
 use cardlab_tournament::studies::{Findings, Unfinished};
 use pyo3::exceptions::PyOSError;
@@ -16,15 +15,14 @@ use crate::mailbox::Mailbox;
 /// The package's object for `findings`.
 pub fn wrap<'py>(py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, PyAny>> {
     let Csv { text, text_columns } = Csv::from(findings);
-    let class = |name| py.import("cardlab._results")?.getattr(name);
-    let shown = findings.to_string();
-    match findings {
-        Findings::Compare(found) => {
-            class("Comparison")?.call1((text, shown, text_columns, found.names()))
-        }
-        Findings::Exploit(_) => class("Exploitation")?.call1((text, shown, text_columns)),
-        _ => class("Result")?.call1((text, shown, text_columns)),
-    }
+    let class = match findings {
+        Findings::Compare(_) => "Comparison",
+        Findings::Exploit(_) => "Exploitation",
+        Findings::Rate(_) => "Ratings",
+        Findings::Tune(_) => "Tuning",
+        _ => "Result",
+    };
+    py.import("cardlab._results")?.getattr(class)?.call1((text, findings.to_string(), text_columns))
 }
 
 /// The findings, or an exception that carries those so far, as `partial` and in a note.
@@ -50,13 +48,6 @@ pub fn conclude<'py, T>(
 #[pyfunction]
 pub fn html(csv: &str) -> PyResult<String> {
     Report::from_csv(csv).map(|report| report.fragment()).map_err(raise)
-}
-
-/// A difference in win rate as SVG. Its bounds are NaN if there are none.
-#[pyfunction]
-pub fn difference_plot(name: &str, estimate: f64, low: f64, high: f64) -> String {
-    let difference = Interval::new(estimate, low.is_finite().then_some((low, high)));
-    cardlab_report::difference_plot(name, difference)
 }
 
 #[pyfunction]

@@ -26,7 +26,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(study::merge, module)?)?;
     module.add_function(wrap_pyfunction!(findings::html, module)?)?;
-    module.add_function(wrap_pyfunction!(findings::difference_plot, module)?)?;
     module.add_function(wrap_pyfunction!(findings::write_whole, module)?)?;
     module.add_class::<study::Study>()?;
     module.add_class::<training::Course>()?;

@@ -1,6 +1,7 @@
 //! A study of any kind, whole or in ranges. All games are played without the GIL.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use cardlab_engine::InputError;
 use cardlab_tournament::Error;
@@ -30,7 +31,28 @@ pub struct Study {
 }
 
 impl Study {
-    fn new(mut request: Request, settings: &Settings, bots: Vec<Entrant>) -> PyResult<Self> {
+    fn watcher(&self, listener: Listener) -> Watcher {
+        Watcher::new(listener, self.mailbox.clone())
+    }
+}
+
+fn parse<T: FromStr<Err = InputError>>(word: &str) -> PyResult<T> {
+    word.parse().map_err(raise)
+}
+
+#[pymethods]
+impl Study {
+    #[new]
+    fn new(
+        kind: &str,
+        file: Option<PathBuf>,
+        settings: Settings,
+        bots: Vec<Entrant>,
+    ) -> PyResult<Self> {
+        let mut request = match kind {
+            "exploit" => Request::exploit(),
+            _ => Request::new(parse(kind)?, file.as_deref()).map_err(raise)?,
+        };
         let mailbox = Mailbox::default();
         let check = || {
             settings.iter().try_for_each(|(key, value)| request.set(key, value))?;
@@ -39,32 +61,6 @@ impl Study {
         };
         let job = check().map_err(raise)?;
         Ok(Self { total: job.no_tallies(), job, mailbox })
-    }
-
-    fn watcher(&self, listener: Listener) -> Watcher {
-        Watcher::new(listener, self.mailbox.clone())
-    }
-}
-
-fn parse_per(per: &str) -> PyResult<Per> {
-    per.parse().map_err(|error: InputError| raise(error))
-}
-
-#[pymethods]
-impl Study {
-    #[staticmethod]
-    fn of_run(file: Option<PathBuf>, settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
-        Self::new(Request::run(file.as_deref()).map_err(raise)?, &settings, bots)
-    }
-
-    #[staticmethod]
-    fn of_compare(a: &str, b: &str, settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
-        Self::new(Request::compare(a, b), &settings, bots)
-    }
-
-    #[staticmethod]
-    fn of_exploit(settings: Settings, bots: Vec<Entrant>) -> PyResult<Self> {
-        Self::new(Request::exploit(), &settings, bots)
     }
 
     #[getter]
@@ -98,8 +94,8 @@ impl Study {
     }
 
     #[getter]
-    fn trains(&self) -> bool {
-        self.job.trains()
+    fn is_local(&self) -> bool {
+        self.job.is_local()
     }
 
     fn weight_before(&self, unit: u64) -> u64 {
@@ -108,7 +104,7 @@ impl Study {
 
     /// The most rows that one block gives.
     fn rows_per_block(&self, per: &str) -> PyResult<u64> {
-        let is_by_round = parse_per(per)? == Per::Round;
+        let is_by_round = parse::<Per>(per)? == Per::Round;
         let rows = |table: &Header| {
             table.block_size()
                 * table.players() as u64
@@ -136,7 +132,7 @@ impl Study {
     }
 
     fn rows(&self, py: Python<'_>, start: u64, end: u64, per: &str) -> PyResult<Vec<u8>> {
-        let per = parse_per(per)?;
+        let per = parse(per)?;
         let rows = py.detach(|| self.job.rows(start..end, per, &mut self.watcher(None)));
         rows.map_err(|error| self.mailbox.raise(py, error))
     }

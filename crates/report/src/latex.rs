@@ -40,9 +40,8 @@ fn line(cells: impl Iterator<Item = String>, skip: &str) -> String {
 }
 
 fn bounds(cell: &Cell) -> String {
-    let small = |[low, high]: &[String; 2]| {
-        format!("{{\\scriptsize {} to {}}}", number(low), number(high))
-    };
+    let small =
+        |[low, high]: &[String; 2]| format!("{{\\scriptsize {} to {}}}", number(low), number(high));
     cell.bounds.as_ref().map(small).unwrap_or_default()
 }
 

@@ -61,6 +61,8 @@ impl Plot<'_> {
 pub struct LatexTable {
     /// A name for its file.
     pub file: String,
+    /// What it is of.
+    pub title: String,
     /// A `tabular`, which needs the package `booktabs`. Comments above it say what it shows.
     pub latex: String,
 }
@@ -177,6 +179,7 @@ impl Report {
             for table in sections.iter().flat_map(Section::paper_tables) {
                 tables.extend(table.rows.chunks(latex::MAX_ROWS).map(|rows| LatexTable {
                     file: files.next(stem, "tex"),
+                    title: table.title.clone(),
                     latex: latex::tabular(table, rows),
                 }));
             }

@@ -8,8 +8,8 @@
 from . import _core, dask
 from ._bots import Bot, Policy
 from ._learning import LAYOUT_VERSION, env, vector_env
-from ._results import Comparison, Exploitation, Result, Training
-from ._studies import compare, exploit, league, merge, rows, run, train
+from ._results import Comparison, Exploitation, Ratings, Result, Training, Tuning
+from ._studies import compare, exploit, league, merge, rate, rows, run, train, tune
 
 __version__: str = _core.VERSION
 
@@ -19,16 +19,20 @@ __all__ = [
     "Comparison",
     "Exploitation",
     "Policy",
+    "Ratings",
     "Result",
     "Training",
+    "Tuning",
     "compare",
     "dask",
     "env",
     "exploit",
     "league",
     "merge",
+    "rate",
     "rows",
     "run",
     "train",
+    "tune",
     "vector_env",
 ]

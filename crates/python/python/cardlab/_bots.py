@@ -8,11 +8,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ._parameters import with_parameters
 
 Message: TypeAlias = dict[str, Any]
 
@@ -46,9 +49,10 @@ class _Seater:
     """Makes the function that answers for one seat."""
 
     bot: Any
+    is_class: bool
 
     def __call__(self) -> Callable[[bytes], str]:
-        bot = self.bot() if isinstance(self.bot, type) else copy.deepcopy(self.bot)
+        bot = self.bot() if self.is_class else copy.deepcopy(self.bot)
         act, observe = getattr(bot, "act", bot), getattr(bot, "observe", None)
 
         def answer(line: bytes) -> str:
@@ -71,6 +75,17 @@ class Entrant:
     version: str | None
     reads_observations: bool
     function: Callable[..., Any]
+    variant: Callable[[list[tuple[str, str]]], Callable[..., Any]]
+
+
+def holder(bot: Player) -> Any:
+    """What has the parameters of `bot`, if it is a Python bot."""
+    return None if isinstance(bot, str) else bot.choose if isinstance(bot, Policy) else bot
+
+
+def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., Any]:
+    own: Callable[..., Any] = with_parameters(holder(bot), parameters) if parameters else holder(bot)
+    return own if isinstance(bot, Policy) else _Seater(own, isinstance(bot, type))
 
 
 def _version(bot: object) -> str | None:
@@ -119,9 +134,13 @@ class Guests:
         name = re.sub(r"[^\w.-]", "", str(getattr(bot, "name", kind))).lower()
         if name not in self._bots:
             self._bots[name] = bot
-            function = bot.choose if isinstance(bot, Policy) else _Seater(bot)
             entrant = Entrant(
-                name, f"python:{kind}", _version(bot), isinstance(bot, Policy), function
+                name=name,
+                origin=f"python:{kind}",
+                version=_version(bot),
+                reads_observations=isinstance(bot, Policy),
+                function=_function(bot, []),
+                variant=partial(_function, bot),
             )
             self.entrants.append(entrant)
         elif self._bots[name] != bot:

@@ -3,49 +3,30 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, TypeAlias
 
 from . import _core
-from ._bots import Guests, Player
+from ._bots import Guests, holder
+from ._parameters import search
 
-
-class Request(Protocol):
-    def study(self) -> _core.Study: ...
+File: TypeAlias = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
-class RunRequest:
-    file: str | os.PathLike[str] | None
+class Request:
+    kind: Literal["run", "compare", "rate", "tune", "exploit"]
+    file: File
     settings: Mapping[str, Any]
 
     def study(self) -> _core.Study:
         guests = Guests()
-        flags = _flags(self.settings, guests)
-        return _core.Study.of_run(self.file, flags, guests.entrants)
-
-
-@dataclass(frozen=True)
-class CompareRequest:
-    a: Player
-    b: Player
-    settings: Mapping[str, Any]
-
-    def study(self) -> _core.Study:
-        guests = Guests()
-        a = guests.specs(self.a)
-        b = guests.specs(self.b)
-        flags = _flags(self.settings, guests)
-        return _core.Study.of_compare(a, b, flags, guests.entrants)
-
-
-@dataclass(frozen=True)
-class ExploitRequest:
-    settings: Mapping[str, Any]
-
-    def study(self) -> _core.Study:
-        guests = Guests()
-        flags = _flags(self.settings, guests)
-        return _core.Study.of_exploit(flags, guests.entrants)
+        settings = dict(self.settings)
+        if settings.get("vary") is not None:
+            bot = settings.get("bot")
+            settings["vary"], start = search(settings["vary"], None if bot is None else holder(bot))
+            settings["bot"] = None if bot is None else guests.specs(bot) + start
+        flags = _flags(settings, guests)
+        return _core.Study(self.kind, self.file, flags, guests.entrants)
 
 
 def course(settings: Mapping[str, Any]) -> _core.Course:
@@ -68,7 +49,7 @@ def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]
     for key, value in settings.items():
         if value is None:
             continue
-        if key in ("bot", "bots", "field", "among"):
+        if key in ("a", "b", "anchor", "bot", "bots", "field", "among"):
             flags.append((key, guests.specs(value)))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]

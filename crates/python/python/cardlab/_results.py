@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import html
 import io
 import math
 import os
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._extras import require
+from ._parameters import value_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +32,7 @@ def _number(cell: str) -> str | float:
 
 
 class Findings:
-    """What a study found."""
+    """What a study found. A notebook shows its tables and plots."""
 
     def __init__(self, csv_text: str, text: str, text_columns: list[str]) -> None:
         self._csv = csv_text
@@ -63,31 +63,46 @@ class Findings:
     def __repr__(self) -> str:
         return self._text
 
+    def _repr_html_(self) -> str | None:
+        return _core.html(self._csv)
+
 
 class Result(Findings):
-    """What a run or a league found. A notebook shows its tables and plots."""
+    """What a run or a league found."""
 
-    def _repr_html_(self) -> str:
-        return _core.html(self._csv)
+
+class Ratings(Findings):
+    """The ratings of bots at mixed tables, best first."""
+
+
+class Tuning(Findings):
+    """What a tuning found."""
+
+    @property
+    def tuned(self) -> str:
+        """The spec of the bot that it found."""
+        return str(self.rows()[0]["tuned"])
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The value of each varied parameter, as keywords for a Python bot."""
+        cells = next(csv.DictReader(io.StringIO(self._csv))).items()
+        tuned = ((name, cell) for name, cell in cells if name.startswith("tuned_"))
+        return {name.removeprefix("tuned_"): value_of(unguard(cell)) for name, cell in tuned}
+
+    @property
+    def verdict(self) -> str | None:
+        """That of the tuned bot against the start, on fresh deals. `None` after a stop."""
+        return self.rows()[0].get("verdict")
 
 
 class Comparison(Findings):
     """What a comparison found."""
 
-    def __init__(self, csv_text: str, text: str, text_columns: list[str], names: list[str]) -> None:
-        super().__init__(csv_text, text, text_columns)
-        self._names = names
-
     @property
     def verdict(self) -> str:
-        """`better`, `worse`, `equivalent` or `undecided`, said of the first bot."""
+        """`better`, `worse`, `equivalent`, `not-better` or `undecided`, said of the first bot."""
         return str(self.rows()[0]["verdict"])
-
-    def _repr_html_(self) -> str:
-        row = self.rows()[0]
-        difference = [row[f"win_rate_difference{end}"] for end in ("", "_low", "_high")]
-        plot = _core.difference_plot(" minus ".join(self._names), *difference)
-        return f"<pre>{html.escape(self._text)}</pre>{plot}"
 
 
 class Exploitation(Findings):
@@ -97,6 +112,9 @@ class Exploitation(Findings):
     def gain(self) -> float:
         """In points a game."""
         return float(self.rows()[0]["gain"])
+
+    def _repr_html_(self) -> str | None:
+        return None if math.isnan(self.gain) else super()._repr_html_()
 
 
 class Training(Findings):
@@ -110,9 +128,6 @@ class Training(Findings):
     def weights(self) -> bytes:
         """The file for `net:weights=[FILE]`."""
         return self._weights
-
-    def _repr_html_(self) -> str:
-        return _core.html(self._csv)
 
 
 def attach_partial(

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from . import _core
 from ._bots import Player, sparing_generators
 from ._extras import require
+from ._parameters import Vary
 from ._progress import Progress
-from ._requests import CompareRequest, ExploitRequest, RunRequest, course, refuse_files
-from ._results import Comparison, Exploitation, Findings, Result, Training, unguard
+from ._requests import File, Request, course, refuse_files
+from ._results import Comparison, Exploitation, Findings, Ratings, Result, Training, Tuning, unguard
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +27,7 @@ def _play(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
 
 
 def run(
-    file: str | os.PathLike[str] | None = None,
+    file: File = None,
     *,
     game: str | None = None,
     bots: Player | Iterable[Player] | None = None,
@@ -43,11 +44,11 @@ def run(
     has the results so far.
     """
     settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
-    return cast(Result, _play(RunRequest(file, settings).study(), progress))
+    return cast(Result, _play(Request("run", file, settings).study(), progress))
 
 
 def league(
-    file: str | os.PathLike[str] | None = None,
+    file: File = None,
     *,
     game: str | None = None,
     bots: Iterable[Player] | None = None,
@@ -58,24 +59,58 @@ def league(
 
 
 def compare(
-    a: Player,
-    b: Player,
+    a: Player | None = None,
+    b: Player | None = None,
     *,
-    game: str,
-    field: Player | Iterable[Player],
+    file: File = None,
+    game: str | None = None,
+    field: Player | Iterable[Player] | None = None,
     progress: bool | None = None,
     **settings: Any,
 ) -> Comparison:
     """Finds out whether `a` is better than `b`, as `cardlab compare` does, with its flags."""
-    request = CompareRequest(a, b, {"game": game, "field": field, **settings})
-    return cast(Comparison, _play(request.study(), progress))
+    settings = {"a": a, "b": b, "game": game, "field": field, **settings}
+    return cast(Comparison, _play(Request("compare", file, settings).study(), progress))
+
+
+def rate(
+    file: File = None,
+    *,
+    game: str | None = None,
+    bots: Iterable[Player] | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Ratings:
+    """Ranks `bots` at mixed tables, as `cardlab rate` does, with its flags."""
+    settings = {"game": game, "bots": bots, **settings}
+    return cast(Ratings, _play(Request("rate", file, settings).study(), progress))
+
+
+def tune(
+    bot: Player | None = None,
+    *,
+    file: File = None,
+    vary: Vary | None = None,
+    game: str | None = None,
+    field: Player | Iterable[Player] | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Tuning:
+    """Finds good values for the parameters of `bot`, as `cardlab tune` does, with its flags.
+
+    `vary` maps each name to a range `(low, high)` or to a list of choices. A Python bot's
+    parameters are the keywords of its class or function, or the attributes of its object. The
+    search starts from the values that they have.
+    """
+    settings = {"bot": bot, "vary": vary, "game": game, "field": field, **settings}
+    return cast(Tuning, _play(Request("tune", file, settings).study(), progress))
 
 
 def exploit(
     *, game: str, bot: Player, progress: bool | None = None, **settings: Any
 ) -> Exploitation:
     """Finds what a best reply to a table of `bot` gains, as `cardlab exploit` does."""
-    request = ExploitRequest({"game": game, "bot": bot, **settings})
+    request = Request("exploit", None, {"game": game, "bot": bot, **settings})
     return cast(Exploitation, _play(request.study(), progress))
 
 
@@ -94,13 +129,14 @@ def train(
     return cast(Training, _play(course(settings), progress))
 
 
-def merge(shards: Iterable[str | os.PathLike[str]]) -> Result | Comparison | Exploitation:
+def merge(shards: Iterable[str | os.PathLike[str]]) -> Result | Comparison | Exploitation | Ratings:
     """Adds up the shards of one study, in any order, as `cardlab merge` does."""
-    return cast(Result | Comparison | Exploitation, _core.merge(list(shards), Progress(False)))
+    findings = _core.merge(list(shards), Progress(False))
+    return cast(Result | Comparison | Exploitation | Ratings, findings)
 
 
 def rows(
-    file: str | os.PathLike[str] | None = None,
+    file: File = None,
     *,
     per: Literal["game", "round"] = "game",
     chunk_rows: int = 1_000_000,
@@ -114,7 +150,7 @@ def rows(
     require("pandas", "pandas")
     import pandas as pd
 
-    study = RunRequest(file, settings).study()
+    study = Request("run", file, settings).study()
     refuse_files(study, "rows")
     step = max(1, int(chunk_rows) // study.rows_per_block(per))
 

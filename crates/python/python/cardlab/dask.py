@@ -13,13 +13,13 @@ from . import _core
 from ._bots import Player
 from ._extras import require
 from ._progress import Progress
-from ._requests import CompareRequest, ExploitRequest, Request, RunRequest, refuse_files
-from ._results import Comparison, Exploitation, Findings, Result, attach_partial
+from ._requests import File, Request, refuse_files
+from ._results import Comparison, Exploitation, Findings, Ratings, Result, attach_partial
 
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["compare", "exploit", "league", "run"]
+__all__ = ["compare", "exploit", "league", "rate", "run"]
 
 _MAX_TASKS = 4096
 _USUAL_TASKS = 1024
@@ -29,7 +29,7 @@ _LEAST_UNITS = {"games": 25, "hands": 1}
 
 def run(
     client: Client,
-    file: str | os.PathLike[str] | None = None,
+    file: File = None,
     *,
     tasks: int | None = None,
     progress: bool | None = None,
@@ -41,29 +41,41 @@ def run(
     uses one thread and returns only its tallies. An experiment `file` must be readable by every
     worker.
     """
-    path = None if file is None else os.path.abspath(os.path.expanduser(file))
-    return cast(Result, _play(client, RunRequest(path, _on_one_thread(settings)), tasks, progress))
+    return cast(Result, _play(client, Request("run", file, settings), tasks, progress))
 
 
-def league(client: Client, file: str | os.PathLike[str] | None = None, **settings: Any) -> Result:
+def league(client: Client, file: File = None, **settings: Any) -> Result:
     """`cardlab.league` on the client's cluster, as `run` is."""
     return run(client, file, league=True, **settings)
 
 
 def compare(
     client: Client,
-    a: Player,
-    b: Player,
+    a: Player | None = None,
+    b: Player | None = None,
     *,
-    game: str,
-    field: Player | Iterable[Player],
+    file: File = None,
+    game: str | None = None,
+    field: Player | Iterable[Player] | None = None,
     tasks: int | None = None,
     progress: bool | None = None,
     **settings: Any,
 ) -> Comparison:
     """`cardlab.compare` on the client's cluster. The tasks left at its verdict are cancelled."""
-    request = CompareRequest(a, b, _on_one_thread({"game": game, "field": field, **settings}))
+    request = Request("compare", file, {"a": a, "b": b, "game": game, "field": field, **settings})
     return cast(Comparison, _play(client, request, tasks, progress))
+
+
+def rate(
+    client: Client,
+    file: File = None,
+    *,
+    tasks: int | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Ratings:
+    """`cardlab.rate` on the client's cluster, as `run` is."""
+    return cast(Ratings, _play(client, Request("rate", file, settings), tasks, progress))
 
 
 def exploit(
@@ -76,12 +88,14 @@ def exploit(
     **settings: Any,
 ) -> Exploitation:
     """`cardlab.exploit` on the client's cluster, as `run` is."""
-    request = ExploitRequest(_on_one_thread({"game": game, "bot": bot, **settings}))
+    request = Request("exploit", None, {"game": game, "bot": bot, **settings})
     return cast(Exploitation, _play(client, request, tasks, progress))
 
 
-def _on_one_thread(settings: dict[str, Any]) -> dict[str, Any]:
-    return {**settings, "threads": settings.get("threads") or 1}
+def _for_workers(request: Request) -> Request:
+    file = None if request.file is None else os.path.abspath(os.path.expanduser(request.file))
+    threads = request.settings.get("threads") or 1
+    return Request(request.kind, file, {**request.settings, "threads": threads})
 
 
 def _edges(study: _core.Study, tasks: int | None) -> list[int]:
@@ -95,10 +109,14 @@ def _edges(study: _core.Study, tasks: int | None) -> list[int]:
 
 def _play(cluster: Any, request: Request, tasks: int | None, progress: bool | None) -> Findings:
     require("dask", "distributed")
+    request = _for_workers(request)
     study = request.study()
     refuse_files(study, "cardlab.dask")
-    if study.trains:
-        raise ValueError("a learned reply is trained on one machine: use `cardlab.exploit`")
+    if study.is_local:
+        raise ValueError(
+            "a learned reply or a tuning runs on one machine: "
+            "use `cardlab.exploit` or `cardlab.tune`"
+        )
     edges = _edges(study, tasks)
     _refuse_other_versions(cluster)
     order = _Order(_version(), _digest(study.identity), request)

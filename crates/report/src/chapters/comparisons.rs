@@ -1,5 +1,6 @@
 //! The chapters of `compare` and of `tune`.
 
+use cardlab_engine::{LabelledSpec, split_list};
 use cardlab_tournament::settings::Measure;
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::studies::text::{level, percent, signed_percent, signed_points};
@@ -13,7 +14,8 @@ use crate::read::{Comparison, Tuning};
 use crate::table::{Cell, Table};
 
 pub fn of_comparisons(comparisons: &[Comparison]) -> Chapter {
-    let section = |(index, each)| Section::of((index < MAX_PLOTS).then(|| figure(each)), table(each));
+    let section =
+        |(index, each)| Section::of((index < MAX_PLOTS).then(|| figure(each)), table(each));
     Chapter {
         title: comparisons.first().map(|first| first.row.title.clone()).unwrap_or_default(),
         sections: comparisons.iter().enumerate().map(section).collect(),
@@ -101,11 +103,11 @@ fn table(comparison: &Comparison) -> Table {
 fn search(tuning: &Tuning) -> Table {
     let row = &tuning.row;
     let value = |spec: &str, name: &str| {
-        let spec = spec.parse::<cardlab_engine::LabelledSpec>().ok()?.spec;
+        let spec = spec.parse::<LabelledSpec>().ok()?.spec;
         spec.get(name).map(Cell::text)
     };
-    let line = |entry: String| {
-        let (name, range) = entry.split_once('=').unwrap_or((&entry, ""));
+    let line = |entry: &str| {
+        let (name, range) = entry.split_once('=').unwrap_or((entry, ""));
         let values = [&row.start, &row.tuned].map(|spec| value(spec, name).unwrap_or_default());
         [[Cell::text(name), Cell::text(range)], values].concat()
     };
@@ -116,7 +118,7 @@ fn search(tuning: &Tuning) -> Table {
     let title = format!("A search in {} games", grouped(row.search_games));
     Table {
         names: 2,
-        rows: cardlab_engine::split_list(&row.vary).unwrap_or_default().into_iter().map(line).collect(),
+        rows: split_list(&row.vary).unwrap_or_default().into_iter().map(line).collect(),
         notes,
         ..Table::new(title, &["parameter", "range", "start", "tuned"])
     }

@@ -49,7 +49,10 @@ pub fn figure(subject: &str, league: &Ranking) -> Figure {
 fn notes(league: &Ranking, errors: &str) -> Vec<String> {
     let order = "Ranked by the mean over all fields, where a bot's own counts as par.";
     let mut notes = vec![
-        format!("Win rates in % against a table of the column's bot. Par is {}.", percent(league.par)),
+        format!(
+            "Win rates in % against a table of the column's bot. Par is {}.",
+            percent(league.par)
+        ),
         league.why_unrated().unwrap_or_else(|| order.to_owned()),
         errors.to_owned(),
     ];
@@ -86,7 +89,9 @@ pub fn narrow_matrix(title: String, league: &Ranking) -> Table {
         let mut cells = vec![Cell::text(format!("{} {bot}", number(index))), mean(league, index)];
         let cell = |rate: &Option<Interval>| rate.map(|rate| league_rate(rate.estimate));
         cells.extend(rates.iter().map(|rate| Cell::text(cell(rate).unwrap_or_default())));
-        cells.push(margin(rates).map(|margin| Cell::text(format!("{margin:.1}"))).unwrap_or_default());
+        cells.push(
+            margin(rates).map(|margin| Cell::text(format!("{margin:.1}"))).unwrap_or_default(),
+        );
         cells
     };
     let mut table = Table::new(title, &[HERO, "mean"]);

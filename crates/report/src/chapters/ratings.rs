@@ -13,7 +13,8 @@ use crate::read::{Rating, Ratings};
 use crate::table::{Cell, Table};
 
 pub fn chapter(studies: &[Ratings]) -> Chapter {
-    let section = |(index, study)| Section::of((index < MAX_PLOTS).then(|| figure(study)), table(study));
+    let section =
+        |(index, study)| Section::of((index < MAX_PLOTS).then(|| figure(study)), table(study));
     Chapter {
         title: studies.first().map(|study| study.ratings[0].row.title.clone()).unwrap_or_default(),
         sections: studies.iter().enumerate().map(section).collect(),
@@ -69,7 +70,11 @@ fn cells(rating: &Rating) -> Vec<Cell> {
 fn table(study: &Ratings) -> Table {
     let first = &study.ratings[0].row;
     let mut notes = vec![
-        format!("{} games. Par is {}.", grouped(first.total_games), percent(1.0 / first.players as f64)),
+        format!(
+            "{} games. Par is {}.",
+            grouped(first.total_games),
+            percent(1.0 / first.players as f64)
+        ),
         format!("A seat's chance to win goes with 10^(elo / 400), and {} is at 0.", zero(study)),
         SMALL_FIGURES.to_owned(),
     ];
@@ -78,13 +83,17 @@ fn table(study: &Ratings) -> Table {
     }
     let rows: Vec<_> = study.ratings.iter().map(|rating| rating.row.clone()).collect();
     let gap = why_incomplete(study);
-    let fits = (study.has_fit && gap.is_none()).then_some("These games show no bad fit of the model.");
+    let fits =
+        (study.has_fit && gap.is_none()).then_some("These games show no bad fit of the model.");
     notes.extend(misfit_text(&rows).or(fits.map(str::to_owned)));
     notes.extend(gap);
     Table {
         rows: study.ratings.iter().map(cells).collect(),
         notes,
         commands: vec![command::of_ratings(study)],
-        ..Table::new(setting(&first.game, first.players), &["bot", "elo", "rank", "win rate", "games"])
+        ..Table::new(
+            setting(&first.game, first.players),
+            &["bot", "elo", "rank", "win rate", "games"],
+        )
     }
 }

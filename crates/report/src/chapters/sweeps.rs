@@ -48,11 +48,7 @@ pub fn subject(family: &Family, tables: &[&Scoreboard], free: &[&str]) -> String
     let is_named = !name.is_empty() && !facet_keys.contains(&"game");
     let is_in_name = is_named && name.contains(&players);
     let players = (has_one_size && !is_in_name).then_some(players);
-    let parts = [
-        if is_named { Some(name) } else { game },
-        players,
-        Some(first.point(&keys)),
-    ];
+    let parts = [if is_named { Some(name) } else { game }, players, Some(first.point(&keys))];
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
@@ -205,7 +201,8 @@ fn grids(family: &Family, hero: &str, [down, across]: [&str; 2]) -> Vec<Figure> 
     let draw = |(subject, tables): (String, Vec<&Scoreboard>)| {
         let place = |table: &Scoreboard| [down, across].map(|key| table.value(key).to_owned());
         let shades: IndexMap<_, _> = tables.iter().map(|t| (place(t), shade(t))).collect();
-        let cell = |row: &String, column: &String| shades.get(&[row.clone(), column.clone()])?.clone();
+        let cell =
+            |row: &String, column: &String| shades.get(&[row.clone(), column.clone()])?.clone();
         let line = |row| columns.iter().map(|column| cell(row, column)).collect();
         let map = HeatMap {
             down: down.to_owned(),

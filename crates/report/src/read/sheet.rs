@@ -65,11 +65,7 @@ fn find_header(text: &str) -> Option<Start> {
                 .and_then(Result::ok)
                 .map(|record| column_names(&record));
             names.is_some_and(|names| {
-                HEADER_COLUMNS
-                    .iter()
-                    .filter(|name| names.iter().any(|n| n == *name))
-                    .count()
-                    >= 2
+                HEADER_COLUMNS.iter().filter(|name| names.iter().any(|n| n == *name)).count() >= 2
             })
         });
         Some(Start { skipped: number, offset: offset - line.len(), delimiter: delimiter? })
@@ -130,11 +126,9 @@ impl Sheet {
         }
         let mut sheet = Self { name: name.to_owned(), columns, rows, has_decimal_comma: false };
         let has_mark = |mark: char| {
-            sheet.rows().any(|row| {
-                FRACTION_COLUMNS
-                    .iter()
-                    .any(|column| row.text(column).contains(mark))
-            })
+            sheet
+                .rows()
+                .any(|row| FRACTION_COLUMNS.iter().any(|column| row.text(column).contains(mark)))
         };
         sheet.has_decimal_comma = match (has_mark(','), has_mark('.')) {
             (true, true) => return Err(fault(
