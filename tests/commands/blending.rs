@@ -19,7 +19,7 @@ fn drawn(desk: &Desk, experiment: &str) -> (String, Vec<usize>) {
 #[test]
 fn two_leagues_in_one_file_are_rated_apart() {
     let page = desk().ok("report two-leagues.csv --out -");
-    let rating = |rest: &str| format!("{:.1}", rest[..5].parse::<f64>().unwrap());
+    let rating = |rest: &str| rest[..4].to_owned();
     let ratings: Vec<_> = page.split(". memory</th><td>").skip(1).map(rating).collect();
     assert_eq!(ratings, ["65.0", "41.0"]);
 }

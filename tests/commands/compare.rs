@@ -77,3 +77,60 @@ fn two_bots_with_one_label_are_told_apart() {
     let text = Desk::new().ok("compare x=memory x=heuristic --game beaver-gang --field heuristic");
     assert!(text.contains("x=memory:recall=1 wins more than x=heuristic:knock=10"), "{text}");
 }
+
+#[test]
+fn a_difference_is_held_against_a_bar() {
+    // The true differences are 13 points of win rate, and between 1 and 20 of lead.
+    for (flags, verdict) in [
+        ("--above 0.1", "better"),
+        ("--above 0.16", "not-better"),
+        ("--on lead --above 1", "better"),
+        ("--on lead --above 20", "not-better"),
+    ] {
+        let row = compare(&format!("memory heuristic --field heuristic {flags}"));
+        assert_eq!(row["verdict"], verdict, "{row:?}");
+    }
+    let line = "compare memory random --game beaver-gang --field random";
+    Desk::new().run(&format!("{line} --above 2")).fails(2, &["above", "-1 to 1"]);
+    Desk::new().run(&format!("{line} --above 0.1 --margin 0.1")).fails(2, &["--margin"]);
+}
+
+#[test]
+fn among_two_a_lead_is_the_gap_between_the_scores() {
+    let row = compare("memory heuristic --field heuristic --players 2 --games 40k");
+    let run = "run --game beaver-gang --bots memory,heuristic --games 40k --out -";
+    let run = rows(&Desk::new().ok(run));
+    let gap = number(&run[1], "mean_score") - number(&run[0], "mean_score");
+    assert!(gap > 1.0 && (number(&row, "lead_difference") - gap).abs() < 0.2, "{gap} {row:?}");
+}
+
+#[test]
+fn an_undecided_comparison_forecasts_what_it_needs() {
+    let line = "memory heuristic --field heuristic --above 0.11";
+    let early = compare(&format!("{line} --max-games 2000 --seed 3"));
+    assert_eq!(early["verdict"], "undecided");
+    // What is needed goes with the inverse square of the distance from the bar.
+    let whole = compare(line);
+    let scaled =
+        |row: &Row, games: f64| games * (number(row, "win_rate_difference") - 0.11).powi(2);
+    let forecast = scaled(&early, 2000.0 + number(&early, "games_needed"));
+    let ratio = forecast / scaled(&whole, number(&whole, "games"));
+    assert!((0.6..1.6).contains(&ratio) && whole["games_needed"].is_empty(), "{ratio}");
+    let shown = Desk::new().run(&format!("compare {line} --max-games 2000 --game beaver-gang"));
+    assert!(
+        shown.out.contains("more games for each bot") && shown.err.contains("second"),
+        "{shown:?}"
+    );
+}
+
+#[test]
+fn a_file_gives_the_comparison_of_its_flags() {
+    let desk = Desk::new();
+    let file = "study = 'compare'\ngame = 'beaver-gang'\na = 'memory'\nb = 'random'\n\
+        field = ['heuristic']\non = 'lead'\nabove = 0.5";
+    desk.write("a.toml", file);
+    let expected = compare("memory random --field heuristic --on lead --above 0.5");
+    for command in ["run", "compare"] {
+        assert_eq!(rows(&desk.ok(&format!("{command} a.toml --out -")))[0], expected);
+    }
+}

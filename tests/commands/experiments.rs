@@ -1,3 +1,6 @@
+use cardlab_tournament::settings::Kind;
+use cardlab_tournament::studies::Request;
+
 use crate::support::{Desk, records, repository, rows};
 
 const CLEAN: &str = r#"title = "Knöcks"
@@ -139,25 +142,27 @@ fn the_committed_experiments_run_and_draw() {
     for name in files {
         let committed = repository().join(format!("results/{name}.csv"));
         let file = desk.path(&format!("{name}.toml"));
-        let request = cardlab_tournament::studies::Request::run(Some(&file)).unwrap();
+        let request = Request::new(Kind::Run, Some(&file)).unwrap();
         let job = request.job(&cardlab::Registry::new(), Vec::new()).unwrap();
+        let tables = &job.manifest().tables;
         // The results must be those of today's file and today's bots.
         for row in rows(&std::fs::read_to_string(&committed).unwrap()) {
-            let table = &job.manifest().tables[row["table"].parse::<usize>().unwrap() - 1];
+            let (tables, games, bot) = match request {
+                Request::Rate(_) => (&tables[..], "total_games", "bot"),
+                Request::Tune(_) => (&tables[1..], "max_games", "b"),
+                _ => {
+                    let number: usize = row["table"].parse().unwrap();
+                    (&tables[number - 1..number], "table_games", "bot")
+                }
+            };
+            let planned: u64 = tables.iter().map(|table| table.games()).sum();
             assert_eq!(
-                (&table.game_spec, table.games().to_string()),
-                (&row["game_spec"], row["table_games"].clone()),
-                "{name}"
+                (&tables[0].game_spec, &planned.to_string()),
+                (&row["game_spec"], &row[games])
             );
-            assert!(
-                row["bot"] == "all"
-                    || table
-                        .bots
-                        .iter()
-                        .any(|bot| (&bot.spec, &bot.version)
-                            == (&row["bot_spec"], &row["bot_version"])),
-                "{name}"
-            );
+            let id = (&row[&format!("{bot}_spec")], &row[&format!("{bot}_version")]);
+            let mut bots = tables.iter().flat_map(|table| &table.bots);
+            assert!(row[bot] == "all" || bots.any(|bot| (&bot.spec, &bot.version) == id), "{name}");
         }
         std::fs::copy(committed, desk.path("results.csv")).unwrap();
         assert!(desk.ok("report results.csv --out -").contains("<img"));

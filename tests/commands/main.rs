@@ -11,9 +11,11 @@ mod intervals;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_bots;
+mod paper;
 mod play;
 #[cfg(unix)]
 mod programs;
+mod rate;
 mod released;
 mod replay;
 mod report;
@@ -26,4 +28,5 @@ mod support;
 #[cfg(unix)]
 mod survival;
 mod training;
+mod tune;
 mod weights;

@@ -29,15 +29,44 @@ fn a_stored_run_of_search_bots_resumes_and_merges() {
     assert_eq!(desk.read("again.json"), desk.read("shard-1.json"));
 }
 
+/// Later releases add columns at the end.
+#[track_caller]
+fn assert_extends(written: &str, stored: &str) {
+    assert_eq!(written.lines().count(), stored.lines().count());
+    for (line, stored) in written.lines().zip(stored.lines()) {
+        assert!(line == stored || line.starts_with(&format!("{stored},")), "{line}");
+    }
+}
+
 #[test]
-fn a_comparison_and_a_best_reply_give_the_stored_bytes() {
+fn a_comparison_and_a_best_reply_give_the_stored_cells() {
     let desk = Desk::new().with("tests/fixtures/format-1-search");
     let compare = "compare mc:samples=20 memory --game catching-farmers --field heuristic";
-    assert_eq!(desk.ok(&format!("{compare} --games 800 --out -")), desk.read("compare.csv"));
+    assert_extends(&desk.ok(&format!("{compare} --games 800 --out -")), &desk.read("compare.csv"));
     let exploit = "exploit --game catching-farmers:rounds=2:jacks=0/0/1/1 --bot heuristic";
-    let written = desk.ok(&format!("{exploit} --hands 8 --out -"));
-    assert_eq!(written.lines().count(), 2);
-    for (line, stored) in written.lines().zip(desk.read("exploit.csv").lines()) {
-        assert!(line.starts_with(&format!("{stored},")), "{line}");
+    assert_extends(&desk.ok(&format!("{exploit} --hands 8 --out -")), &desk.read("exploit.csv"));
+}
+
+#[test]
+fn a_shard_of_a_comparison_without_leads_merges_with_a_new_one() {
+    let desk = Desk::new().with("tests/fixtures/format-1-compare");
+    let compare = "compare memory heuristic --game beaver-gang --field heuristic --games 2000";
+    desk.ok(&format!("{compare} --shard 2/2 --out shard-2.json"));
+    let merged = desk.ok("merge shard-1.json shard-2.json --out -");
+    assert_extends(&merged, &desk.read("compare.csv"));
+    assert_eq!(rows(&merged)[0]["lead_difference"], "");
+}
+
+#[test]
+fn a_stored_rating_and_tuning_resume_and_have_a_page() {
+    let desk = Desk::new().with("tests/fixtures/format-1-rate-tune");
+    for study in ["rate", "tune"] {
+        let resumed = desk.run(&format!("run {study}.toml --out stopped-{study}.csv --resume"));
+        assert!(resumed.err.contains("going on"), "{resumed:?}");
+        let stored = desk.read(&format!("{study}.csv"));
+        assert_extends(&desk.read(&format!("stopped-{study}.csv")), &stored);
     }
+    desk.ok("run rate.toml --shard 2/2 --out shard-2.json");
+    assert_extends(&desk.ok("merge shard-1.json shard-2.json --out -"), &desk.read("rate.csv"));
+    assert_eq!(desk.ok("report rate.csv tune.csv --out -").matches("<img").count(), 2);
 }

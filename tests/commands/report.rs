@@ -1,4 +1,4 @@
-use crate::support::Desk;
+use crate::support::{Desk, first_command};
 
 const GRID: &str = r#"game = "beaver-gang"
 bots = ["[=<b>me, \"&\"</b>]=memory:recall={recall}", "heuristic"]
@@ -41,12 +41,7 @@ fn the_page_stands_alone_keeps_labels_as_text_and_its_command_works() {
             && desk.read("plots/results-2.svg").contains("players")
     );
 
-    let command = page.split("<code>cardlab ").nth(1).unwrap().split("</code>").next().unwrap();
-    let command = command
-        .replace("&lt;", "<")
-        .replace("&gt;", ">")
-        .replace("&quot;", "\"")
-        .replace("&amp;", "&");
+    let command = first_command(&page);
     let again = desk.ok(&format!("{command} --out -"));
     assert!(again.contains(&cells[1][3..12].join(",")), "{command}");
 }

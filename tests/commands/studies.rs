@@ -1,31 +1,11 @@
 //! Every study stops, resumes and is split in the same way.
 
-use cardlab::{Compare, Error, Exploit, League, Monitor, Registry};
+use cardlab::{Compare, Error, Exploit, League, Registry};
 
-use crate::support::Desk;
+use crate::support::{Desk, after};
 
 const COMPARE: &str = "compare memory heuristic --game beaver-gang --field heuristic";
 const EXPLOIT: &str = "exploit --game catching-farmers:jacks=0/0/0/1 --bot heuristic --hands 16";
-
-/// Stops as soon as so much is done.
-struct Stopper {
-    after: u64,
-    done: u64,
-}
-
-impl Monitor for Stopper {
-    fn progress(&mut self, done: u64, _total: u64) {
-        self.done = done;
-    }
-
-    fn is_interrupted(&mut self) -> bool {
-        self.done >= self.after
-    }
-}
-
-fn after(after: u64) -> Stopper {
-    Stopper { after, done: 0 }
-}
 
 #[test]
 fn a_stopped_comparison_has_no_verdict_and_resumes_to_the_same_bytes() {

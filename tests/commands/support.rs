@@ -140,3 +140,29 @@ pub fn signal(child: &Child, name: &str) {
             .success()
     );
 }
+
+/// Stops as soon as so much is done.
+pub struct Stopper {
+    after: u64,
+    done: u64,
+}
+
+impl cardlab::Monitor for Stopper {
+    fn progress(&mut self, done: u64, _total: u64) {
+        self.done = done;
+    }
+
+    fn is_interrupted(&mut self) -> bool {
+        self.done >= self.after
+    }
+}
+
+pub fn after(after: u64) -> Stopper {
+    Stopper { after, done: 0 }
+}
+
+/// The first command on a page, without the program's name.
+pub fn first_command(page: &str) -> String {
+    let command = page.split("<code>cardlab ").nth(1).unwrap().split("</code>").next().unwrap();
+    command.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+}

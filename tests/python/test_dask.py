@@ -1,5 +1,6 @@
 import os
 import signal
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -25,6 +26,13 @@ def test_a_cluster_gives_the_bytes_of_a_local_run(client):
             cardlab.dask.run(client, **TABLE, **settings).to_csv()
             == cardlab.run(**TABLE, **settings).to_csv()
         )
+
+
+def test_a_cluster_rates_but_does_not_tune(client):
+    table = {**TABLE, "bots": ["memory", "heuristic", "random"], "games": 3000}
+    assert cardlab.dask.rate(client, **table).to_csv() == cardlab.rate(**table).to_csv()
+    with pytest.raises(ValueError, match="one machine"):
+        cardlab.dask.run(client, Path(__file__).parents[2] / "experiments/tune-memory.toml")
 
 
 def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client, tmp_path):

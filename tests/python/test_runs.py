@@ -38,7 +38,7 @@ def test_results_have_the_command_lines_bytes(tmp_path):
     comparison = cardlab.compare("memory", "random", game="beaver-gang", field="heuristic")
     words = ["compare", "memory", "random", "--game", "beaver-gang", "--field", "heuristic"]
     assert comparison.to_csv().encode() == command(*words, "--out", "-")
-    assert comparison.verdict == "better" and "<svg" in comparison._repr_html_()
+    assert comparison.verdict == "better" and "<img" in comparison._repr_html_()
 
 
 def test_errors_are_ordinary_exceptions():

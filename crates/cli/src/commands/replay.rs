@@ -6,6 +6,7 @@ use cardlab_engine::{MAX_PLAYERS, Seat, one_line};
 use cardlab_tournament::catalogue::{Narration, Registry, Viewer};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordFile, check_all, narrate, rules_of, search};
+use cardlab_tournament::settings::Kind;
 use cardlab_tournament::settings::count::{Count, MAX_GAMES, grouped};
 use cardlab_tournament::studies::Request;
 use clap::{Arg, Command};
@@ -75,7 +76,12 @@ fn play_again(call: &Call<'_>, table: u64, index: u64) -> Result<GameRecord, Err
     if call.path("file").is_none() && call.text("game").is_none() {
         return Err(refusal("give a file of records, or the --game and --bots of a run"));
     }
-    let mut request = Request::run(call.path("file"))?;
+    let mut request = Request::new(Kind::Run, call.path("file"))?;
+    if !matches!(request, Request::Run(_)) {
+        return Err(refusal(
+            "the file is of another study, and only a run's games can be replayed",
+        ));
+    }
     call.configure(&run_flags(), |key, text| request.set(key, text))?;
     let job = request.job(call.registry, Vec::new())?;
     Ok(GameRecord::parse(&job.record_of(table, index, &mut Progress::new(None))?)?)

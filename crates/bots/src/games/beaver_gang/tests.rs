@@ -288,7 +288,7 @@ fn dice_roll_bytes_as_they_roll_wider_numbers_at_every_level() {
 
 #[test]
 fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
-    let tables: [&[&str]; 8] = [
+    let tables: [&[&str]; 10] = [
         &["heuristic"; 4],
         &["memory"; 4],
         &["memory"; 6],

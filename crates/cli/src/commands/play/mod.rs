@@ -9,6 +9,7 @@ use cardlab_engine::{PerSeat, Seat, Spec, one_line, split_list, win_shares};
 use cardlab_tournament::catalogue::{AnyGame, Catalogue};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, narrate};
+use cardlab_tournament::settings::Kind;
 use cardlab_tournament::settings::count::PLAYERS;
 use cardlab_tournament::studies::{Job, PERSON, Request, person};
 use clap::Command;
@@ -108,7 +109,7 @@ fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Er
     bots.insert(seat, PERSON);
 
     let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() % 1_000_000_000;
-    let mut request = Request::run(None)?;
+    let mut request = Request::new(Kind::Run, None)?;
     request.set("bots", &bots.join(","))?;
     request.set("seating", "fixed")?;
     request.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
