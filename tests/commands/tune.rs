@@ -6,7 +6,7 @@ const TUNE: &str = "tune memory:knock=30:lead=0 --vary knock,lead=0..10 --game b
     --field heuristic --games 100k --confirm 8000";
 
 #[test]
-fn a_bad_start_is_mended_and_the_verdict_is_that_of_compare() {
+fn a_bad_start_is_mended_and_the_gain_agrees_with_compare() {
     let desk = Desk::new();
     let csv = desk.ok(&format!("{TUNE} --threads 1 --out -"));
     assert_eq!(desk.ok(&format!("{TUNE} --threads 4 --out -")), csv);
