@@ -4,6 +4,8 @@ use crate::table::{Cell, Table};
 
 /// More rows with bounds would not fit on a page.
 pub(crate) const MAX_ROWS: usize = 20;
+/// More columns of numbers stand closer together.
+const ROOMY_COLUMNS: usize = 6;
 
 /// A `tabular` with `rows` of `table`. What a caption should say stands above it, as a comment.
 pub(crate) fn tabular(table: &Table, rows: &[Vec<Cell>]) -> String {
@@ -14,7 +16,8 @@ pub(crate) fn tabular(table: &Table, rows: &[Vec<Cell>]) -> String {
     let mut lines: Vec<String> = comments.collect();
 
     let numbers = table.header.len() - table.names;
-    let alignment = "l".repeat(table.names) + &"r".repeat(numbers);
+    let column = if numbers > ROOMY_COLUMNS { "@{\\enspace}r" } else { "r" };
+    let alignment = "l".repeat(table.names) + &column.repeat(numbers);
     lines.push(format!("\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}"));
     lines.push("\\toprule".to_owned());
     lines.push(line(table.header.iter().map(|name| escape(name)), ""));

@@ -90,12 +90,12 @@ fn table(table: &Table) -> Markup {
         div.scroll { table {
             tr {
                 @for (column, name) in table.header.iter().enumerate() {
-                    th.number[column >= table.names] { (breakable(name)) }
+                    th.number[column >= table.names] { (breakable(name, &[':', '='])) }
                 }
             }
             @for row in &table.rows {
                 tr {
-                    @for cell in &row[..table.names] { th { (cell.text) } }
+                    @for cell in &row[..table.names] { th { (breakable(&cell.text, &[':'])) } }
                     @for cell in &row[table.names..] { (number(cell)) }
                 }
             }
@@ -111,9 +111,9 @@ fn table(table: &Table) -> Markup {
 }
 
 /// A long spec must not widen its column.
-fn breakable(name: &str) -> Markup {
+fn breakable(name: &str, after: &[char]) -> Markup {
     html! {
-        @for (index, part) in name.split_inclusive([':', '=']).enumerate() {
+        @for (index, part) in name.split_inclusive(after).enumerate() {
             @if index > 0 { wbr; }
             (part)
         }
