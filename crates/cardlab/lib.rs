@@ -32,8 +32,9 @@ pub use cardlab_bots::{
 };
 pub use cardlab_cli::main;
 pub use cardlab_engine::{
-    ActionList, Actions, Colour, Game, GameInfo, Goal, IllegalAction, InputError, MAX_PLAYERS,
-    Match, Param, PerSeat, Rng, RoundLength, Seat, Seed, Settings, lead,
+    ActionList, Actions, Cases, Colour, Face, Game, GameInfo, Goal, IllegalAction, InputError,
+    MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength, Scale, Seat,
+    Seed, Settings, Spread, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::{LatexTable, Plot, Report};
@@ -44,8 +45,9 @@ pub use cardlab_tournament::monitor::{Monitor, Quiet};
 pub use cardlab_tournament::settings::{By, Deals, Measure, Method, Per, Seating};
 pub use cardlab_tournament::stats::{BlockMean, Interval};
 pub use cardlab_tournament::studies::{
-    Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League, Ranking, Rate,
-    Rating, Ratings, Results, Row, Run, Train, Training, Tune, Tuning, Unfinished, Verdict, merge,
+    Analyse, Analysis, Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League,
+    Loss, MetricValue, Ranking, Rate, Rating, Ratings, Results, Row, Run, Train, Training, Tune,
+    Tuning, Unfinished, Valuation, Verdict, merge,
 };
 
 #[doc = include_str!("guide.md")]

@@ -11,7 +11,7 @@ mod search;
 mod table;
 
 pub use api::{
-    AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn,
+    AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn, turn_at,
 };
 pub use conformance::check_with_tracker;
 pub use games::{beaver_gang, catching_farmers};
@@ -19,10 +19,11 @@ pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person}
 pub use roster::{
     BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, tracking_of,
 };
+pub use search::adviser::{Adviser, Advising, Appraisal, Playouts, appraise};
 pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
 };
 pub use table::{
-    Fault, GAMES_AT_ONCE, LaneTable, Listener, Outcome, Player, RoundOutcome, Table, Ticket,
-    mixed_table,
+    Fault, GAMES_AT_ONCE, LaneTable, Listener, Meter, MoveOutcome, Outcome, Player, RoundOutcome,
+    Table, Ticket, mixed_table,
 };

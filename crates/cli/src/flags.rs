@@ -146,8 +146,11 @@ pub fn programs() -> Vec<Arg> {
 
 /// Those of a study that can be split.
 pub fn study() -> Vec<Arg> {
-    let shard = flag("shard", "K/N", "Play part K of N, and write a shard for `merge` to --out");
-    [execution(csv()), vec![shard]].concat()
+    [execution(csv()), vec![shard()]].concat()
+}
+
+pub fn shard() -> Arg {
+    flag("shard", "K/N", "Play part K of N, and write a shard for `merge` to --out")
 }
 
 /// Those of every study, with its own `--out`.

@@ -43,7 +43,7 @@ pub fn of_bots_or_file(call: &Call<'_>, kind: Kind, keys: &[&str]) -> Result<Req
 /// Plays `request`, with those of `flags` that were given.
 pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), Error> {
     call.configure(flags, |key, text| request.set(key, text))?;
-    let job = request.job(call.registry, Vec::new())?;
+    let job = request.watched_job(call.registry, Vec::new(), &mut Progress::new(None))?;
     let account = Account {
         noun: job.noun(),
         threads: job.threads(),

@@ -23,6 +23,7 @@
 mod error;
 mod game;
 mod games;
+mod metrics;
 mod rng;
 mod seat;
 mod spec;
@@ -30,10 +31,14 @@ mod text;
 
 pub use error::{IllegalAction, InputError};
 pub use game::{
-    ActionList, Actions, Colour, Game, GameInfo, Goal, Match, Replay, RoundLength, RoundRecord,
-    WIN, conformance, cut, lead, round_chance, win_shares,
+    ActionList, Actions, Colour, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
+    RoundRecord, Spread, WIN, conformance, cut, lead, round_chance, win_shares,
 };
 pub use games::{beaver_gang, catching_farmers};
+pub use metrics::{
+    CASE_UNIT, Cases, Ledger, Metric, Metrics, Move, PlayedRound, Scale, all_metrics, move_of,
+    played_round,
+};
 pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
 pub use spec::{

@@ -17,7 +17,7 @@ mod training;
 
 use std::sync::Arc;
 
-use cardlab_bots::{AnyBot, BotKind, Player, Recipe, Tracking};
+use cardlab_bots::{Adviser, AnyBot, BotKind, Player, Recipe, Tracking};
 use cardlab_engine::{Game, InputError};
 
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
@@ -84,6 +84,9 @@ pub trait Networks<G: Game>: Send + Sync {
     /// `net` with the network that `pupil` holds when a game starts.
     fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G>;
 
+    /// The bot of `recipe` as an adviser, if it is a network.
+    fn adviser(&self, recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>>;
+
     /// A seat of the network that is being trained, at a table of `partners`.
     fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>>;
 
@@ -102,6 +105,10 @@ impl<G: Features> Networks<G> for Encoded {
 
     fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G> {
         AnyBot::new(net::Examinee::new(game, pupil))
+    }
+
+    fn adviser(&self, recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>> {
+        net::adviser(recipe)
     }
 
     fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>> {

@@ -1,9 +1,9 @@
 //! The command that reproduces a table.
 
-use cardlab_tournament::formats::{CompareRow, TuneRow};
+use cardlab_tournament::formats::{CompareRow, LossRow, MetricRow, TuneRow};
 use cardlab_tournament::settings::{Measure, Method};
 
-use crate::read::{Comparison, Ratings, Reply, Scoreboard};
+use crate::read::{Comparison, Estimated, Ratings, Reply, Scoreboard};
 
 /// A command, or why there is none.
 type Command = Result<String, &'static str>;
@@ -173,5 +173,31 @@ pub(crate) fn of_reply(Reply { row, is_seed_rounded, .. }: &Reply) -> Command {
         .unless_default("aim", row.aim.clone())
         .option("games", row.games)
         .unless_default("deals", row.deals.unwrap_or_default())
+        .finish()
+}
+
+pub(crate) fn of_metrics(Estimated { row, is_seed_rounded, .. }: &Estimated<MetricRow>) -> Command {
+    Words::new("run")
+        .flag("game", &row.game_spec)
+        .flag("bots", &row.lineup)
+        .flag("games", row.games)
+        .seed(row.seed, *is_seed_rounded)
+        .unless_default("deals", row.deals)
+        .unless_default("seating", row.seating)
+        .programs(&row.programs)
+        .flag("metrics", "metrics.csv")
+        .finish()
+}
+
+pub(crate) fn of_losses(Estimated { row, is_seed_rounded, .. }: &Estimated<LossRow>) -> Command {
+    Words::new("analyse")
+        .argument(&row.records)
+        .flag("bot", &row.bot)
+        .option("table", row.table)
+        .option("index", row.index)
+        .flag("games", row.games)
+        .flag("adviser", &row.adviser)
+        .flag("samples", row.samples)
+        .seed(row.seed, *is_seed_rounded)
         .finish()
 }

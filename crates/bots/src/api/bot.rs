@@ -54,6 +54,18 @@ impl<'a, G: Game> Turn<'a, G> {
     }
 }
 
+/// The decision in a `state` that is not part of a [`Match`], unless its round is over.
+pub fn turn_at<'a, G: Game>(
+    game: &'a G,
+    state: &G::State,
+    round: usize,
+    standings: PerSeat<i32>,
+) -> Option<Turn<'a, G>> {
+    let seat = game.to_act(state)?;
+    let view = game.view(state, seat);
+    Some(Turn { game, seat, view, legal: game.legal(state), round, standings })
+}
+
 /// Why a bot could not choose. It ends the run.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{}", .0.message)]

@@ -6,6 +6,6 @@ mod policy;
 mod tracker;
 
 pub use any_bot::AnyBot;
-pub use bot::{Bot, BotError, Turn};
+pub use bot::{Bot, BotError, Turn, turn_at};
 pub use policy::{Policy, Random, Rollout};
 pub use tracker::{AnyTracker, Tracker, Tracking};

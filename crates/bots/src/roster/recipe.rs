@@ -53,10 +53,15 @@ impl<G: Game> Recipe<G> {
         self.maker.rollout()
     }
 
+    /// The bot, if it is a `B`.
+    pub fn downcast<B: Any>(&self) -> Option<&B> {
+        self.maker.inner()?.downcast_ref()
+    }
+
     /// The bot, if it is a built-in `B` that can play in lanes. A user's bot never is, whatever
     /// its name.
     pub(crate) fn in_lanes<B: Any>(&self) -> Option<&B> {
-        self.maker.inner().filter(|_| self.has_lanes)?.downcast_ref()
+        self.downcast().filter(|_| self.has_lanes)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Search for any game whose worlds can be sampled.
 
+pub(crate) mod adviser;
 pub(crate) mod expert;
 pub(crate) mod ismcts;
 pub(crate) mod monte_carlo;

@@ -7,7 +7,7 @@ mod seated;
 
 pub use lanes::{GAMES_AT_ONCE, LaneTable};
 pub(crate) use lanes::{each_lane, first_lanes};
-pub use outcome::{Fault, Outcome, RoundOutcome, Table, Ticket};
+pub use outcome::{Fault, Meter, MoveOutcome, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};
 pub(crate) use seated::Seated;

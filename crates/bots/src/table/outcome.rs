@@ -1,8 +1,10 @@
 //! What goes into one game at a table, and what comes out.
 
+use std::any::Any;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use cardlab_engine::{PerSeat, RoundLength, Seat, Seed};
+use cardlab_engine::{Game, Ledger, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed};
 
 use crate::api::BotError;
 
@@ -28,7 +30,37 @@ pub struct RoundOutcome {
     pub moves: u32,
 }
 
-/// How one game went. Set `record` and `cards` to `Some` to have them filled; all is reused.
+/// One decision, as text.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct MoveOutcome {
+    pub seat: Seat,
+    pub action: String,
+    pub choices: u32,
+}
+
+/// A game's metrics with its type hidden, and their cases in one game.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    metrics: Arc<dyn Any + Send + Sync>,
+    /// The cases.
+    pub ledger: Ledger,
+}
+
+impl Meter {
+    /// One for tables of the game `G`.
+    pub fn new<G: Game>(metrics: Metrics<G>) -> Self {
+        Self { ledger: metrics.ledger(), metrics: Arc::new(metrics) }
+    }
+
+    #[inline]
+    pub(super) fn count<G: Game>(&mut self, round: &PlayedRound<'_, G>) {
+        let metrics: &Metrics<G> = self.metrics.downcast_ref().expect("they are of this game");
+        metrics.count(round, &mut self.ledger);
+    }
+}
+
+/// How one game went. Set any option to `Some` to have it filled; all is reused.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// The rounds in order.
@@ -37,9 +69,30 @@ pub struct Outcome {
     pub record: Option<Vec<u8>>,
     /// The dealt cards, by round and then by seat.
     pub cards: Option<Vec<String>>,
+    /// The moves of all rounds, in order.
+    pub moves: Option<Vec<MoveOutcome>>,
+    /// The cases of the metrics.
+    pub meter: Option<Meter>,
 }
 
 impl Outcome {
+    /// Whether it needs nothing but the rounds' scores and lengths.
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        self.record.is_none()
+            && self.cards.is_none()
+            && self.moves.is_none()
+            && self.meter.is_none()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.rounds.clear();
+        self.record.iter_mut().for_each(Vec::clear);
+        self.cards.iter_mut().for_each(Vec::clear);
+        self.moves.iter_mut().for_each(Vec::clear);
+        self.meter.iter_mut().for_each(|meter| meter.ledger.clear());
+    }
+
     /// Each seat's total.
     #[inline]
     pub fn totals(&self) -> PerSeat<i32> {

@@ -3,9 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cardlab_engine::{Game, Match, RoundLength, RoundRecord, Seat};
+use cardlab_engine::{
+    Game, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
+};
 
-use super::{Fault, Outcome, Player, RoundOutcome, Table, Ticket};
+use super::{Fault, MoveOutcome, Outcome, Player, RoundOutcome, Table, Ticket};
 use crate::api::BotError;
 
 /// A table of any `players`.
@@ -19,7 +21,9 @@ pub(crate) struct Seated<G: Game, P> {
     /// In seat order, each with its number in a [`Ticket`].
     players: Vec<(u8, P)>,
     log: Vec<G::Event>,
-    actions: Vec<G::Action>,
+    /// These two are kept only for an outcome that is not bare.
+    moves: Vec<Move<G::Action>>,
+    totals: Vec<PerSeat<i32>>,
     /// Whose code is running, to blame the right one for a panic.
     deciding: Option<Seat>,
 }
@@ -27,7 +31,14 @@ pub(crate) struct Seated<G: Game, P> {
 impl<G: Game, P: Player<G>> Seated<G, P> {
     pub fn new(game: G, players: Vec<P>) -> Self {
         let players = (0..).zip(players).collect();
-        Self { game, players, log: Vec::new(), actions: Vec::new(), deciding: None }
+        Self {
+            game,
+            players,
+            log: Vec::new(),
+            moves: Vec::new(),
+            totals: Vec::new(),
+            deciding: None,
+        }
     }
 
     #[inline(always)]
@@ -58,12 +69,14 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             })?;
         }
         self.log.clear();
+        self.totals.clear();
+        let keeps_moves = LOG && !outcome.is_bare();
         let mut play = Match::new(self.game.clone(), ticket.chance, |event| {
             note::<LOG, _>(&mut self.log, event)
         });
         loop {
             let dealt = LOG.then(|| *play.state());
-            self.actions.clear();
+            self.moves.clear();
             let mut moves = 0;
             while let Some(seat) = play.to_act() {
                 if LOG && stop.load(Ordering::Relaxed) {
@@ -74,9 +87,11 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
                     #[inline(always)]
                     |player, log| player.act(&play, log),
                 )?;
+                if keeps_moves {
+                    self.moves.push(move_of(seat, action, play.legal()));
+                }
                 play.try_play(action, |event| note::<LOG, _>(&mut self.log, event))
                     .map_err(|illegal| Fault::Bot(seat, BotError::new(illegal.to_string())))?;
-                note::<LOG, _>(&mut self.actions, action);
                 moves += 1;
             }
             outcome.rounds.push(RoundOutcome {
@@ -103,7 +118,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
     }
 
     fn write_round(
-        &self,
+        &mut self,
         play: &Match<G>,
         dealt: &G::State,
         outcome: &mut Outcome,
@@ -112,11 +127,21 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
         if let Some(cards) = &mut outcome.cards {
             cards.extend(Seat::all(game.players()).map(|seat| game.cards_of(dealt, seat)));
         }
+        if let Some(meter) = &mut outcome.meter {
+            self.totals.push(play.totals());
+            meter.count(&played_round(play, dealt, &self.moves, &self.log, &self.totals));
+        }
+        if let Some(moves) = &mut outcome.moves {
+            moves.extend(self.moves.iter().map(|&Move { seat, action, choices, .. }| {
+                MoveOutcome { seat, action: action.to_string(), choices }
+            }));
+        }
         if let Some(json) = &mut outcome.record {
             json.extend((play.round() > 0).then_some(b','));
             let deal = game.record_deal(dealt, &self.log);
             let scores = game.scores(play.state());
-            let record = RoundRecord::<G>::new(play.first_seat(), deal, &self.actions, scores);
+            let actions: Vec<_> = self.moves.iter().map(|each| each.action).collect();
+            let record = RoundRecord::<G>::new(play.first_seat(), deal, &actions, scores);
             serde_json::to_writer(json, &record)
                 .map_err(|error| Fault::Rules(format!("a round cannot be recorded: {error}")))?;
         }
@@ -138,12 +163,8 @@ impl<G: Game, P: Player<G>> Table for Seated<G, P> {
         stop: &AtomicBool,
         outcome: &mut Outcome,
     ) -> Result<(), Fault> {
-        outcome.rounds.clear();
-        outcome.record.iter_mut().for_each(Vec::clear);
-        outcome.cards.iter_mut().for_each(Vec::clear);
-        let log = outcome.record.is_some()
-            || outcome.cards.is_some()
-            || self.players.iter().any(|player| player.1.listens());
+        outcome.clear();
+        let log = !outcome.is_bare() || self.players.iter().any(|player| player.1.listens());
         let play = AssertUnwindSafe(|| match log {
             true => self.play_game::<true>(ticket, stop, outcome),
             false => self.play_game::<false>(ticket, stop, outcome),

@@ -1,11 +1,13 @@
 //! `cardlab merge`.
 
-use cardlab_tournament::Error;
-use cardlab_tournament::studies::merge;
+use cardlab_tournament::error::{Error, refusal};
+use cardlab_tournament::storage::{is_standard_output, keep_apart};
+use cardlab_tournament::studies::{merge, metrics_of};
 use clap::Command;
 
+use crate::console;
 use crate::destination::Destination;
-use crate::flags::{self, Call, path, positional};
+use crate::flags::{self, Call, output, path, positional};
 use crate::progress::Progress;
 
 pub fn define() -> Command {
@@ -15,11 +17,27 @@ pub fn define() -> Command {
         .after_help("Example:\n  cardlab merge shards/*.json --out results.csv")
         .arg(path(shards).required(true).num_args(1..))
         .arg(path(flags::csv()))
+        .arg(path(output("metrics", "Write the metrics of shards that were run with --metrics")))
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let shards = call.paths("shards");
+    let metrics_path = call.path("metrics");
+    let paths: Vec<_> = call.path("out").into_iter().chain(metrics_path).collect();
+    let printed = paths.iter().filter(|path| is_standard_output(path)).count();
+    if printed > 1 {
+        return Err(refusal("only one of --out and --metrics can go to standard output"));
+    }
+    keep_apart(&paths, &shards)?;
     let out = Destination::claim(call.path("out"), &shards)?;
+    let metrics_out = Destination::claim(metrics_path, &shards)?;
     let findings = merge(&shards, &mut Progress::new(None))?;
-    out.deliver(findings.to_csv().as_bytes(), &findings.to_string())
+    match (metrics_of(&findings), metrics_path) {
+        (Some(csv), Some(_)) => metrics_out.deliver(csv.text.as_bytes(), "")?,
+        (Some(_), None) => console::tell("note", "the shards have metrics: --metrics writes them"),
+        (None, Some(_)) => return Err(refusal("the shards were run without --metrics")),
+        (None, None) => {}
+    }
+    let table = if printed == 0 { findings.to_string() } else { String::new() };
+    out.deliver(findings.to_csv().as_bytes(), &table)
 }

@@ -1,5 +1,6 @@
 //! A file for each command, with its arguments.
 
+mod analyse;
 mod bench;
 mod compare;
 mod exploit;
@@ -37,6 +38,7 @@ const ALL: &[Subcommand] = &[
     Subcommand { define: tune::define, run: tune::run },
     Subcommand { define: rate::define, run: rate::run },
     Subcommand { define: league::define, run: league::run },
+    Subcommand { define: analyse::define, run: analyse::run },
     Subcommand { define: merge::define, run: merge::run },
     Subcommand { define: report::define, run: report::run },
     Subcommand { define: exploit::define, run: exploit::run },

@@ -7,7 +7,7 @@ use cardlab_tournament::catalogue::{Narration, Registry, Viewer};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordFile, check_all, narrate, rules_of, search};
 use cardlab_tournament::settings::Kind;
-use cardlab_tournament::settings::count::{Count, MAX_GAMES, grouped};
+use cardlab_tournament::settings::count::{Count, INDEX, TABLE, grouped};
 use cardlab_tournament::studies::Request;
 use clap::{Arg, Command};
 
@@ -16,8 +16,6 @@ use crate::flags::{self, Call, number, path, positional, switch};
 use crate::progress::Progress;
 use crate::score_sheet::score_sheet;
 
-const INDEX: Count = Count::new("game's number", 0..=MAX_GAMES - 1);
-const TABLE: Count = Count::new("table's number", 1..=MAX_GAMES);
 pub const SEAT: Count = Count::new("seat", 0..=MAX_PLAYERS as u64 - 1);
 
 pub fn define() -> Command {

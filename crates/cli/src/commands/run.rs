@@ -33,8 +33,9 @@ pub fn settings() -> Vec<Arg> {
     ];
     let streams = vec![
         output("record", "Write every game as JSON Lines"),
-        output("rows", "Write a flat CSV with a row for each seat and game"),
-        flag("per", "WHAT", "Whether --rows has a row for each game (default) or round"),
+        output("rows", "Write a flat CSV of the games"),
+        flag("per", "WHAT", "Whether --rows has rows for each game (default), round or move"),
+        output("metrics", "Write a CSV of how each bot plays: rounds won, knocks, Jacks taken…"),
     ];
     [flags::table(), size, flags::programs(), flags::study(), streams].concat()
 }

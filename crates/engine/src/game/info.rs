@@ -44,6 +44,8 @@ pub struct GameInfo {
     pub first_seat: &'static str,
     /// Kinds of round that `--by position` keeps apart.
     pub phases: &'static [&'static str],
+    /// Kinds of decision that `analyse` keeps apart.
+    pub decisions: &'static [&'static str],
     /// The options for a player count.
     pub options: fn(usize) -> Vec<Param>,
 }
@@ -61,6 +63,7 @@ impl GameInfo {
             aliases: &[],
             first_seat: "dealer",
             phases: &[""],
+            decisions: &["move"],
             options: |_| Vec::new(),
         }
     }
@@ -91,6 +94,13 @@ impl GameInfo {
     #[must_use]
     pub const fn with_phases(mut self, phases: &'static [&'static str]) -> Self {
         self.phases = phases;
+        self
+    }
+
+    /// Sets [`decisions`](Self::decisions).
+    #[must_use]
+    pub const fn with_decisions(mut self, decisions: &'static [&'static str]) -> Self {
+        self.decisions = decisions;
         self
     }
 

@@ -5,12 +5,16 @@ pub mod conformance;
 mod info;
 mod play;
 mod record;
+mod replay;
 mod rules;
+mod scene;
 mod winners;
 
 pub use actions::{ActionList, Actions};
 pub use info::{GameInfo, Goal};
 pub use play::{Match, cut, round_chance};
-pub use record::{Replay, RoundRecord};
+pub use record::RoundRecord;
+pub use replay::{Moment, Replay};
 pub use rules::{Colour, Game, RoundLength};
+pub use scene::{Face, Spread};
 pub use winners::{WIN, lead, win_shares};

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Actions, GameInfo, InputError, PerSeat, Rng, Seat, Settings};
+use crate::{Actions, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread};
 
 /// The rules of a game for one player count and one set of options.
 ///
@@ -136,6 +136,22 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         format!("{view:?}")
     }
 
+    /// Which of [`GameInfo::decisions`] the seat to act faces, by its view.
+    fn decision(&self, _view: &Self::View) -> usize {
+        0
+    }
+
+    /// What `--metrics` counts in this game, beside what it counts in all.
+    fn metrics(&self) -> Vec<Metric<Self>> {
+        Vec::new()
+    }
+
+    /// The table as the page of `analyse` draws it: what `view` knows, or with the `truth` all
+    /// cards. If it is empty, the page shows the [`picture`](Self::picture).
+    fn scene(&self, _view: &Self::View, _truth: Option<&Self::State>) -> Vec<Spread> {
+        Vec::new()
+    }
+
     /// The colour in which a terminal shows `word`, such as a card's name.
     fn colour(_word: &str) -> Option<Colour> {
         None
@@ -159,8 +175,9 @@ impl RoundLength {
     }
 }
 
-/// A terminal colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A colour, in a terminal or on a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Colour {

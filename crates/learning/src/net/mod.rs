@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
-use cardlab_bots::{Bot, BotError, BotKind, Tracking, Turn};
+use cardlab_bots::{Adviser, Appraisal, Bot, BotError, BotKind, Recipe, Tracking, Turn, appraise};
 use cardlab_engine::{InputError, Param, Rng};
 
 use self::search::Search;
@@ -167,6 +167,32 @@ impl<G: Features> Bot<G> for Net<G> {
 
     fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
         let samples = self.depth.map_or(HINT_SAMPLES, |(samples, _)| samples);
-        self.search(turn, samples).and_then(|search| search.values(rng).ok()).unwrap_or_default()
+        appraise(self, turn, samples, rng)
     }
+}
+
+impl<G: Features> Adviser<G> for Net<G> {
+    fn fork(&self) -> Box<dyn Adviser<G>> {
+        Box::new(self.clone())
+    }
+
+    fn hear(&mut self, event: &G::Event) {
+        self.observe(event);
+    }
+
+    fn appraise(
+        &mut self,
+        turn: &Turn<'_, G>,
+        actions: &[G::Action],
+        samples: usize,
+        rng: &mut Rng,
+    ) -> Result<Appraisal, BotError> {
+        let search = self.search(turn, samples);
+        search.ok_or_else(|| BotError::new("this game has no `Tracker`"))?.appraise(actions, rng)
+    }
+}
+
+/// The bot of `recipe`, if it is a `net` that does not search: in playouts no seat can.
+pub(crate) fn adviser<G: Features>(recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>> {
+    recipe.downcast::<Net<G>>().filter(|net| net.depth.is_none()).map(Adviser::fork)
 }

@@ -1,7 +1,7 @@
 //! `net:samples`: the candidates are played on in weighed worlds.
 
-use cardlab_bots::{BotError, Turn};
-use cardlab_engine::{Actions, Rng, lead};
+use cardlab_bots::{Appraisal, BotError, Turn};
+use cardlab_engine::Rng;
 
 use super::belief::Belief;
 use super::witness::Witness;
@@ -91,22 +91,18 @@ impl<G: Features> Search<'_, G> {
         Ok(leader(&rivals, mass).map_or(favourite, |(action, _)| action))
     }
 
-    /// Every legal action's mean lead in the round.
-    pub fn values(self, rng: &mut Rng) -> Result<Vec<(G::Action, f64)>, BotError> {
+    /// How each of `actions` fares when the network plays every seat on.
+    pub fn appraise(self, actions: &[G::Action], rng: &mut Rng) -> Result<Appraisal, BotError> {
         let Self { turn, history, mind, witness, samples } = self;
         let mut belief = Belief::new(witness, turn, mind, rng)?;
-        let mut values: Vec<_> = turn.legal.iter().map(|action| (action, 0.0)).collect();
-        let mut total = 0.0;
+        let mut appraisal = Appraisal::new(actions.len());
         for _ in 0..samples {
             let (world, weight) = belief.sample(mind, rng)?;
-            total += weight;
-            for (action, value) in &mut values {
-                let scores = mind.play_on(turn, history, world, *action, &mut Nobody)?;
-                *value += weight * lead::<G>(&scores, turn.seat);
-            }
+            appraisal.add::<G>(turn.seat, weight, |action| {
+                mind.play_on(turn, history, world, actions[action], &mut Nobody)
+            })?;
         }
-        values.iter_mut().for_each(|(_, value)| *value /= total);
-        Ok(values)
+        Ok(appraisal)
     }
 }
 

@@ -108,7 +108,8 @@ fn search(tuning: &Tuning) -> Table {
     };
     let line = |entry: &str| {
         let (name, range) = entry.split_once('=').unwrap_or((entry, ""));
-        let values = [&row.start, &row.tuned].map(|spec| value(spec, name).unwrap_or(Cell::text("default")));
+        let values =
+            [&row.start, &row.tuned].map(|spec| value(spec, name).unwrap_or(Cell::text("default")));
         [[Cell::text(name), Cell::text(range.replace("..", " to "))], values].concat()
     };
     let mut notes = vec![format!("The tuned bot is {}.", row.tuned)];

@@ -2,9 +2,8 @@
 
 use cardlab_tournament::settings::Method;
 use cardlab_tournament::studies::text::{percent, points};
-use indexmap::IndexMap;
 
-use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, setting};
+use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, gather, setting};
 use crate::command;
 use crate::document::{Chapter, Figure, Section};
 use crate::draw::{Chart, Whisker, Whiskers};
@@ -15,12 +14,9 @@ const LOWER_BOUND: &str = "A learned reply is a lower bound: a better one may ex
 
 /// Gains stand together only if their game and method are the same.
 pub fn chapter(replies: &[Reply]) -> Chapter {
-    let mut groups: IndexMap<_, Vec<&Reply>> = IndexMap::new();
-    for reply in replies {
-        let row = &reply.row;
-        let terms = (&row.game, &row.game_spec, row.players, row.method == Method::Exact);
-        groups.entry(terms).or_default().push(reply);
-    }
+    let groups = gather(replies, |Reply { row, .. }| {
+        (&row.game, &row.game_spec, row.players, row.method == Method::Exact)
+    });
     let sections = groups.iter().enumerate().map(|(index, (terms, replies))| {
         let (game, _, players, is_exact) = *terms;
         let setting = setting(game, players);

@@ -43,9 +43,10 @@ impl Line<'_> {
         let rate = self.interval(column)?;
         let (low, high) = rate.bounds.unwrap_or((rate.estimate, rate.estimate));
         if low < 0.0 || high > 1.0 {
-            return Err(self.fault(
-                "a win rate is not between 0 and 1; has a spreadsheet lost the decimal mark?",
-            ));
+            let noun = if column.starts_with("win_rate") { "win rate" } else { "share" };
+            return Err(self.fault(&format!(
+                "a {noun} is not between 0 and 1; has a spreadsheet lost the decimal mark?"
+            )));
         }
         Ok(rate)
     }

@@ -3,6 +3,7 @@
 mod cells;
 mod checks;
 mod comparisons;
+mod explanations;
 mod family;
 mod learning;
 mod ratings;
@@ -12,9 +13,10 @@ mod sheet;
 mod timing;
 
 use cardlab_engine::InputError;
-use cardlab_tournament::formats::{BenchRow, CurveRow};
+use cardlab_tournament::formats::{BenchRow, CurveRow, LossRow, MetricRow, ValueRow};
 
 pub(crate) use comparisons::{Comparison, Tuning};
+pub(crate) use explanations::Estimated;
 pub(crate) use family::{Family, fill};
 pub(crate) use learning::{LearningCurves, Lesson};
 pub(crate) use ratings::{Rating, Ratings};
@@ -35,6 +37,9 @@ pub(crate) enum Study {
     Rate(Vec<Ratings>),
     Exploit(Vec<Reply>),
     Train(LearningCurves),
+    Metrics(Vec<Estimated<MetricRow>>),
+    Losses(Vec<Estimated<LossRow>>),
+    Values(Vec<Estimated<ValueRow>>),
 }
 
 /// Columns tell the kind. A user may have added any to a run's, so those of a run count first.
@@ -53,6 +58,12 @@ pub(crate) fn contents(sheet: &Sheet) -> Result<Contents, InputError> {
         Study::Rate(ratings::ratings(sheet)?)
     } else if has("gain") || has("gain_low") {
         Study::Exploit(replies::replies(sheet)?)
+    } else if has("metric") {
+        Study::Metrics(explanations::metrics(sheet)?)
+    } else if has("agreement") {
+        Study::Losses(explanations::losses(sheet)?)
+    } else if has("action") && has("value") {
+        Study::Values(explanations::values(sheet)?)
     } else {
         Study::Run(family::families(scoreboard::scoreboards(sheet)?))
     };

@@ -8,13 +8,15 @@ const MAX_TITLE_LINES: usize = 100;
 /// The header of any study's file has two of these.
 const HEADER_COLUMNS: [&str; 6] = ["game", "players", "bot", "win_rate", "tuned", "vary"];
 /// These hold numbers so small that a mark can only be the decimal one.
-const FRACTION_COLUMNS: [&str; 7] = [
+const FRACTION_COLUMNS: [&str; 9] = [
     "win_rate",
     "win_rate_low",
     "win_rate_a",
     "alpha",
     "gain",
     "gain_low",
+    "value_low",
+    "agreement_low",
     "microseconds_per_move",
 ];
 

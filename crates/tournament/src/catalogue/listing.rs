@@ -4,12 +4,13 @@ use std::any::Any;
 use std::sync::Arc;
 
 use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of};
-use cardlab_engine::{Game, GameInfo, InputError, Param, Spec};
+use cardlab_engine::{Game, GameInfo, InputError, Metric, Param, Spec, all_metrics};
 use cardlab_learning::{
     Encoded, Encoding, Features, Learning, MAX_FILE_MIB, NET, Networks, Sources,
 };
 
-use super::rules::{GameRules, Rules};
+use super::Rules;
+use super::game_rules::GameRules;
 use super::school::GameSchool;
 use crate::storage::read_bytes;
 
@@ -42,14 +43,17 @@ pub trait AnyGame: Any + Send + Sync {
 
 pub(super) struct Listing<G: Game> {
     pub roster: Roster<G>,
+    /// A user's own.
+    pub metrics: Vec<Metric<G>>,
     fast_paths: FastPaths<G>,
     learning: Option<&'static dyn Learning<G>>,
     networks: Option<(&'static dyn Networks<G>, Sources)>,
 }
 
 impl<G: Game> Listing<G> {
-    pub fn plain(roster: Roster<G>) -> Box<dyn AnyGame> {
-        Box::new(Self { roster, fast_paths: FastPaths::default(), learning: None, networks: None })
+    pub fn plain(roster: Roster<G>) -> Self {
+        let fast_paths = FastPaths::default();
+        Self { roster, metrics: Vec::new(), fast_paths, learning: None, networks: None }
     }
 }
 
@@ -71,7 +75,7 @@ impl<G: Encoding + Features> Listing<G> {
         fast_paths: FastPaths<G>,
         weights: &'static [u8],
     ) -> Box<dyn AnyGame> {
-        let mut listing = Self { roster, fast_paths, learning: Some(&Encoded), networks: None };
+        let mut listing = Self { fast_paths, learning: Some(&Encoded), ..Self::plain(roster) };
         listing.add_networks(Some(weights));
         Box::new(listing)
     }
@@ -92,6 +96,7 @@ impl<G: Game> AnyGame for Listing<G> {
         let school = |(networks, sources)| GameSchool { game: game.clone(), networks, sources };
         Ok(Arc::new(GameRules {
             school: self.networks.map(school),
+            metrics: all_metrics(&game, &self.metrics),
             game,
             options,
             roster: self.roster.clone(),

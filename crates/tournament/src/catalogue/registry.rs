@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use cardlab_bots::{AnyBot, BotKind, Recipe, Roster};
-use cardlab_engine::{Game, InputError, Spec};
+use cardlab_engine::{Game, InputError, Metric, Spec};
 use cardlab_learning::Features;
 
 use super::listing::Listing;
@@ -40,7 +40,7 @@ impl Registry {
                 "there is already a game called `{name}`"
             );
         }
-        self.games.push(Listing::plain(roster));
+        self.games.push(Box::new(Listing::plain(roster)));
         self.is_extended = true;
         self
     }
@@ -53,6 +53,18 @@ impl Registry {
     pub fn with_bot<G: Game>(mut self, kind: BotKind<G>) -> Self {
         let listing = self.listing();
         listing.roster = std::mem::take(&mut listing.roster).with(kind);
+        self.is_extended = true;
+        self
+    }
+
+    /// Adds a metric to those that `--metrics` counts in a game. It hides any other of its name, so
+    /// that a metric which a later release adds cannot break your program.
+    ///
+    /// # Panics
+    /// If the game is not in the registry.
+    #[must_use]
+    pub fn with_metric<G: Game>(mut self, metric: Metric<G>) -> Self {
+        self.listing().metrics.push(metric);
         self.is_extended = true;
         self
     }

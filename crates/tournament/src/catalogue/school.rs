@@ -9,7 +9,7 @@ use cardlab_learning::{
 };
 
 use super::Contestant;
-use super::rules::recipe;
+use super::game_rules::recipe;
 
 /// A game that networks can learn.
 pub trait School: Send + Sync {

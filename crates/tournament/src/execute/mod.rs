@@ -16,7 +16,7 @@ pub(crate) use checkpoint::{
 };
 pub(crate) use outputs::open_log;
 pub(crate) use runner::{alone, too_many_threads};
-pub(crate) use session::{Listener, Session};
+pub(crate) use session::{Conclusion, Listener, Session};
 pub(crate) use shard::Shards;
 pub(crate) use study::{Harvest, Layout, Piece, Segment, Study, Work};
 pub use tallies::Tallies;

@@ -14,6 +14,7 @@ pub(super) struct Outputs {
     out: Option<Output>,
     record: Option<Output>,
     rows: Option<Output>,
+    metrics: Option<Output>,
     /// Where a checkpoint is, or would be.
     pub checkpoint: Option<PathBuf>,
     /// A stream that cannot be rewound rules new checkpoints out.
@@ -27,7 +28,7 @@ impl Outputs {
         let mut paths = execution.outputs();
         if paths.iter().filter(|path| is_standard_output(path)).count() > 1 {
             return Err(refusal(
-                "only one of --out, --record and --rows can go to standard output",
+                "only one of --out, --record, --rows and --metrics can go to standard output",
             ));
         } else if out.is_none() && (shard.is_some() || start.is_some()) {
             return Err(refusal("--shard, --resume and --restart need --out"));
@@ -44,8 +45,9 @@ impl Outputs {
         let out = claim(out)?;
         let record = claim(record)?;
         let rows = claim(rows)?;
+        let metrics = execution.metrics_file().map(Output::claim).transpose()?;
         let can_rewind = record.iter().chain(&rows).all(|stream| stream.destination().is_some());
-        Ok(Self { out, record, rows, checkpoint, can_rewind })
+        Ok(Self { out, record, rows, metrics, checkpoint, can_rewind })
     }
 
     fn streams(&self) -> impl Iterator<Item = &Output> {
@@ -61,7 +63,7 @@ impl Outputs {
 
     /// Drops whatever an earlier run left unfinished.
     pub fn begin(&mut self, per: Per) -> Result<(), Error> {
-        let all = [&mut self.out, &mut self.record, &mut self.rows];
+        let all = [&mut self.out, &mut self.record, &mut self.rows, &mut self.metrics];
         all.into_iter().flatten().try_for_each(Output::restart)?;
         // Shards' rows each have the header, so that each is a whole CSV.
         self.write(&Lines { records: Vec::new(), rows: rows_header(per).into() })
@@ -82,7 +84,7 @@ impl Outputs {
         }
         let mut streams = streams.into_iter().filter_map(|(_, stream)| stream);
         streams.try_for_each(|(output, mark)| output.rewind(mark))?;
-        self.out.iter_mut().try_for_each(Output::restart)
+        self.out.iter_mut().chain(&mut self.metrics).try_for_each(Output::restart)
     }
 
     /// A reader that has gone ends the study only if nothing else is written.
@@ -90,7 +92,8 @@ impl Outputs {
         let had_streams = self.streams().next().is_some();
         offer(&mut self.record, &lines.records)?;
         offer(&mut self.rows, &lines.rows)?;
-        let is_unwanted = had_streams && self.out.is_none() && self.streams().next().is_none();
+        let has_files = self.out.is_some() || self.metrics.is_some();
+        let is_unwanted = had_streams && !has_files && self.streams().next().is_none();
         if is_unwanted { Err(Error::ClosedPipe) } else { Ok(()) }
     }
 
@@ -101,14 +104,15 @@ impl Outputs {
         Ok(())
     }
 
-    /// Writes `bytes` to `--out`.
-    pub fn conclude(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        offer(&mut self.out, bytes)
+    /// Writes `--out` and `--metrics`.
+    pub fn conclude(&mut self, out: &[u8], metrics: &[u8]) -> Result<(), Error> {
+        offer(&mut self.metrics, metrics)?;
+        offer(&mut self.out, out)
     }
 
     /// Puts each file in place.
     pub fn finish(&mut self) -> Result<(), Error> {
-        let all = [self.record.take(), self.rows.take(), self.out.take()];
+        let all = [self.record.take(), self.rows.take(), self.metrics.take(), self.out.take()];
         all.into_iter().flatten().try_for_each(Output::finish)
     }
 }

@@ -17,6 +17,12 @@ use crate::storage::beside;
 /// Gets the records of the games as they are played, in whole lines.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
+/// The files that a whole study ends with.
+pub(crate) struct Conclusion {
+    pub out: String,
+    pub metrics: String,
+}
+
 /// A study whose outputs are claimed.
 pub(crate) struct Session<'a> {
     work: Work<'a>,
@@ -119,12 +125,12 @@ impl<'a> Session<'a> {
         &self.progress.tallies
     }
 
-    /// Plays what is left, and writes the outputs. `csv` makes the file of a whole study.
+    /// Plays what is left, and writes the outputs. `files` makes those of a whole study.
     pub fn play(
         &mut self,
         monitor: &mut dyn Monitor,
         mut listener: Option<Listener<'_>>,
-        csv: &dyn Fn(&Tallies) -> String,
+        files: &dyn Fn(&Tallies) -> Conclusion,
     ) -> Result<(), Error> {
         self.notes.iter().for_each(|note| monitor.note(note));
         if self.is_finished {
@@ -150,7 +156,7 @@ impl<'a> Session<'a> {
         };
         let played = work.advance(&mut tallies, end, streams, monitor, &mut sink);
         progress.tallies = tallies;
-        let written = played.and_then(|()| outputs.conclude(&conclusion(progress, csv)));
+        let written = played.and_then(|()| conclude(progress, outputs, files));
         if written.is_err() && is_in_step && !progress.tallies.range().is_empty() {
             save(progress, outputs).unwrap_or_else(|error| monitor.note(&error.to_string()));
         }
@@ -172,11 +178,15 @@ fn save(progress: &mut Checkpoint, outputs: &mut Outputs) -> Result<(), Error> {
     progress.save(&path)
 }
 
-/// What goes to `--out`.
-fn conclusion(progress: &Checkpoint, csv: &dyn Fn(&Tallies) -> String) -> Vec<u8> {
+fn conclude(
+    progress: &Checkpoint,
+    outputs: &mut Outputs,
+    files: &dyn Fn(&Tallies) -> Conclusion,
+) -> Result<(), Error> {
     let Checkpoint { charter, shard, tallies, .. } = progress.clone();
-    match shard {
-        Some(shard) => ShardFile { charter, shard, tallies }.bytes(),
-        None => csv(&tallies).into_bytes(),
+    if let Some(shard) = shard {
+        return outputs.conclude(&ShardFile { charter, shard, tallies }.bytes(), &[]);
     }
+    let Conclusion { out, metrics } = files(&tallies);
+    outputs.conclude(out.as_bytes(), metrics.as_bytes())
 }

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Moments;
+use crate::formats::Valued;
+use crate::stats::{Moments, Ratio};
+
+/// How many of its costliest moves an analysis lists.
+const COSTLIEST: usize = 10;
 
 /// The sums behind one estimate of wins and one of points. One observation is one unit of work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +33,15 @@ pub(crate) struct Tally {
     /// A comparison's differences in lead, unless some units come from a file without them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leads: Option<Moments>,
+    /// A run's metrics, or an analysis's losses. There are none before the first unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ratios: Vec<Ratio>,
+    /// The decisions of one game, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub valued: Vec<Valued>,
+    /// The decisions of many games that seem to cost most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub costliest: Vec<Valued>,
 }
 
 impl Tally {
@@ -47,5 +60,18 @@ impl Tally {
         self.turns += other.turns;
         self.rounds_at_limit += other.rounds_at_limit;
         self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| cell.merge(other));
+        self.ratios.resize(self.ratios.len().max(other.ratios.len()), Ratio::default());
+        self.ratios.iter_mut().zip(&other.ratios).for_each(|(ratio, other)| ratio.merge(other));
+        self.valued.extend_from_slice(&other.valued);
+        other.costliest.iter().for_each(|each| self.nominate(each));
+    }
+
+    /// Keeps a decision if it is among the costliest. Of equals the earlier one stays.
+    pub fn nominate(&mut self, decision: &Valued) {
+        let place = self.costliest.partition_point(|other| other.gap() >= decision.gap());
+        if place < COSTLIEST {
+            self.costliest.insert(place, decision.clone());
+            self.costliest.truncate(COSTLIEST);
+        }
     }
 }

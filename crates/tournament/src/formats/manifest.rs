@@ -1,6 +1,6 @@
 //! All that decides a study's games, as checkpoints and shards store it.
 
-use cardlab_engine::{Goal, MAX_PLAYERS};
+use cardlab_engine::{Goal, MAX_PLAYERS, Scale};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::count::MAX_GAMES;
@@ -47,6 +47,9 @@ pub struct Header {
     pub by: By,
     /// The keys and values of the sweeps that made it.
     pub swept: Vec<(String, String)>,
+    /// The metrics that are counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub metrics: Vec<(String, Scale)>,
 }
 
 impl Header {
@@ -81,6 +84,11 @@ impl Header {
     /// One text for each player, with commas between.
     pub(crate) fn lineup_text(&self, text: impl Fn(&BotId) -> String) -> String {
         (0..self.players()).map(|player| text(self.bot(player))).collect::<Vec<_>>().join(",")
+    }
+
+    fn metrics_text(&self) -> String {
+        let names: Vec<&str> = self.metrics.iter().map(|(name, _)| name.as_str()).collect();
+        if names.is_empty() { "none (no --metrics)".to_owned() } else { names.join(" ") }
     }
 
     /// The rounds of one game.
@@ -154,6 +162,7 @@ impl Manifest {
                     ("number of games is", table.games().to_string()),
                     ("seed is", table.seed.to_string()),
                     ("rows are by", table.by.to_string()),
+                    ("metrics are", table.metrics_text()),
                 ]
             };
             let place = if self.tables.len() > 1 {

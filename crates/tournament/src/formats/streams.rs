@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use cardlab_bots::{Outcome, Ticket};
+use cardlab_bots::{MoveOutcome, Outcome, Ticket};
 use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
 use serde_json::json;
 
@@ -18,6 +18,7 @@ pub(crate) fn rows_header(per: Per) -> &'static str {
     match per {
         Per::Game => "table,block,index,seat,bot,score,win_share\n",
         Per::Round => "table,block,index,seat,bot,score,win_share,round,position,cards\n",
+        Per::Move => "table,block,index,round,move,seat,bot,action,choices,score\n",
     }
 }
 
@@ -71,6 +72,7 @@ impl<'a> Encoder<'a> {
     pub fn new(streams: Streams, table: usize, header: &'a Header, outcome: &mut Outcome) -> Self {
         outcome.record = streams.records.then(Vec::new);
         outcome.cards = (streams.rows == Some(Per::Round)).then(Vec::new);
+        outcome.moves = (streams.rows == Some(Per::Move)).then(Vec::new);
         let number = table + 1;
         let game = json!(header.game);
         let seed = header.seed;
@@ -98,8 +100,25 @@ impl<'a> Encoder<'a> {
     /// Adds the game with the number `index` to `lines`.
     pub fn add(&self, lines: &mut Lines, index: u64, ticket: &Ticket, outcome: &Outcome) {
         self.record(&mut lines.records, index, ticket, outcome);
-        if self.streams.rows.is_some() {
-            self.rows(&mut lines.rows, index, ticket, outcome);
+        match self.streams.rows {
+            Some(Per::Move) => self.moves(&mut lines.rows, index, ticket, outcome),
+            Some(_) => self.rows(&mut lines.rows, index, ticket, outcome),
+            None => {}
+        }
+    }
+
+    fn moves(&self, out: &mut Vec<u8>, index: u64, ticket: &Ticket, outcome: &Outcome) {
+        let block = index / self.header.block_size();
+        let mut moves = outcome.moves.iter().flatten();
+        for (round, played) in (1..).zip(&outcome.rounds) {
+            let start = format!("{},{block},{index},{round}", self.number);
+            for (number, each) in (1..=played.moves).zip(&mut moves) {
+                let MoveOutcome { seat, action, choices } = each;
+                let bot = &self.players[usize::from(ticket.order[*seat])].cell;
+                let action = text_cell(action);
+                let score = played.scores[*seat];
+                put!(out, "{start},{number},{seat},{bot},{action},{choices},{score}\n");
+            }
         }
     }
 

@@ -106,6 +106,9 @@ pub struct Execution {
     pub(crate) record: Option<PathBuf>,
     pub(crate) rows: Option<PathBuf>,
     pub(crate) per: Option<Per>,
+    pub(crate) metrics: Option<PathBuf>,
+    /// Whether the metrics are counted even without a file.
+    pub(crate) keeps_metrics: bool,
     pub(crate) start: Option<Start>,
     pub(crate) shard: Option<Shard>,
     pub(crate) threads: Option<usize>,
@@ -130,6 +133,7 @@ impl Execution {
             Key::Out => self.out = Some(text.into()),
             Key::Record => self.record = Some(text.into()),
             Key::Rows => self.rows = Some(text.into()),
+            Key::Metrics => self.metrics = Some(text.into()),
             Key::ExecLog => self.exec_log = Some(text.into()),
             Key::Per => self.per = Some(text.parse().map_err(blame)?),
             Key::Resume | Key::Restart if !switch(text).map_err(blame)? => {}
@@ -183,6 +187,8 @@ impl Execution {
             record: ours.record.or(other.record),
             rows: ours.rows.or(other.rows),
             per: ours.per.or(other.per),
+            metrics: ours.metrics.or(other.metrics),
+            keeps_metrics: ours.keeps_metrics,
             start: ours.start.or(other.start),
             shard: ours.shard.or(other.shard),
             threads: ours.threads.or(other.threads),
@@ -193,9 +199,19 @@ impl Execution {
         }
     }
 
-    /// Where results, records and rows go.
+    pub(crate) fn counts_metrics(&self) -> bool {
+        self.keeps_metrics || self.metrics.is_some()
+    }
+
+    /// A shard keeps its metrics for `merge`, so that all shards can have the same flags.
+    pub(crate) fn metrics_file(&self) -> Option<&Path> {
+        self.metrics.as_deref().filter(|_| self.shard.is_none())
+    }
+
+    /// Where results, records, rows and metrics go.
     pub fn outputs(&self) -> Vec<&Path> {
-        [&self.out, &self.record, &self.rows].into_iter().flatten().map(AsRef::as_ref).collect()
+        let files = [&self.out, &self.record, &self.rows].map(Option::as_deref);
+        files.into_iter().chain([self.metrics_file()]).flatten().collect()
     }
 
     /// The part that is played, if not the whole.
@@ -209,6 +225,7 @@ impl Execution {
             (Key::Out, self.out.is_some()),
             (Key::Record, self.record.is_some()),
             (Key::Rows, self.rows.is_some()),
+            (Key::Metrics, self.metrics.is_some()),
             (Key::Shard, self.shard.is_some()),
             (Key::Resume, self.start == Some(Start::Resume)),
             (Key::Restart, self.start == Some(Start::Restart)),

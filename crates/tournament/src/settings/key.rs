@@ -20,6 +20,7 @@ pub(crate) enum Key {
     Record,
     Rows,
     Per,
+    Metrics,
     Threads,
     Out,
     Resume,
@@ -48,6 +49,12 @@ pub(crate) enum Key {
     Anchor,
     Vary,
     Confirm,
+    Table,
+    Index,
+    Round,
+    Move,
+    Adviser,
+    Samples,
 }
 
 use Key::*;
@@ -58,7 +65,7 @@ impl Key {
     /// The others of a `[[table]]`.
     pub const SECTION: &[Self] = &[League, Name];
     /// Those of a whole run or league.
-    pub const RUN: &[Self] = &[Title, Record, Rows, Per];
+    pub const RUN: &[Self] = &[Title, Record, Rows, Per, Metrics];
     /// Those that decide a comparison's verdict.
     pub const QUESTION: &[Self] = &[Alpha, Margin, Above, On];
     /// Those of every study.

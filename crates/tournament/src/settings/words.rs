@@ -82,12 +82,14 @@ words! {
 }
 
 words! {
-    /// What `--rows` has a row for, for each seat.
+    /// What `--rows` has a row for.
     Per, "kind of rows",
-    /// Each game.
+    /// Each seat of each game.
     Game,
-    /// Each round.
-    Round
+    /// Each seat of each round.
+    Round,
+    /// Each action.
+    Move
 }
 
 words! {

@@ -128,7 +128,7 @@ pub(crate) fn bounded_student(moments: &Moments, blocks: u64, unit: f64, alpha: 
 }
 
 /// How common a kind of block can be if none is among so many.
-fn missed_share(blocks: u64, alpha: f64) -> f64 {
+pub(super) fn missed_share(blocks: u64, alpha: f64) -> f64 {
     1.0 - libm::pow(alpha / 2.0, 1.0 / blocks as f64)
 }
 

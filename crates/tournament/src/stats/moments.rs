@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// So many unusual observations show how such ones vary. Stored tallies count no further.
-const ENOUGH: u8 = 20;
+pub(super) const ENOUGH: u8 = 20;
 
 /// The first two moments of some whole numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,8 +60,11 @@ impl Moments {
     /// Whether the sample variance of `count` observations can stand for the true one. It cannot if
     /// all are alike, or all but a few: it would be far too small just when the mean is far off.
     pub fn shows_spread(&self, count: u64) -> bool {
-        let are_few = self.unusual < ENOUGH && 4 * u64::from(self.unusual) < count;
-        count >= 2 && !are_few && self.variance(count) > 0.0
+        self.has_enough_unusual(count) && self.variance(count) > 0.0
+    }
+
+    pub fn has_enough_unusual(&self, count: u64) -> bool {
+        count >= 2 && (self.unusual >= ENOUGH || 4 * u64::from(self.unusual) >= count)
     }
 
     pub fn is_all_zero(&self) -> bool {

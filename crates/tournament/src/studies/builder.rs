@@ -47,11 +47,9 @@ macro_rules! common_methods {
     };
 }
 
-/// Adds those, and the methods of a study that its `job` method prepares. `$variant` of `Findings`
-/// holds its `$findings`. A study that is `whole` has no shards.
-macro_rules! study_methods {
-    ($study:ident, $variant:ident($findings:ident)) => {
-        $crate::studies::builder::study_methods!(whole $study, $variant($findings));
+/// Adds that of a study of a fixed size.
+macro_rules! shard_method {
+    ($study:ident) => {
         impl $study {
             /// Plays only one `part` of so many `parts`, counted from 1, and writes a shard for
             /// `merge` to [`out`](Self::out).
@@ -62,6 +60,15 @@ macro_rules! study_methods {
                 self
             }
         }
+    };
+}
+
+/// Adds those, and the methods of a study that its `job` method prepares. `$variant` of `Findings`
+/// holds its `$findings`. A study that is `whole` has no shards.
+macro_rules! study_methods {
+    ($study:ident, $variant:ident($findings:ident)) => {
+        $crate::studies::builder::study_methods!(whole $study, $variant($findings));
+        $crate::studies::builder::shard_method!($study);
     };
     (whole $study:ident, $variant:ident($findings:ident)) => {
         $crate::studies::builder::common_methods!($study);
@@ -193,11 +200,23 @@ macro_rules! stream_methods {
                     self
                 }
 
-                /// Writes a flat CSV to this file, with a row for each seat and game or round.
+                /// Writes a flat CSV to this file, with rows for each game, round or move.
                 pub fn rows(mut self, path: impl AsRef<Path>, per: Per) -> Self {
                     let execution = &mut self.given().execution;
                     execution.rows = Some(path.as_ref().to_owned());
                     execution.per = Some(per);
+                    self
+                }
+
+                /// Counts the metrics, for [`Results::metrics`].
+                pub fn with_metrics(mut self) -> Self {
+                    self.given().execution.keeps_metrics = true;
+                    self
+                }
+
+                /// Counts the metrics, and writes their CSV to this file.
+                pub fn metrics(mut self, path: impl AsRef<Path>) -> Self {
+                    self.given().execution.metrics = Some(path.as_ref().to_owned());
                     self
                 }
 
@@ -285,6 +304,6 @@ macro_rules! question_methods {
 }
 
 pub(super) use {
-    common_methods, file_methods, game_methods, program_methods, question_methods, stream_methods,
-    study_methods,
+    common_methods, file_methods, game_methods, program_methods, question_methods, shard_method,
+    stream_methods, study_methods,
 };

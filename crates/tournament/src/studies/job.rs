@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use cardlab_engine::InputError;
 
-use super::kinds::{Design, Findings};
+use super::analyse::is_page;
+use super::kinds::{Design, Findings, metrics_of};
 use super::probe;
 use super::text::rough_time;
 use super::train::Preparation;
@@ -15,8 +16,8 @@ use super::tune::Search;
 use super::unfinished::Unfinished;
 use crate::error::{Error, refusal};
 use crate::execute::{
-    CHECKPOINT, Charter, Layout, Listener, Session, Signatures, Tallies, Work, checkpoint_path,
-    open_log,
+    CHECKPOINT, Charter, Conclusion, Layout, Listener, Session, Signatures, Tallies, Work,
+    checkpoint_path, open_log,
 };
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
 use crate::monitor::Monitor;
@@ -31,7 +32,7 @@ pub struct Job {
     pub(super) design: Design,
     layout: Layout,
     execution: Execution,
-    /// The experiment file.
+    /// The experiment file, or the records.
     pub(super) input: Option<PathBuf>,
     pub(super) preparation: Option<Box<Preparation>>,
     /// That of a tuning, whose own tables are then those of its start against itself.
@@ -160,7 +161,7 @@ impl Job {
         }
         let started = Instant::now();
         let done_before = self.weight(session.tallies().range());
-        let played = session.play(monitor, listener, &|tallies| self.findings(tallies).to_csv());
+        let played = session.play(monitor, listener, &|tallies| self.conclusion(tallies));
         let tallies = session.tallies();
         let findings = self.findings(tallies);
         let all = self.execution.shard.map_or(0..self.units(), |shard| shard.range(self.units()));
@@ -182,6 +183,16 @@ impl Job {
         };
         let partial = (!tallies.range().is_empty()).then(|| Box::new(findings));
         Err(Unfinished { error, partial, checkpoint: session.checkpoint().or_else(kept) })
+    }
+
+    fn conclusion(&self, tallies: &Tallies) -> Conclusion {
+        let findings = self.findings(tallies);
+        let out = match &findings {
+            Findings::Analyse(analysis) if is_page(&self.execution) => analysis.page(),
+            _ => None,
+        };
+        let metrics = metrics_of(&findings).map(|csv| csv.text).unwrap_or_default();
+        Conclusion { out: out.unwrap_or_else(|| findings.to_csv()), metrics }
     }
 
     /// That of any training before its games, whose files must be apart from the others.

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Comparison, Exploitation, Ratings, Results, Tuning};
-use super::{compare, exploit, rate, run, tune};
+use super::{Analysis, Comparison, Exploitation, Ratings, Results, Tuning};
+use super::{analyse, compare, exploit, rate, run, tune};
 use crate::error::{Error, refusal};
 use crate::execute::{Layout, Shards, Study, Tallies};
 use crate::formats::{Csv, Manifest};
@@ -23,6 +23,8 @@ pub(super) enum Design {
     Reply(exploit::Reply),
     Rate(rate::Passes),
     Tune(tune::Confirmation),
+    Moves(analyse::Moves),
+    Losses(analyse::Losses),
 }
 
 impl Design {
@@ -34,6 +36,8 @@ impl Design {
             Self::Reply(reply) => reply,
             Self::Rate(passes) => passes,
             Self::Tune(confirmation) => &confirmation.looks,
+            Self::Moves(moves) => moves,
+            Self::Losses(losses) => losses,
         }
     }
 
@@ -45,6 +49,8 @@ impl Design {
             Self::Reply(reply) => Findings::Exploit(reply.exploitation(manifest, tallies)),
             Self::Rate(passes) => Findings::Rate(passes.ratings(manifest, tallies)),
             Self::Tune(confirmation) => Findings::Tune(confirmation.tuning(manifest, tallies)),
+            Self::Moves(moves) => Findings::Analyse(moves.analysis(manifest, tallies)),
+            Self::Losses(losses) => Findings::Analyse(losses.analysis(manifest, tallies)),
         }
     }
 
@@ -69,6 +75,8 @@ pub enum Findings {
     Rate(Ratings),
     /// Those of a tuning.
     Tune(Tuning),
+    /// Those of an analysis.
+    Analyse(Analysis),
 }
 
 impl Findings {
@@ -85,6 +93,7 @@ impl Findings {
             Self::Exploit(exploitation) => exploitation.notes(),
             Self::Rate(ratings) => ratings.notes(),
             Self::Tune(tuning) => tuning.comparison.iter().flat_map(Comparison::notes).collect(),
+            Self::Analyse(analysis) => analysis.notes(),
         }
     }
 
@@ -98,6 +107,13 @@ impl Findings {
     }
 }
 
+/// The CSV of `--metrics`, if `findings` are of a run that counted them.
+pub fn metrics_of(findings: &Findings) -> Option<Csv> {
+    let Findings::Run(results) = findings else { return None };
+    let counts = results.manifest.tables.iter().any(|table| !table.metrics.is_empty());
+    counts.then(|| run::metrics_csv(results))
+}
+
 impl From<&Findings> for Csv {
     fn from(findings: &Findings) -> Self {
         match findings {
@@ -106,6 +122,7 @@ impl From<&Findings> for Csv {
             Findings::Exploit(exploitation) => exploitation.csv(),
             Findings::Rate(ratings) => ratings.csv(),
             Findings::Tune(tuning) => tuning.csv(),
+            Findings::Analyse(analysis) => analysis.csv(),
         }
     }
 }
@@ -118,6 +135,7 @@ impl fmt::Display for Findings {
             Self::Exploit(exploitation) => exploitation.fmt(f),
             Self::Rate(ratings) => ratings.fmt(f),
             Self::Tune(tuning) => tuning.fmt(f),
+            Self::Analyse(analysis) => analysis.fmt(f),
         }
     }
 }

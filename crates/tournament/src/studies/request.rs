@@ -4,9 +4,10 @@ use std::path::Path;
 
 use cardlab_engine::InputError;
 
-use super::{Compare, Experiment, Exploit, Job, Rate, Tune};
+use super::{Analyse, Compare, Experiment, Exploit, Job, Rate, Tune};
 use crate::catalogue::{Registry, Visitor};
 use crate::error::Error;
+use crate::monitor::{Monitor, Quiet};
 use crate::settings::{Document, Kind, Written};
 
 /// A study whose settings come as text, from flags or keywords.
@@ -18,6 +19,7 @@ pub enum Request {
     Exploit(Box<Exploit>),
     Rate(Box<Rate>),
     Tune(Box<Tune>),
+    Analyse(Box<Analyse>),
 }
 
 impl Request {
@@ -42,6 +44,20 @@ impl Request {
         Self::Exploit(Box::new(Exploit::empty()))
     }
 
+    /// An analysis of the records or the position in `file`.
+    pub fn analyse(file: &Path) -> Self {
+        Self::Analyse(Box::new(Analyse::new(file)))
+    }
+
+    /// Has a run count its metrics, with or without a file.
+    pub fn keep_metrics(&mut self) -> Result<(), InputError> {
+        let Self::Run(experiment) = self else {
+            return Err(InputError::new("only a run or a league has metrics"));
+        };
+        experiment.given.execution.keeps_metrics = true;
+        Ok(())
+    }
+
     /// Sets what the flag `key` sets.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), InputError> {
         match self {
@@ -50,18 +66,30 @@ impl Request {
             Self::Exploit(exploit) => exploit.set(key, text),
             Self::Rate(rate) => rate.set(key, &Written::new(text)),
             Self::Tune(tune) => tune.set(key, &Written::new(text)),
+            Self::Analyse(analyse) => analyse.set(key, text),
         }
     }
 
     /// Checks all settings. `visitors` are outside players beside its programs.
-    pub fn job(&self, registry: &Registry, visitors: Vec<Visitor>) -> Result<Job, InputError> {
-        match self {
+    pub fn job(&self, registry: &Registry, visitors: Vec<Visitor>) -> Result<Job, Error> {
+        self.watched_job(registry, visitors, &mut Quiet)
+    }
+
+    /// The same with a `monitor`, since an analysis may first read a long file.
+    pub fn watched_job(
+        &self,
+        registry: &Registry,
+        visitors: Vec<Visitor>,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Job, Error> {
+        Ok(match self {
             Self::Run(experiment) => experiment.job(registry, visitors),
             Self::Compare(compare) => compare.job(registry, visitors),
             Self::Exploit(exploit) => exploit.job(registry, visitors),
             Self::Rate(rate) => rate.job(registry, visitors),
             Self::Tune(tune) => tune.job(registry, visitors),
-        }
+            Self::Analyse(analyse) => return analyse.job(registry, monitor),
+        }?)
     }
 }
 

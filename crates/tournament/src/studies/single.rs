@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cardlab_bots::{BotError, Guest, Person};
-use cardlab_engine::Spec;
 
 use super::Job;
-use crate::catalogue::{Interface, Origin, Rules, Visitor};
+use crate::catalogue::{Contestant, Interface, Origin, Rules, Visitor};
 use crate::error::{Error, refusal};
 use crate::execute::alone;
 use crate::monitor::Monitor;
@@ -60,12 +59,14 @@ impl Job {
 
     /// Plays the first game of a table with fixed seats, where `person` takes the place of
     /// [`PERSON`] and gets hints from `adviser`. Returns its record.
-    pub fn host(&self, person: Box<dyn Person>, adviser: Option<&Spec>) -> Result<Vec<u8>, Error> {
+    pub fn host(
+        &self,
+        person: Box<dyn Person>,
+        adviser: Option<&Contestant>,
+    ) -> Result<Vec<u8>, Error> {
         let table = &self.plan.tables[0];
-        let adviser = adviser.map(|spec| table.rules.contestant(spec, &[], &self.plan.stop));
         let seat = table.lineup.iter().position(|bot| bot.settings.name() == PERSON).unwrap_or(0);
-        let players =
-            table.rules.table_with(&table.lineup, seat, person, adviser.transpose()?.as_ref());
+        let players = table.rules.table_with(&table.lineup, seat, person, adviser);
         Worker::new(0, players).record(&self.plan, 0)
     }
 }

@@ -6,6 +6,6 @@ mod schedule;
 mod worker;
 
 pub(crate) use lineup::{Entrant, distinct, sort};
-pub(crate) use plan::{DEFAULT_GAMES, Plan, rounding};
+pub(crate) use plan::{DEFAULT_GAMES, DEFAULT_SEED, Plan, rounding};
 pub(crate) use schedule::Purpose;
 pub(crate) use worker::{Worker, Workers};

@@ -16,7 +16,7 @@ use crate::settings::count::{MAX_GAMES, grouped};
 use crate::settings::{By, Deals, Draft, Given, Seating, Written, fill};
 
 pub(crate) const DEFAULT_GAMES: u64 = 10_000;
-const DEFAULT_SEED: u64 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// What is needed to play one table.
 pub(crate) struct Seats {
@@ -179,6 +179,13 @@ impl Plan {
         Ok(())
     }
 
+    /// Has the metrics counted at each of its tables.
+    pub fn count_metrics(&mut self) {
+        for (header, table) in self.manifest.tables.iter_mut().zip(&self.tables) {
+            header.metrics = table.rules.metrics();
+        }
+    }
+
     pub fn check_size(&self) -> Result<(), InputError> {
         let games: u64 = self.manifest.tables.iter().map(Header::games).sum();
         if games > MAX_GAMES + MAX_PLAYERS as u64 {
@@ -299,6 +306,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
         seating,
         by: settings.by.unwrap_or_default(),
         swept: draft.swept.clone(),
+        metrics: Vec::new(),
     };
     header.blocks = settings.games.unwrap_or(DEFAULT_GAMES).div_ceil(header.block_size());
     Ok(header)

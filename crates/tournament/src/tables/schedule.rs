@@ -23,6 +23,7 @@ pub(crate) enum Purpose {
     /// A tuning's search, and the comparison that follows it.
     Tune = 8,
     Confirm = 9,
+    Analyse = 10,
 }
 
 impl Purpose {

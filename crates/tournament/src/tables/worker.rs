@@ -59,8 +59,8 @@ impl Worker {
         let first = blocks.start * plan.manifest.tables[self.table].block_size();
         let mut games = blocks.flat_map(|block| schedule.games(block));
         let mut tickets = Vec::with_capacity(GAMES_AT_ONCE);
-        // The lanes keep no moves and no cards.
-        let is_bare = self.outcome.record.is_none() && self.outcome.cards.is_none();
+        // The lanes keep no moves, events or cards.
+        let is_bare = self.outcome.is_bare();
         for start in (first..).step_by(GAMES_AT_ONCE) {
             tickets.clear();
             tickets.extend(games.by_ref().take(GAMES_AT_ONCE).map(|(_, ticket)| ticket));

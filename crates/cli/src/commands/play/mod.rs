@@ -1,11 +1,12 @@
 //! `cardlab play`: sets the table, and tells how the game ended.
 
+mod hints;
 mod terminal;
 
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
-use cardlab_engine::{PerSeat, Seat, Spec, one_line, split_list, win_shares};
+use cardlab_engine::{PerSeat, Seat, one_line, split_list, win_shares};
 use cardlab_tournament::catalogue::{AnyGame, Catalogue};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, narrate};
@@ -32,7 +33,7 @@ pub fn define() -> Command {
         .arg(number("seat", "Your seat [default: 0]"))
         .arg(number("seed", "Decides the deals [default: a new one each time]"))
         .arg(switch("memory-aid", "Keep showing what you have seen"))
-        .arg(flag("adviser", "SPEC", "The search bot that gives hints [default: mc:samples=2000]"))
+        .arg(flag("adviser", "SPEC", "Whose play the hints assume [default: net]"))
         .arg(path(output("record", "Save the game, for `replay`")))
         .args(flags::programs())
 }
@@ -42,14 +43,7 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let seat = call.count("seat", &SEAT)?.unwrap_or(0) as usize;
     let job = set_table(call, game, seat)?;
     let rules = job.rules();
-    let adviser: Option<Spec> = match call.text("adviser") {
-        Some(spec) => Some(spec.parse()?),
-        // A user's own `mc` may have other parameters.
-        None => ["mc:samples=2000", "mc"]
-            .into_iter()
-            .filter_map(|spec| spec.parse().ok())
-            .find(|spec| rules.contestant(spec, &[], &job.stop_flag()).is_ok()),
-    };
+    let (adviser, assumption) = hints::adviser(rules.as_ref(), call.text("adviser"))?.unzip();
     let record_path = call.path("record");
     job.open_log(record_path.as_slice())?;
     let out = Destination::claim(record_path, &job.inputs())?;
@@ -66,7 +60,8 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
         }
         stop.store(true, Ordering::Relaxed);
     });
-    let scene = Scene { rules: job.rules(), title: title.clone(), names: names.clone(), seat };
+    let scene =
+        Scene { rules: job.rules(), title: title.clone(), names: names.clone(), seat, assumption };
     let terminal = Terminal::new(scene, call.matches.get_flag("memory-aid"));
     let has_left = terminal.departure();
     let line = match job.host(Box::new(terminal), adviser.as_ref()) {
@@ -115,5 +110,5 @@ fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Er
     request.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
     let settings = [vec![flags::game()], flags::programs()].concat();
     call.configure(&settings, |key, text| request.set(key, text))?;
-    Ok(request.job(call.registry, vec![person()])?)
+    request.job(call.registry, vec![person()])
 }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use cardlab_bots::{BotError, Person, Prompt};
 use cardlab_engine::{PerSeat, excerpt};
 use cardlab_tournament::catalogue::Rules;
-use cardlab_tournament::studies::text::columns;
 
+use super::hints::hint;
 use crate::console;
 use crate::score_sheet::score_sheet;
 use crate::signals::is_interrupted;
@@ -18,7 +18,6 @@ use crate::signals::is_interrupted;
 const COMMANDS: &str = "Type a move, or: hint, moves, score, rules, aid, quit.";
 /// More legal moves than this are offered as a pattern.
 const LISTED: usize = 12;
-const HINTS: usize = 8;
 const LONGEST_LINE: u64 = 4096;
 
 /// A screen without scrollback, on which a card that was looked at can be hidden again.
@@ -32,6 +31,8 @@ pub struct Scene {
     pub title: String,
     pub names: Vec<String>,
     pub seat: usize,
+    /// Whose play the hints assume, if there are any.
+    pub assumption: Option<String>,
 }
 
 pub struct Terminal {
@@ -159,7 +160,7 @@ impl Person for Terminal {
             let answer = match line.as_str() {
                 "" if legal.len() == 1 => return Ok(0),
                 "" | "help" | "?" => COMMANDS.to_owned(),
-                "hint" => hint(prompt),
+                "hint" => hint(prompt, self.scene.assumption.as_deref()),
                 "moves" => legal.join(" "),
                 "score" => score_sheet(&self.scene.names, &self.rounds),
                 "rules" => self.scene.rules.info().rules.to_owned(),
@@ -217,22 +218,4 @@ fn offer(legal: &[String]) -> String {
         format!("{} (such as {})", parts.collect::<Vec<_>>().join(":"), group[0])
     });
     groups.collect::<Vec<_>>().join("  ") + if legal.len() == 1 { "  (or just Enter)" } else { "" }
-}
-
-fn hint(prompt: &mut dyn Prompt) -> String {
-    let mut values = prompt.hint();
-    if values.is_empty() {
-        return "The adviser has no opinion; --adviser names a search bot.".to_owned();
-    }
-    values.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let cells: Vec<[String; 2]> =
-        values.into_iter().map(|(action, value)| [action, format!("{value:+.2}")]).collect();
-    // Many moves go side by side, best first down each column, so that they fit one screen.
-    let height = cells.len().min(HINTS.max(cells.len().div_ceil(3)));
-    let rows =
-        (0..height).map(|row| cells.iter().skip(row).step_by(height).flatten().cloned().collect());
-    format!(
-        "Your expected lead over the others in this round, in points:\n{}",
-        columns(&[], 1, rows)
-    )
 }

@@ -16,10 +16,12 @@
 mod action;
 mod card;
 mod event;
+mod metrics;
 mod picture;
 mod pile;
 mod place;
 mod rules;
+mod scene;
 mod state;
 mod turn;
 mod view;

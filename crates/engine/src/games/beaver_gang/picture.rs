@@ -39,11 +39,14 @@ pub(super) fn picture(view: &View, memory_aid: bool) -> String {
 }
 
 pub(super) fn colour(word: &str) -> Option<Colour> {
-    let card: Card = word.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?;
-    Some(match card.number() {
+    word.strip_prefix('[')?.strip_suffix(']')?.parse().ok().map(colour_of)
+}
+
+pub(super) fn colour_of(card: Card) -> Colour {
+    match card.number() {
         Some(0..=3) => Colour::Green,
         Some(4..=6) => Colour::Yellow,
         Some(_) => Colour::Red,
         None => Colour::Magenta,
-    })
+    }
 }

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::pile::{Pile, Shuffled};
 use super::state::SlotBytes;
-use super::{Action, Card, Counts, Event, Legal, MAX_SEATS, Slot, Stage, State, View, picture};
+use super::{Action, Card, Counts, Event, Legal, MAX_SEATS, Slot, Stage, State, View};
+use super::{metrics, picture, scene};
 use crate::{
-    Colour, Game, GameInfo, Goal, InputError, Param, PerSeat, Rng, RoundLength, Seat, Settings,
+    Colour, Game, GameInfo, Goal, InputError, Metric, Param, PerSeat, Rng, RoundLength, Seat,
+    Settings, Spread,
 };
 
 /// The rules of Beaver Gang for one player count and one set of options.
@@ -108,6 +110,14 @@ impl Game for BeaverGang {
             ),
         ])
         .with_first_seat("starter")
+        .with_decisions(&[
+            "take-or-draw",
+            "number",
+            "exchange",
+            "peek",
+            "draw-twice",
+            "knock-or-pass",
+        ])
         .with_options(options);
 
     type State = State;
@@ -266,6 +276,25 @@ impl Game for BeaverGang {
 
     fn picture(&self, view: &View, memory_aid: bool) -> String {
         picture::picture(view, memory_aid)
+    }
+
+    fn decision(&self, view: &View) -> usize {
+        match view.held() {
+            None if view.stage() == Stage::Start => 0,
+            Some(Card::EXCHANGE) => 2,
+            Some(Card::PEEK) => 3,
+            Some(Card::DRAW_TWICE) => 4,
+            Some(_) => 1,
+            None => 5,
+        }
+    }
+
+    fn metrics(&self) -> Vec<Metric<Self>> {
+        metrics::metrics()
+    }
+
+    fn scene(&self, view: &View, truth: Option<&State>) -> Vec<Spread> {
+        scene::scene(view, truth)
     }
 
     fn colour(word: &str) -> Option<Colour> {

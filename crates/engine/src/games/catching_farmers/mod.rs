@@ -15,8 +15,10 @@
 mod card;
 mod card_set;
 mod event;
+mod metrics;
 mod picture;
 mod rules;
+mod scene;
 mod state;
 mod view;
 

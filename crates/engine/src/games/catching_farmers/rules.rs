@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, CardSet, Event, State, View, picture};
-use crate::{Colour, Game, GameInfo, Goal, InputError, Param, PerSeat, Rng, Seat, Settings};
+use super::{Card, CardSet, Event, State, View, metrics, picture, scene};
+use crate::{
+    Colour, Game, GameInfo, Goal, InputError, Metric, Param, PerSeat, Rng, Seat, Settings, Spread,
+};
 
 /// The most seats of Catching Farmers.
 pub const MAX_SEATS: usize = 5;
@@ -76,6 +78,14 @@ impl Game for CatchingFarmers {
         .described("Trick-taking: avoid the Jacks, then hunt them.", picture::RULES)
         .with_aliases(&[("bauernfangen", "catching-farmers")])
         .with_phases(&["minus", "plus"])
+        .with_decisions(&[
+            "lead-minus",
+            "follow-minus",
+            "discard-minus",
+            "lead-plus",
+            "follow-plus",
+            "discard-plus",
+        ])
         .with_options(options);
 
     type State = State;
@@ -204,6 +214,23 @@ impl Game for CatchingFarmers {
 
     fn picture(&self, view: &View, memory_aid: bool) -> String {
         picture::picture(view, memory_aid)
+    }
+
+    fn decision(&self, view: &View) -> usize {
+        let in_phase = match view.suit_led() {
+            CardSet::EMPTY => 0,
+            led if !(led & view.hand()).is_empty() => 1,
+            _ => 2,
+        };
+        if view.is_minus() { in_phase } else { 3 + in_phase }
+    }
+
+    fn metrics(&self) -> Vec<Metric<Self>> {
+        metrics::metrics()
+    }
+
+    fn scene(&self, view: &View, truth: Option<&State>) -> Vec<Spread> {
+        scene::scene(view, truth)
     }
 
     fn colour(word: &str) -> Option<Colour> {

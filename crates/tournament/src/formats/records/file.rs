@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use cardlab_engine::InputError;
 use encoding_rs::{Encoding, UTF_8};
+use serde::de::DeserializeOwned;
 
 use super::game::{Address, GameRecord, narrate, rules_of};
 use crate::catalogue::{Registry, Rules};
@@ -16,11 +17,12 @@ use crate::storage::expand_home;
 
 /// The longest line, in MiB. The longest game that the options allow takes about 25.
 const MAX_LINE_MIB: u64 = 64;
+const BOM: &[u8] = "\u{feff}".as_bytes();
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// A file of records, read one line at a time. As an iterator it ends after its first error.
 pub struct RecordFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     reader: BufReader<File>,
     /// Zero for a pipe.
     size: u64,
@@ -66,7 +68,7 @@ impl RecordFile {
     }
 
     /// Reads the next line that is not blank, and says whether there was one.
-    fn advance(&mut self) -> Result<bool, InputError> {
+    pub(super) fn advance(&mut self) -> Result<bool, InputError> {
         loop {
             self.line.clear();
             self.line_number += 1;
@@ -84,12 +86,35 @@ impl RecordFile {
     }
 
     /// Files that were joined can have a byte-order mark on any line.
-    fn text(&self) -> &[u8] {
-        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
+    pub(super) fn text(&self) -> &[u8] {
+        self.line.strip_prefix(BOM).unwrap_or(&self.line).trim_ascii()
     }
 
-    fn here(&self, error: InputError) -> InputError {
+    pub(super) fn here(&self, error: InputError) -> InputError {
         error.within(format!("{}, line {}", self.path.display(), self.line_number))
+    }
+
+    /// Tells `monitor` how far the file is read, and ends if that says so.
+    pub(super) fn report(&self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        monitor.progress(self.offset, self.size.max(self.offset));
+        if monitor.is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// The JSON at its start, which may be spread over lines.
+    pub(super) fn first<T: DeserializeOwned>(&mut self) -> Result<T, InputError> {
+        if self.reader.fill_buf().map_err(unreadable)?.starts_with(BOM) {
+            self.reader.consume(BOM.len());
+        }
+        let limited = self.reader.by_ref().take(MAX_LINE_MIB << 20);
+        let cause = match serde_json::Deserializer::from_reader(limited).into_iter().next() {
+            Some(Ok(first)) => return Ok(first),
+            Some(Err(error)) if error.is_eof() => {
+                format!("it is cut off, or longer than the limit of {MAX_LINE_MIB} MiB")
+            }
+            Some(Err(error)) => format!("it is no game record: {error}"),
+            None => "it holds no record".to_owned(),
+        };
+        Err(InputError::new(cause).within(self.path.display()))
     }
 
     fn seek(&mut self, offset: u64) -> Result<(), InputError> {
@@ -98,7 +123,8 @@ impl RecordFile {
         self.reader.seek(SeekFrom::Start(offset)).map(drop).map_err(unreadable)
     }
 
-    fn bisect(&mut self, wanted: Address) -> Result<Option<GameRecord>, InputError> {
+    /// Goes to the `wanted` line, and says whether there is one.
+    fn bisect(&mut self, wanted: Address) -> Result<bool, InputError> {
         // The wanted line starts at or after `low`, which starts a line, and before `high`.
         let mut low = 0;
         let mut high = self.size;
@@ -111,12 +137,12 @@ impl RecordFile {
             }
             // A cut-off last line counts as past the end.
             match self.advance()?.then(|| Address::of(self.text()).ok()).flatten() {
-                Some(found) if found == wanted => return GameRecord::parse(self.text()).map(Some),
+                Some(found) if found == wanted => return Ok(true),
                 Some(found) if found < wanted => low = self.offset,
                 _ => high = middle,
             }
         }
-        Ok(None)
+        Ok(false)
     }
 }
 
@@ -143,8 +169,20 @@ pub fn search(
     index: Option<u64>,
     monitor: &mut dyn Monitor,
 ) -> Result<GameRecord, Error> {
+    search_as(file, table, index, monitor, GameRecord::parse)
+}
+
+pub(super) fn search_as<T>(
+    file: &mut RecordFile,
+    table: Option<u64>,
+    index: Option<u64>,
+    monitor: &mut dyn Monitor,
+    parse: fn(&[u8]) -> Result<T, InputError>,
+) -> Result<T, Error> {
     if let Some(index) = index.filter(|_| file.size > 0) {
-        if let Ok(Some(record)) = file.bisect(Address { table: table.unwrap_or(1), index }) {
+        if file.bisect(Address { table: table.unwrap_or(1), index }) == Ok(true)
+            && let Ok(record) = parse(file.text())
+        {
             return Ok(record);
         }
         // A file that was filtered or joined may be in any order.
@@ -155,7 +193,7 @@ pub fn search(
         if table.is_none_or(|table| table == found.table)
             && index.is_none_or(|index| index == found.index)
         {
-            return Ok(GameRecord::parse(file.text()).map_err(|error| file.here(error))?);
+            return Ok(parse(file.text()).map_err(|error| file.here(error))?);
         } else if monitor.is_interrupted() {
             return Err(Error::Interrupted);
         }
@@ -184,10 +222,7 @@ pub fn check_all(
         };
         narrate(&record, rules.as_ref(), None).map_err(blame)?;
         count += 1;
-        monitor.progress(file.offset, file.size.max(file.offset));
-        if monitor.is_interrupted() {
-            return Err(Error::Interrupted);
-        }
+        file.report(monitor)?;
     }
     if count == 0 {
         return Err(Error::Failed(format!("{} holds no record", file.path.display())));

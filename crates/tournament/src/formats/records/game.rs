@@ -58,18 +58,24 @@ impl Address {
             table: Option<u64>,
             index: u64,
         }
-        match parse(line)? {
-            Start { format: RECORD_FORMAT, table, index } => {
-                Ok(Self { table: table.unwrap_or(1), index })
-            }
-            Start { format, .. } => Err(InputError::new(format!(
-                "format {format} is not known; this release reads format {RECORD_FORMAT}"
-            ))),
-        }
+        let Start { format, table, index } = parse(line)?;
+        check_format(format)?;
+        Ok(Self { table: table.unwrap_or(1), index })
     }
 }
 
-fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, InputError> {
+pub(super) fn check_format(format: u64) -> Result<(), InputError> {
+    let cause =
+        || format!("format {format} is not known; this release reads format {RECORD_FORMAT}");
+    if format == RECORD_FORMAT { Ok(()) } else { Err(InputError::new(cause())) }
+}
+
+pub(super) fn check_totals(totals: &PerSeat<i32>, recorded: &[i32]) -> Result<(), InputError> {
+    let cause = || format!("the game's scores are {totals:?}, not {recorded:?}");
+    if **totals == *recorded { Ok(()) } else { Err(InputError::new(cause())) }
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, InputError> {
     serde_json::from_slice(line).map_err(|error| match error.is_eof() {
         true => InputError::new("the line is cut off"),
         false => InputError::new(format!("it is no game record: {error} of its JSON")),
@@ -103,13 +109,7 @@ impl GameRecord {
     fn check_totals(&self, rounds: Vec<PerSeat<i32>>) -> Result<Vec<PerSeat<i32>>, InputError> {
         let mut totals = PerSeat::new(self.bots.len());
         rounds.iter().for_each(|&scores| totals += scores);
-        if *totals != self.scores {
-            let recorded = &self.scores;
-            return Err(InputError::new(format!(
-                "the game's scores are {totals:?}, not {recorded:?}"
-            )));
-        }
-        Ok(rounds)
+        check_totals(&totals, &self.scores).map(|()| rounds)
     }
 }
 

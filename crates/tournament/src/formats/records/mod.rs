@@ -2,6 +2,10 @@
 
 mod file;
 mod game;
+mod position;
+mod sample;
 
 pub use file::{RecordFile, check_all, search};
 pub use game::{GameRecord, ReplayStep, narrate, rules_of};
+pub(crate) use position::Position;
+pub(crate) use sample::{Sample, Wanted};

@@ -5,6 +5,7 @@ use std::ops::Range;
 use cardlab_bots::{Outcome, Ticket};
 use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
 
+use super::metrics::Counter;
 use crate::error::Error;
 use crate::execute::{Harvest, Piece, Segment, Study, Tally};
 use crate::formats::{Encoder, Header, Lines, Manifest, Streams};
@@ -36,11 +37,20 @@ impl Study for Blocks {
         let encoder =
             streams.any().then(|| Encoder::new(streams, table, header, &mut worker.outcome));
         let mut lines = Lines::default();
-        let tally = tally_blocks(worker, plan, piece.units.clone(), |index, ticket, outcome| {
-            if let Some(encoder) = &encoder {
-                encoder.add(&mut lines, index, ticket, outcome);
-            }
-        })?;
+        let mut counter = (!header.metrics.is_empty()).then(|| Counter::new(header));
+        if counter.is_some() {
+            worker.outcome.meter.get_or_insert_with(|| plan.tables[table].rules.meter());
+        }
+        let mut tally =
+            tally_blocks(worker, plan, piece.units.clone(), |index, ticket, outcome| {
+                if let Some(encoder) = &encoder {
+                    encoder.add(&mut lines, index, ticket, outcome);
+                }
+                if let Some(counter) = &mut counter {
+                    counter.add(index, ticket, outcome);
+                }
+            })?;
+        tally.ratios = counter.map_or(Ok(Vec::new()), Counter::finish)?;
         Ok(Harvest { tally, lines })
     }
 }

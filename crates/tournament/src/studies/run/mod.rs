@@ -1,6 +1,7 @@
 //! `run`: many games at given tables, from code or from an experiment file.
 
 mod blocks;
+mod metrics;
 mod results;
 mod text;
 
@@ -9,6 +10,7 @@ use std::path::Path;
 use cardlab_engine::InputError;
 
 pub(super) use self::blocks::{Blocks, tally_blocks};
+pub use self::metrics::{MetricValue, metrics_csv};
 pub use self::results::{Results, Row};
 use super::Job;
 use super::builder::{game_methods, stream_methods, study_methods};
@@ -78,6 +80,9 @@ impl Experiment {
             plan.add(rules, &entrants, &draft)?;
         }
         plan.check_size()?;
+        if execution.counts_metrics() {
+            plan.count_metrics();
+        }
         let mut job = Job::new(plan, Design::Run, execution);
         job.input.clone_from(&self.outline.path);
         Ok(job)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use cardlab_engine::WIN;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::blocks::Scope;
 use crate::execute::{Tallies, Tally};
@@ -67,9 +67,19 @@ impl Results {
     }
 
     pub(in crate::studies) fn csv(&self) -> Csv {
-        let swept = self.manifest.tables.iter().flat_map(|table| &table.swept);
-        let keys: IndexSet<&String> = swept.map(|(key, _)| key).collect();
+        let keys = self.swept_keys();
         Csv::of(&self.rows().iter().map(|row| self.columns(row, &keys)).collect::<Vec<_>>())
+    }
+
+    pub(super) fn swept_keys(&self) -> IndexSet<&String> {
+        self.manifest.tables.iter().flat_map(|table| &table.swept).map(|(key, _)| key).collect()
+    }
+
+    /// The outside players at a table.
+    pub(super) fn programs(&self, header: &Header) -> String {
+        let is_seated =
+            |name: &str| header.bots.iter().any(|bot| bot.spec.split(':').next() == Some(name));
+        self.manifest.programs_text(is_seated)
     }
 
     pub(in crate::studies) fn notes(&self) -> Vec<String> {
@@ -105,13 +115,6 @@ impl Results {
     fn columns(&self, row: &Row, swept_keys: &IndexSet<&String>) -> ResultRow {
         let table = row.table - 1;
         let header = &self.manifest.tables[table];
-        let swept = |key: &&String| {
-            let value = header.swept.iter().find(|(name, _)| name == *key);
-            let column = format!("{SWEEP_PREFIX}{}", key.replace('-', "_"));
-            (column, value.map(|(_, value)| value.clone()).unwrap_or_default())
-        };
-        let is_seated =
-            |name: &str| header.bots.iter().any(|bot| bot.spec.split(':').next() == Some(name));
         ResultRow {
             game: header.game.clone(),
             players: header.players() as u64,
@@ -143,7 +146,7 @@ impl Results {
             lineup: header.lineup_text(BotId::entry),
             // With commas a spreadsheet would read `1,1` as a number.
             lineup_versions: header.lineup_text(|bot| bot.version.clone()).replace(',', " "),
-            programs: self.manifest.programs_text(is_seated),
+            programs: self.programs(header),
             title: self.manifest.title.clone(),
             table: Some(row.table as u64),
             group: Some(header.group as u64),
@@ -151,9 +154,18 @@ impl Results {
             kind: if header.is_league { "league" } else { "run" }.to_owned(),
             series: row.series().to_owned(),
             format: Some(RESULTS_FORMAT),
-            others: swept_keys.iter().map(swept).collect(),
+            others: sweep_columns(header, swept_keys),
         }
     }
+}
+
+pub(super) fn sweep_columns(header: &Header, keys: &IndexSet<&String>) -> IndexMap<String, String> {
+    let swept = |key: &&String| {
+        let value = header.swept.iter().find(|(name, _)| name == *key);
+        let column = format!("{SWEEP_PREFIX}{}", key.replace('-', "_"));
+        (column, value.map(|(_, value)| value.clone()).unwrap_or_default())
+    };
+    keys.iter().map(swept).collect()
 }
 
 fn row(table: usize, header: &Header, tally: &Tally, cell: usize) -> Option<Row> {

@@ -1,0 +1,198 @@
+//! Playing recorded rounds again without a generator, and checking them against the rules.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{Actions, Game, IllegalAction, InputError, PerSeat, Seat};
+
+/// A replayed game after a deal or an action.
+#[derive(Clone, Debug)]
+pub struct Moment<G: Game> {
+    /// The round's number, from 0.
+    pub round: usize,
+    /// The actions of the round so far.
+    pub moves: usize,
+    /// The totals of the earlier rounds.
+    pub standings: PerSeat<i32>,
+    /// The true state, without any later draws.
+    pub state: G::State,
+    /// What has just happened, hidden events included.
+    pub events: Vec<G::Event>,
+    /// What was played next, if the round has more.
+    pub next: Option<G::Action>,
+}
+
+/// What a round's record must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Demand {
+    /// All actions and the scores.
+    Record,
+    /// All actions. Any scores are checked.
+    Ending,
+    /// It may stop early.
+    Start,
+}
+
+/// Gets the state and the new events after the deal and after each action, with that action.
+type Step<'a, G> =
+    &'a mut dyn FnMut(&<G as Game>::State, &[<G as Game>::Event], Option<<G as Game>::Action>);
+
+/// Plays recorded rounds again, and checks them against the rules.
+pub struct Replay<G: Game> {
+    game: G,
+    notation: Vec<(String, G::Action)>,
+}
+
+impl<G: Game> Replay<G> {
+    /// Prepares to replay rounds of `game`.
+    pub fn new(game: G) -> Self {
+        let actions = game.all_actions().into_iter();
+        let mut notation: Vec<_> = actions.map(|action| (action.to_string(), action)).collect();
+        notation.sort_by(|a, b| a.0.cmp(&b.0));
+        Self { game, notation }
+    }
+
+    /// The action that is written `text`.
+    pub fn action(&self, text: &str) -> Option<G::Action> {
+        let at = self.notation.binary_search_by(|entry| entry.0.as_str().cmp(text)).ok()?;
+        Some(self.notation[at].1)
+    }
+
+    /// Replays a whole game, and returns each round's scores. `step` is as for
+    /// [`round`](Self::round), and first gets the round's number.
+    pub fn game(
+        &self,
+        rounds: &[Value],
+        mut step: impl FnMut(usize, &G::State, &[G::Event]),
+    ) -> Result<Vec<PerSeat<i32>>, InputError> {
+        if rounds.len() != self.game.rounds() {
+            return Err(self.miscount(rounds));
+        }
+        let mut due = self.game.opening_seat();
+        let check = |(round, record)| {
+            let played = self.round(round, record, |state, events| step(round, state, events));
+            let checked = played.and_then(|(first, scores)| {
+                self.pass_left(first, &mut due)?;
+                Ok(scores)
+            });
+            checked.map_err(|error| error.within(format!("round {}", round + 1)))
+        };
+        rounds.iter().enumerate().map(check).collect()
+    }
+
+    /// Replays a game that may stop anywhere, and may lack its scores.
+    pub fn moments(&self, rounds: &[Value]) -> Result<Vec<Moment<G>>, InputError> {
+        if !(1..=self.game.rounds()).contains(&rounds.len()) {
+            return Err(self.miscount(rounds));
+        }
+        let mut moments: Vec<Moment<G>> = Vec::new();
+        let mut standings = PerSeat::new(self.game.players());
+        let mut due = self.game.opening_seat();
+        for (round, record) in rounds.iter().enumerate() {
+            let demand = if round + 1 == rounds.len() { Demand::Start } else { Demand::Ending };
+            let start = moments.len();
+            let played = self.play(round, record, demand, &mut |&state, events, action| {
+                if let Some(before) = moments[start..].last_mut() {
+                    before.next = action;
+                }
+                let moves = moments.len() - start;
+                let events = events.to_vec();
+                moments.push(Moment { round, moves, standings, state, events, next: None });
+            });
+            let place = |error: InputError| error.within(format!("round {}", round + 1));
+            let (first, scores) = played.map_err(place)?;
+            self.pass_left(first, &mut due).map_err(place)?;
+            standings += scores;
+        }
+        Ok(moments)
+    }
+
+    /// Replays one round, and returns its first seat and scores. `step` gets the state and the new
+    /// events after the deal and after each action.
+    pub fn round(
+        &self,
+        round: usize,
+        record: &Value,
+        mut step: impl FnMut(&G::State, &[G::Event]),
+    ) -> Result<(Seat, PerSeat<i32>), InputError> {
+        self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))
+    }
+
+    fn miscount(&self, rounds: &[Value]) -> InputError {
+        let expected = self.game.rounds();
+        InputError::new(format!("{} rounds, where the game has {expected}", rounds.len()))
+    }
+
+    /// Checks that the `first` seat is the one that is `due`, and makes the next one due.
+    fn pass_left(&self, first: Seat, due: &mut Option<Seat>) -> Result<(), InputError> {
+        match due.replace(first.left(self.game.players())) {
+            Some(due) if due != first => {
+                let noun = G::INFO.first_seat;
+                Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A round that is not over scores nothing.
+    fn play(
+        &self,
+        round: usize,
+        record: &Value,
+        demand: Demand,
+        step: Step<'_, G>,
+    ) -> Result<(Seat, PerSeat<i32>), InputError> {
+        let game = &self.game;
+        let first: usize = field(record, G::INFO.first_seat)?;
+        if first >= game.players() {
+            return Err(InputError::new(format!("the {} {first} is no seat", G::INFO.first_seat)));
+        }
+        let first = Seat::new(first);
+        let deal =
+            G::Deal::deserialize(record).map_err(|error| InputError::new(error.to_string()))?;
+        let mut unused = deal.clone();
+        let mut events = Vec::new();
+        let dealt = game.restore(round, first, &mut unused, |event| events.push(event))?;
+        let mut state = dealt;
+        step(&state, &events, None);
+
+        let actions: Vec<&str> = field(record, "actions")?;
+        // Each is called as in the command that reads it.
+        let noun = if demand == Demand::Record { "action" } else { "move" };
+        for (index, &text) in actions.iter().enumerate() {
+            let place = || format!("{noun} {}", index + 1);
+            let legal = game.legal(&state);
+            let Some(action) = self.action(text).filter(|&action| legal.contains(action)) else {
+                let illegal = IllegalAction::new(text, legal.iter());
+                return Err(InputError::new(illegal.to_string()).within(place()));
+            };
+            let told = events.len();
+            game.play_recorded(&mut state, action, &mut unused, |event| events.push(event))
+                .map_err(|error| error.within(place()))?;
+            step(&state, &events[told..], Some(action));
+        }
+
+        if game.to_act(&state).is_some() {
+            let cause = format!("{noun} {}: missing, the round is not over", actions.len() + 1);
+            let nothing = (first, PerSeat::new(game.players()));
+            return (demand == Demand::Start).then_some(nothing).ok_or(InputError::new(cause));
+        }
+        if game.record_deal(&dealt, &events) != deal {
+            return Err(InputError::new("the record lists cards that were never drawn"));
+        }
+        let scores = game.scores(&state);
+        if demand == Demand::Record || record.get("scores").is_some() {
+            let recorded: Vec<i32> = field(record, "scores")?;
+            if recorded != *scores {
+                let cause = format!("the scores are {scores:?}, not {recorded:?}");
+                return Err(InputError::new(cause));
+            }
+        }
+        Ok((first, scores))
+    }
+}
+
+fn field<'a, T: Deserialize<'a>>(record: &'a Value, key: &str) -> Result<T, InputError> {
+    let value = record.get(key).ok_or_else(|| InputError::new(format!("`{key}` is missing")))?;
+    T::deserialize(value).map_err(|error| InputError::new(format!("`{key}`: {error}")))
+}

@@ -1,0 +1,63 @@
+//! A table as a page draws it: spreads of cards, before the seats and in the middle.
+
+use serde::Serialize;
+
+use crate::{Colour, Seat};
+
+/// One card, as it is drawn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[must_use]
+pub struct Face {
+    text: Option<String>,
+    colour: Option<Colour>,
+    is_unseen: bool,
+}
+
+impl Face {
+    /// A card that shows a few letters.
+    pub fn up(text: impl ToString) -> Self {
+        Self { text: Some(text.to_string()), ..Self::down() }
+    }
+
+    /// A card that shows its back.
+    pub fn down() -> Self {
+        Self::default()
+    }
+
+    /// The same with letters of this colour.
+    pub fn coloured(self, colour: Option<Colour>) -> Self {
+        Self { colour, ..self }
+    }
+
+    /// Marks a card that is shown although its owner has not seen it.
+    pub fn unseen_if(self, is_unseen: bool) -> Self {
+        Self { is_unseen: is_unseen && self.text.is_some(), ..self }
+    }
+}
+
+/// Cards that lie together, such as a hand or a pile.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[must_use]
+pub struct Spread {
+    label: String,
+    faces: Vec<Face>,
+    seat: Option<Seat>,
+    columns: Option<usize>,
+}
+
+impl Spread {
+    /// Cards in the middle of the table, with some words under them. Either may be empty.
+    pub fn new(label: impl Into<String>, faces: impl IntoIterator<Item = Face>) -> Self {
+        Self { label: label.into(), faces: faces.into_iter().collect(), seat: None, columns: None }
+    }
+
+    /// The same before `seat`.
+    pub fn before(self, seat: Seat) -> Self {
+        Self { seat: Some(seat), ..self }
+    }
+
+    /// The same in rows of so many cards.
+    pub fn in_rows_of(self, columns: usize) -> Self {
+        Self { columns: Some(columns), ..self }
+    }
+}

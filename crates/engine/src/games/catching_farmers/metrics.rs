@@ -1,0 +1,43 @@
+//! What is counted of a seat's play.
+
+use super::{Card, CardSet, CatchingFarmers, Event, Rank, Suit};
+use crate::{Cases, Game, MAX_PLAYERS, Metric, PlayedRound, Scale, Seat};
+
+/// Dearest first.
+const JACKS: [Card; 4] = [
+    Card::new(Rank::Jack, Suit::Hearts),
+    Card::new(Rank::Jack, Suit::Diamonds),
+    Card::new(Rank::Jack, Suit::Spades),
+    Card::new(Rank::Jack, Suit::Clubs),
+];
+/// The Jacks, and the tricks.
+const FOR_A_PHASE: usize = JACKS.len() + 1;
+
+pub(super) fn metrics() -> Vec<Metric<CatchingFarmers>> {
+    let names = CatchingFarmers::INFO.phases.iter().flat_map(|phase| {
+        let jacks = JACKS.map(|jack| (format!("takes-{jack}-{phase}"), Scale::Share));
+        jacks.into_iter().chain([(format!("tricks-{phase}"), Scale::Mean)])
+    });
+    vec![Metric::several(names, count)]
+}
+
+fn count(round: &PlayedRound<'_, CatchingFarmers>, cases: &mut [Cases]) {
+    let players = round.scores.len();
+    let mut taken = [CardSet::EMPTY; MAX_PLAYERS];
+    let mut trick = CardSet::EMPTY;
+    for event in round.events {
+        match *event {
+            Event::Played { card, .. } => trick |= card.into(),
+            Event::TrickWon { seat, .. } => taken[seat.index()] |= std::mem::take(&mut trick),
+            _ => {}
+        }
+    }
+    let cases = &mut cases[round.game.phase(round.round) * FOR_A_PHASE..][..FOR_A_PHASE];
+    for seat in Seat::all(players) {
+        let taken = taken[seat.index()];
+        for (cases, jack) in cases.iter_mut().zip(JACKS) {
+            cases.add_all(seat, taken.contains(jack).into(), 1);
+        }
+        cases[JACKS.len()].add_all(seat, taken.len() as u32 / players as u32, 1);
+    }
+}

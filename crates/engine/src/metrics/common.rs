@@ -1,0 +1,67 @@
+//! The metrics of every game.
+
+use super::{Cases, Metric, Metrics, PlayedRound, Scale};
+use crate::{Game, MAX_PLAYERS, PerSeat, Seat, WIN, win_shares};
+
+const NAMES: [(&str, Scale); 5] = [
+    ("round-wins", Scale::Share),
+    ("choices", Scale::Mean),
+    ("lead-changes", Scale::Mean),
+    ("comebacks", Scale::Share),
+    ("winning-margin", Scale::Mean),
+];
+
+/// Those of every game, then those of `game`, then a user's `own`.
+pub fn all_metrics<G: Game>(game: &G, own: &[Metric<G>]) -> Metrics<G> {
+    Metrics([&[Metric::several(NAMES, count)], &game.metrics()[..], own].concat())
+}
+
+fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {
+    let [round_wins, choices, lead_changes, comebacks, margin] = cases else { return };
+    let mut sums = [(0, 0); MAX_PLAYERS];
+    for each in round.moves {
+        let (actions, decisions) = &mut sums[each.seat.index()];
+        *actions += each.choices;
+        *decisions += 1;
+    }
+    for seat in Seat::all(round.game.players()) {
+        let (actions, decisions) = sums[seat.index()];
+        round_wins.add_units(seat, round.wins[seat].into(), 1);
+        choices.add_all(seat, actions, decisions);
+    }
+    if round.is_last() {
+        count_lead_changes::<G>(round.totals, lead_changes);
+        count_ending::<G>(round.totals, comebacks, margin);
+    }
+}
+
+/// A tie leaves the lead with the seat that last had it alone.
+fn count_lead_changes<G: Game>(totals: &[PerSeat<i32>], cases: &mut Cases) {
+    let seats = Seat::all(totals[0].len());
+    let mut changes = [0; MAX_PLAYERS];
+    let mut leader = None;
+    for totals in totals {
+        let shares = win_shares(totals, G::INFO.goal);
+        if let Some(seat) = seats.clone().find(|&seat| shares[seat] == WIN) {
+            changes[seat.index()] += u32::from(leader.replace(seat).is_some_and(|old| old != seat));
+        }
+    }
+    seats.for_each(|seat| cases.add_all(seat, changes[seat.index()], 1));
+}
+
+fn count_ending<G: Game>(totals: &[PerSeat<i32>], comebacks: &mut Cases, margin: &mut Cases) {
+    let goal = G::INFO.goal;
+    let last = &totals[totals.len() - 1];
+    let wins = win_shares(last, goal);
+    let halfway = totals[..totals.len() / 2].last().map(|totals| win_shares(totals, goal));
+    let seats = Seat::all(last.len());
+    for seat in seats.clone() {
+        if halfway.is_some_and(|shares| shares[seat] == 0) {
+            comebacks.add_units(seat, wins[seat].into(), 1);
+        }
+        let others = seats.clone().filter(|&other| other != seat && wins[seat] > 0);
+        if let Some(gap) = others.map(|other| last[seat].abs_diff(last[other])).min() {
+            margin.add_all(seat, gap, 1);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A recorded game under review, with its type hidden: its decisions, their values, and its pictures.
+
+use cardlab_bots::{Adviser, Appraisal, BotError, turn_at};
+use cardlab_engine::{Actions, Game, Moment, PerSeat, Rng, Seat, Spread};
+
+/// One decision of a reviewed game.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// The number of the frame that shows it.
+    pub frame: usize,
+    /// Its round, from 1.
+    pub round: usize,
+    /// Its place in the round, from 1.
+    pub number: usize,
+    /// Who decides.
+    pub seat: Seat,
+    /// Its place among the game's kinds of decision.
+    pub kind: usize,
+    /// The legal actions.
+    pub legal: Vec<String>,
+    /// The place among those of the action that was played, unless the record stops here.
+    pub played: Option<usize>,
+}
+
+/// How the table looks to someone.
+pub enum Sight {
+    /// The game's own drawing.
+    Scene(Vec<Spread>),
+    /// Its text picture.
+    Text(String),
+}
+
+/// The table after a deal or an action.
+pub struct Frame {
+    /// Its round, from 1.
+    pub round: usize,
+    /// The actions of the round so far.
+    pub moves: usize,
+    /// Who decides next, unless the round is over.
+    pub to_act: Option<Seat>,
+    /// The totals of all rounds that are over.
+    pub totals: PerSeat<i32>,
+    /// What has just happened, each with whether each seat has seen it.
+    pub events: Vec<(String, PerSeat<bool>)>,
+    /// What each seat knows, and last all cards.
+    pub sights: Vec<Sight>,
+}
+
+/// A game that was replayed, perhaps only in part, with an adviser.
+pub trait Review: Send + Sync {
+    /// The totals, if the game is over.
+    fn totals(&self) -> Option<PerSeat<i32>>;
+    /// Every decision, in order.
+    fn decisions(&self) -> Vec<Decision>;
+    /// Every frame, in order.
+    fn frames(&self) -> Vec<Frame>;
+    /// Plays on the legal `actions` with these places, from what the deciding seat has seen.
+    fn appraise(
+        &self,
+        decision: &Decision,
+        actions: &[usize],
+        samples: usize,
+        rng: &mut Rng,
+    ) -> Result<Appraisal, BotError>;
+}
+
+pub(super) struct GameReview<G: Game> {
+    pub game: G,
+    /// Never none.
+    pub moments: Vec<Moment<G>>,
+    /// It has heard nothing.
+    pub adviser: Box<dyn Adviser<G>>,
+}
+
+/// What `viewer` knows of `state`, or without one all seats' cards.
+pub(super) fn picture<G: Game>(game: &G, state: &G::State, viewer: Option<Seat>) -> String {
+    let cards = |seat| format!("seat {seat}: {}", game.cards_of(state, seat));
+    match viewer {
+        Some(seat) => game.picture(&game.view(state, seat), true),
+        None => Seat::all(game.players()).map(cards).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+impl<G: Game> GameReview<G> {
+    fn totals_at(&self, moment: &Moment<G>) -> PerSeat<i32> {
+        let mut totals = moment.standings;
+        if self.game.to_act(&moment.state).is_none() {
+            totals += self.game.scores(&moment.state);
+        }
+        totals
+    }
+
+    fn sight(&self, state: &G::State, viewer: Option<Seat>) -> Sight {
+        let view = self.game.view(state, viewer.unwrap_or_default());
+        match self.game.scene(&view, viewer.is_none().then_some(state)) {
+            scene if scene.is_empty() => Sight::Text(picture(&self.game, state, viewer)),
+            scene => Sight::Scene(scene),
+        }
+    }
+}
+
+impl<G: Game> Review for GameReview<G> {
+    fn totals(&self) -> Option<PerSeat<i32>> {
+        let last = self.moments.last()?;
+        let is_over =
+            last.round + 1 == self.game.rounds() && self.game.to_act(&last.state).is_none();
+        is_over.then(|| self.totals_at(last))
+    }
+
+    fn decisions(&self) -> Vec<Decision> {
+        let decision = |(frame, moment): (usize, &Moment<G>)| {
+            let seat = self.game.to_act(&moment.state)?;
+            let legal = self.game.legal(&moment.state);
+            Some(Decision {
+                frame,
+                round: moment.round + 1,
+                number: moment.moves + 1,
+                seat,
+                kind: self.game.decision(&self.game.view(&moment.state, seat)),
+                legal: legal.iter().map(|action| action.to_string()).collect(),
+                played: legal.iter().position(|action| Some(action) == moment.next),
+            })
+        };
+        self.moments.iter().enumerate().filter_map(decision).collect()
+    }
+
+    fn frames(&self) -> Vec<Frame> {
+        let players = self.game.players();
+        let viewers = Seat::all(players).map(Some).chain([None]);
+        let tell = |event: &G::Event| {
+            (event.to_string(), PerSeat::from_fn(players, |seat| G::sees(seat, event)))
+        };
+        let frame = |moment: &Moment<G>| Frame {
+            round: moment.round + 1,
+            moves: moment.moves,
+            to_act: self.game.to_act(&moment.state),
+            totals: self.totals_at(moment),
+            events: moment.events.iter().map(tell).collect(),
+            sights: viewers.clone().map(|viewer| self.sight(&moment.state, viewer)).collect(),
+        };
+        self.moments.iter().map(frame).collect()
+    }
+
+    fn appraise(
+        &self,
+        decision: &Decision,
+        actions: &[usize],
+        samples: usize,
+        rng: &mut Rng,
+    ) -> Result<Appraisal, BotError> {
+        let mut adviser = self.adviser.fork();
+        let events = self.moments[..=decision.frame].iter().flat_map(|moment| &moment.events);
+        events.filter(|event| G::sees(decision.seat, event)).for_each(|event| adviser.hear(event));
+        let Moment { round, standings, state, .. } = &self.moments[decision.frame];
+        let turn = turn_at(&self.game, state, *round, *standings).expect("the round goes on");
+        let actions: Vec<_> = actions.iter().map(|&place| turn.legal.get(place)).collect();
+        adviser.appraise(&turn, &actions, samples, rng)
+    }
+}

@@ -1,0 +1,57 @@
+//! Valued decisions, as checkpoints and shards store them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::stats::Interval;
+
+/// The parts of a point in which values are stored, which are those that a CSV shows.
+pub(crate) const MILLIONTHS: f64 = 1e6;
+
+/// An interval in millionths of a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Points {
+    pub estimate: i64,
+    pub bounds: Option<(i64, i64)>,
+}
+
+impl From<Interval> for Points {
+    fn from(Interval { estimate, bounds }: Interval) -> Self {
+        let whole = |points: f64| (points * MILLIONTHS).round() as i64;
+        Self {
+            estimate: whole(estimate),
+            bounds: bounds.map(|(low, high)| (whole(low), whole(high))),
+        }
+    }
+}
+
+impl From<Points> for Interval {
+    fn from(Points { estimate, bounds }: Points) -> Self {
+        let bounds = bounds.map(|(low, high)| (low as f64, high as f64));
+        Self::new(estimate as f64, bounds).map(|millionths| millionths / MILLIONTHS)
+    }
+}
+
+/// One decision with its values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Valued {
+    pub table: u64,
+    pub index: u64,
+    pub round: usize,
+    pub number: usize,
+    pub seat: usize,
+    pub bot: String,
+    pub kind: String,
+    /// Each legal action, best first; never none.
+    pub values: Vec<(String, Points)>,
+    pub played: Option<String>,
+    /// What the best action gains over the one played, in a second sample. `None` if they are level.
+    pub loss: Option<Points>,
+}
+
+impl Valued {
+    /// How far the played action is behind in the first sample. To rank by this leaves `loss` unbiased.
+    pub fn gap(&self) -> i64 {
+        let played = self.values.iter().find(|(action, _)| Some(action) == self.played.as_ref());
+        played.map_or(0, |(_, value)| self.values[0].1.estimate - value.estimate)
+    }
+}

@@ -1,0 +1,189 @@
+//! What an analysis found, and its CSV.
+
+use std::sync::Arc;
+
+use super::losses::Losses;
+use super::moves::Subject;
+use crate::formats::{BotId, Csv, Header, LossRow, Manifest, RESULTS_FORMAT, ValueRow, Valued};
+use crate::stats::Interval;
+use crate::studies::text::no_spread;
+
+/// One decision with the values of its actions.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Valuation {
+    /// Its table's number, from 1.
+    pub table: u64,
+    /// Its game's number, from 0.
+    pub index: u64,
+    /// Its round's number, from 1.
+    pub round: usize,
+    /// Its number in the round, from 1.
+    pub move_number: usize,
+    /// Who decides.
+    pub seat: usize,
+    /// What the record calls that player; empty if it has no names.
+    pub bot: String,
+    /// Its kind.
+    pub kind: String,
+    /// Each legal action, best first, with the seat's expected lead in the round and a 95% interval.
+    pub values: Vec<(String, Interval)>,
+    /// The action that was played, unless the record stops here.
+    pub played: Option<String>,
+    /// What the best action gains over that in fresh worlds, unless it was the best.
+    pub loss: Option<Interval>,
+}
+
+/// What a bot loses in one kind of decision.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The kind, or `all`.
+    pub kind: String,
+    /// The decisions in which it had a choice.
+    pub decisions: u64,
+    /// The share of those in which no other action seemed better, with a 95% interval.
+    pub agreement: Option<Interval>,
+    /// In points of lead a game and seat, with a 95% interval.
+    pub loss: Interval,
+}
+
+/// What an analysis found. It displays as the command prints it.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The decisions of one game in order, or a bot's costliest moves.
+    pub decisions: Vec<Valuation>,
+    /// A bot's losses by kind of decision, and last over all; none for one game.
+    pub losses: Vec<Loss>,
+    /// The games behind it.
+    pub games: u64,
+    /// The worlds for each decision.
+    pub samples: usize,
+    pub(super) table: Header,
+    pub(super) subject: Option<Arc<Subject>>,
+    pub(super) source: Option<Box<Losses>>,
+}
+
+impl From<Valued> for Valuation {
+    fn from(valued: Valued) -> Self {
+        let Valued { table, index, round, number, seat, bot, kind, values, played, loss } = valued;
+        Self {
+            table,
+            index,
+            round,
+            move_number: number,
+            seat,
+            bot,
+            kind,
+            values: values.into_iter().map(|(action, value)| (action, value.into())).collect(),
+            played,
+            loss: loss.map(Interval::from),
+        }
+    }
+}
+
+impl Analysis {
+    pub(super) fn new(manifest: &Manifest, samples: usize, valued: Vec<Valued>) -> Self {
+        Self {
+            decisions: valued.into_iter().map(Valuation::from).collect(),
+            losses: Vec::new(),
+            games: 1,
+            samples,
+            table: manifest.tables[0].clone(),
+            subject: None,
+            source: None,
+        }
+    }
+
+    /// The CSV of `cardlab analyse --out`.
+    pub fn to_csv(&self) -> String {
+        self.csv().text
+    }
+
+    /// The game as an HTML page that needs no other file. There is none for a bot's losses, or
+    /// after `merge`.
+    pub fn page(&self) -> Option<String> {
+        self.subject.as_deref().map(|subject| super::page::page(self, subject))
+    }
+
+    pub(super) fn adviser(&self) -> &BotId {
+        self.table.bot(0)
+    }
+
+    pub(in crate::studies) fn notes(&self) -> Vec<String> {
+        let is_open = |each: &Loss| each.decisions > 0 && each.loss.bounds.is_none();
+        self.losses.iter().any(is_open).then(|| no_spread("a loss", "blocks")).into_iter().collect()
+    }
+
+    pub(in crate::studies) fn csv(&self) -> Csv {
+        if let Some(source) = &self.source {
+            return Csv::of(&Vec::from_iter(
+                self.losses.iter().map(|each| self.loss_row(source, each)),
+            ));
+        }
+        let rows = self.decisions.iter().flat_map(|decision| {
+            decision.values.iter().map(|(action, value)| self.value_row(decision, action, value))
+        });
+        Csv::of(&rows.collect::<Vec<_>>())
+    }
+
+    fn value_row(&self, decision: &Valuation, action: &str, value: &Interval) -> ValueRow {
+        let is_played = decision.played.as_deref() == Some(action);
+        let loss = decision.loss.filter(|_| is_played);
+        ValueRow {
+            action: action.to_owned(),
+            value: value.estimate,
+            value_low: value.low(),
+            value_high: value.high(),
+            round: decision.round as u64,
+            number: decision.move_number as u64,
+            seat: decision.seat as u64,
+            bot: decision.bot.clone(),
+            kind: decision.kind.clone(),
+            played: is_played.into(),
+            loss: is_played.then(|| loss.map_or(0.0, |loss| loss.estimate)),
+            loss_low: loss.and_then(|loss| loss.low()),
+            loss_high: loss.and_then(|loss| loss.high()),
+            game: self.table.game.clone(),
+            players: self.table.players() as u64,
+            table: decision.table,
+            index: decision.index,
+            adviser: self.adviser().spec.clone(),
+            adviser_version: self.adviser().version.clone(),
+            samples: self.samples as u64,
+            seed: self.table.seed,
+            game_spec: self.table.game_spec.clone(),
+            format: RESULTS_FORMAT,
+        }
+    }
+
+    fn loss_row(
+        &self,
+        source: &Losses,
+        Loss { kind, decisions, agreement, loss }: &Loss,
+    ) -> LossRow {
+        LossRow {
+            kind: kind.clone(),
+            decisions: *decisions,
+            agreement: agreement.map(|share| share.estimate),
+            loss: loss.estimate,
+            loss_low: loss.low(),
+            loss_high: loss.high(),
+            agreement_low: agreement.and_then(|share| share.low()),
+            agreement_high: agreement.and_then(|share| share.high()),
+            bot: source.bot.clone(),
+            game: self.table.game.clone(),
+            players: self.table.players() as u64,
+            games: self.games,
+            records: source.records.clone(),
+            table: source.table,
+            index: source.index,
+            adviser: self.adviser().spec.clone(),
+            adviser_version: self.adviser().version.clone(),
+            samples: self.samples as u64,
+            seed: self.table.seed,
+            game_spec: self.table.game_spec.clone(),
+            format: RESULTS_FORMAT,
+        }
+    }
+}

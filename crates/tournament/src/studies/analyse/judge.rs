@@ -1,0 +1,86 @@
+//! Values one decision, and what the move that was played gave away.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering;
+
+use cardlab_bots::Appraisal;
+use cardlab_engine::Seed;
+
+use crate::catalogue::{Decision, Review};
+use crate::error::Error;
+use crate::formats::{Points, Position, Valued};
+use crate::stats::weighted_mean;
+use crate::tables::{Plan, Purpose};
+
+/// Judges the decisions of one game.
+pub(super) struct Judge<'a> {
+    pub plan: &'a Plan,
+    pub position: &'a Position,
+    pub review: &'a dyn Review,
+    pub samples: usize,
+    /// With a decision's round and number, it decides the worlds.
+    pub seed: Seed,
+}
+
+/// The root of the seeds of an analysis's worlds.
+pub(super) fn worlds(plan: &Plan) -> Seed {
+    Seed::new(plan.manifest.tables[0].seed).child(Purpose::Analyse as u64).child(1)
+}
+
+impl Judge<'_> {
+    pub fn value(&self, decision: &Decision) -> Result<Valued, Error> {
+        let Decision { round, number, seat, kind, legal, played, .. } = decision;
+        let all: Vec<usize> = (0..legal.len()).collect();
+        let first = self.appraise(decision, &all, 0)?;
+        let values: Vec<Points> =
+            first.leads.iter().map(|leads| self.mean(leads, &first)).collect();
+        let mut ranking = all;
+        ranking.sort_by_key(|&action| (Reverse(values[action].estimate), Some(action) != *played));
+
+        // The best of noisy values is too high, so fresh worlds say what it really gains.
+        let loss = played.filter(|&played| played != ranking[0]).map(|played| {
+            let second = self.appraise(decision, &[ranking[0], played], 1)?;
+            let pairs = second.leads[0].iter().zip(&second.leads[1]);
+            let gains: Vec<f64> = pairs.map(|(best, played)| best - played).collect();
+            Ok::<_, Error>(self.mean(&gains, &second))
+        });
+        let kinds = self.plan.tables[0].rules.info().decisions;
+        let unknown = || Error::Failed(format!("the game has no kind of decision {kind}"));
+        Ok(Valued {
+            table: self.position.table(),
+            index: self.position.index,
+            round: *round,
+            number: *number,
+            seat: seat.index(),
+            bot: self.position.bot(seat.index()).to_owned(),
+            kind: kinds.get(*kind).ok_or_else(unknown)?.to_string(),
+            values: ranking.iter().map(|&action| (legal[action].clone(), values[action])).collect(),
+            played: played.map(|played| legal[played].clone()),
+            loss: loss.transpose()?,
+        })
+    }
+
+    fn appraise(
+        &self,
+        decision: &Decision,
+        actions: &[usize],
+        sample: u64,
+    ) -> Result<Appraisal, Error> {
+        if self.plan.stop.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        let Decision { round, number, .. } = *decision;
+        let mut rng = self.seed.child(round as u64).child(number as u64).child(sample).rng();
+        self.review.appraise(decision, actions, self.samples, &mut rng).map_err(|cause| {
+            let index = self.position.index;
+            Error::Failed(format!("game {index}, round {round}, move {number}: {cause}"))
+        })
+    }
+
+    fn mean(&self, leads: &[f64], appraisal: &Appraisal) -> Points {
+        // Points that go to another seat count twice: against this one, and for the others' mean.
+        let others = (self.position.players() - 1).max(1) as f64;
+        let reach = f64::from(appraisal.stake.max(1)) * (1.0 + 1.0 / others);
+        weighted_mean(leads, &appraisal.weights, reach).into()
+    }
+}

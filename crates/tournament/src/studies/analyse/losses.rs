@@ -1,0 +1,173 @@
+//! The work on one bot's games: a unit is a block, since its games share their deals.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use cardlab_engine::InputError;
+use serde::{Deserialize, Serialize};
+
+use super::judge::{Judge, worlds};
+use super::{Analysis, Loss};
+use crate::catalogue::Review;
+use crate::error::Error;
+use crate::execute::{Harvest, Piece, Segment, Study, Tallies, Tally};
+use crate::formats::{MILLIONTHS, Manifest, Position, Sample, Streams, Wanted};
+use crate::stats::Ratio;
+use crate::tables::{Plan, Workers};
+
+/// The row for all kinds of decision together.
+pub(super) const ALL: &str = "all";
+
+/// Its tally has two ratios for each of `kinds`: the loss a game, and the agreement. Its one cell
+/// counts the games.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::studies) struct Losses {
+    pub(super) bot: String,
+    /// The file's name, without its folder.
+    pub(super) records: String,
+    pub(super) table: Option<u64>,
+    pub(super) index: Option<u64>,
+    /// The bot's games in the file.
+    pub(super) population: u64,
+    blocks: u64,
+    checksum: u32,
+    samples: usize,
+    kinds: Vec<String>,
+    /// A shard holds none.
+    #[serde(skip)]
+    sample: Option<Arc<Sample>>,
+}
+
+impl fmt::Debug for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} blocks", self.blocks.len())
+    }
+}
+
+/// The sums of one kind of decision in one block.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    decisions: i64,
+    agreed: i64,
+    loss: i64,
+}
+
+fn review(plan: &Plan, line: &[u8]) -> Result<(Position, Box<dyn Review>), InputError> {
+    let table = &plan.tables[0];
+    let position = Position::parse(line)?;
+    let place = format!("game {} of table {}", position.index, position.table());
+    let review = position.review(table.rules.as_ref(), &table.lineup[0]);
+    let review = review.map_err(|error| error.within(&place))?;
+    match review.totals() {
+        Some(_) => Ok((position, review)),
+        None => Err(InputError::new("it stops early, and --bot needs whole games").within(place)),
+    }
+}
+
+impl Losses {
+    pub(super) fn new(
+        plan: &Plan,
+        file: &Path,
+        wanted: &Wanted<'_>,
+        sample: Sample,
+        samples: usize,
+    ) -> Result<Self, InputError> {
+        let mut checksum = crc32fast::Hasher::new();
+        for line in sample.blocks.iter().flatten() {
+            review(plan, line)?;
+            checksum.update(line);
+        }
+        let kinds = plan.tables[0].rules.info().decisions.iter().chain([&ALL]);
+        Ok(Self {
+            bot: wanted.bot.to_owned(),
+            records: file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            table: wanted.table,
+            index: wanted.index,
+            population: sample.population,
+            blocks: sample.blocks.len() as u64,
+            checksum: checksum.finalize(),
+            samples,
+            kinds: kinds.map(ToString::to_string).collect(),
+            sample: Some(Arc::new(sample)),
+        })
+    }
+
+    pub fn analysis(&self, manifest: &Manifest, tallies: &Tallies) -> Analysis {
+        let tally = &tallies.segments[0];
+        let loss = |(kind, ratios): (&String, &[Ratio])| {
+            Some(Loss {
+                kind: kind.clone(),
+                decisions: ratios[1].count(),
+                agreement: ratios[1].share(1.0),
+                loss: ratios[0].mean(MILLIONTHS)?,
+            })
+        };
+        let mut costliest = tally.costliest.clone();
+        costliest.sort_by_key(|each| std::cmp::Reverse(each.loss));
+        Analysis {
+            losses: self.kinds.iter().zip(tally.ratios.chunks_exact(2)).filter_map(loss).collect(),
+            games: tally.cells[0].score.sum() as u64,
+            source: Some(Box::new(Self { sample: None, ..self.clone() })),
+            ..Analysis::new(manifest, self.samples, costliest)
+        }
+    }
+
+    fn add_block(&self, plan: &Plan, unit: u64, tally: &mut Tally) -> Result<(), Error> {
+        let block = &self.sample.as_ref().expect("a job has its games").blocks[unit as usize];
+        let mut sums = vec![Sums::default(); self.kinds.len()];
+        let mut seats = 0;
+        for (game, line) in (0..).zip(block) {
+            let (position, review) = review(plan, line)?;
+            let is_own = |seat: usize| position.bot(seat) == self.bot;
+            seats += (0..position.players()).filter(|&seat| is_own(seat)).count() as i64;
+            let seed = worlds(plan).child(0).child(unit).child(game);
+            let review = review.as_ref();
+            let judge = Judge { plan, position: &position, review, samples: self.samples, seed };
+            for decision in review.decisions() {
+                if !is_own(decision.seat.index()) || decision.legal.len() < 2 {
+                    continue;
+                }
+                let valued = judge.value(&decision)?;
+                for kind in [decision.kind, self.kinds.len() - 1] {
+                    sums[kind].decisions += 1;
+                    sums[kind].agreed += i64::from(valued.loss.is_none());
+                    sums[kind].loss += valued.loss.map_or(0, |loss| loss.estimate);
+                }
+                if valued.loss.is_some() {
+                    tally.nominate(&valued);
+                }
+            }
+        }
+        for (ratios, sums) in tally.ratios.chunks_exact_mut(2).zip(sums) {
+            ratios[0].add(sums.loss, seats);
+            ratios[1].add(sums.agreed, sums.decisions);
+        }
+        tally.cells[0].score.add(block.len() as i64, 0);
+        tally.units += 1;
+        Ok(())
+    }
+}
+
+impl Study for Losses {
+    fn segments(&self, _manifest: &Manifest) -> Vec<Segment> {
+        vec![Segment { units: self.blocks, weight: 1, cells: 1 }]
+    }
+
+    fn play(
+        &self,
+        plan: &Plan,
+        _: &mut Workers,
+        piece: &Piece,
+        _: Streams,
+    ) -> Result<Harvest, Error> {
+        let ratios = vec![Ratio::default(); 2 * self.kinds.len()];
+        let mut tally = Tally { ratios, ..Tally::new(1) };
+        piece.units.clone().try_for_each(|unit| self.add_block(plan, unit, &mut tally))?;
+        Ok(tally.into())
+    }
+
+    fn noun(&self) -> &'static str {
+        "blocks"
+    }
+}

@@ -1,0 +1,149 @@
+//! The work on one game: a unit is a decision.
+
+use std::fmt;
+use std::sync::Arc;
+
+use cardlab_engine::InputError;
+use serde::{Deserialize, Serialize};
+
+use super::judge::{Judge, worlds};
+use super::{Analysis, HINT_SAMPLES, SAMPLES_FOR_MANY};
+use crate::catalogue::{Decision, Review};
+use crate::error::Error;
+use crate::execute::{Harvest, Piece, Segment, Study, Tallies, Tally};
+use crate::formats::{Manifest, Position, Streams};
+use crate::settings::count::grouped;
+use crate::tables::{Plan, Workers};
+
+/// The most moves of a game whose choices are all valued, or that becomes a page.
+const MAX_MOVES: usize = 20_000;
+
+/// Which decisions are asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    pub round: Option<u64>,
+    pub number: Option<u64>,
+    pub is_page: bool,
+}
+
+/// The game that is analysed.
+pub(super) struct Subject {
+    pub position: Position,
+    pub review: Box<dyn Review>,
+    decisions: Vec<Decision>,
+}
+
+impl fmt::Debug for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.position.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::studies) struct Moves {
+    checksum: u32,
+    round: Option<u64>,
+    number: Option<u64>,
+    decisions: u64,
+    samples: usize,
+    /// A shard holds none.
+    #[serde(skip)]
+    subject: Option<Arc<Subject>>,
+}
+
+impl Moves {
+    pub(super) fn new(
+        plan: &Plan,
+        position: Position,
+        scope: Scope,
+        samples: Option<u64>,
+    ) -> Result<Self, InputError> {
+        let table = &plan.tables[0];
+        let review = position.review(table.rules.as_ref(), &table.lineup[0])?;
+        let decisions = scope.pick(review.decisions())?;
+        let usual = if decisions.len() == 1 { HINT_SAMPLES } else { SAMPLES_FOR_MANY };
+        Ok(Self {
+            checksum: crc32fast::hash(&serde_json::to_vec(&position).expect("it is plain data")),
+            round: scope.round,
+            number: scope.number,
+            decisions: decisions.len() as u64,
+            samples: samples.map_or(usual, |samples| samples as usize),
+            subject: Some(Arc::new(Subject { position, review, decisions })),
+        })
+    }
+
+    pub fn analysis(&self, manifest: &Manifest, tallies: &Tallies) -> Analysis {
+        let valued = tallies.segments[0].valued.clone();
+        Analysis { subject: self.subject.clone(), ..Analysis::new(manifest, self.samples, valued) }
+    }
+}
+
+impl Scope {
+    fn pick(self, mut decisions: Vec<Decision>) -> Result<Vec<Decision>, InputError> {
+        let fault = |cause: String| Err(InputError::new(cause));
+        let Some(last) = decisions.last().cloned() else { return fault("it has no move".into()) };
+        let is_open = last.played.is_none();
+        let too_long = || {
+            let limit = grouped(MAX_MOVES as u64);
+            fault(format!(
+                "it has more than the limit of {limit} moves for a page, or for all choices"
+            ))
+        };
+        if self.is_page && decisions.len() > MAX_MOVES {
+            return too_long();
+        }
+        let round = match (self.round, self.number) {
+            (None, None) if is_open && !self.is_page => return Ok(vec![last]),
+            (None, Some(_)) if is_open || last.round == 1 => Some(last.round),
+            (None, Some(_)) => {
+                return fault("--move counts within a round, so it needs --round".into());
+            }
+            (round, _) => round.map(|round| round as usize),
+        };
+        decisions.retain(|each| round.is_none_or(|round| round == each.round));
+        let moves = decisions.len();
+        if let Some(round) = round.filter(|_| moves == 0) {
+            return fault(format!("there is no round {round}: the last is {}", last.round));
+        }
+        match self.number {
+            Some(number) => decisions.retain(|each| each.number as u64 == number),
+            None if moves > MAX_MOVES => return too_long(),
+            None => decisions.retain(|each| each.legal.len() > 1 || each.played.is_none()),
+        }
+        match self.number {
+            _ if !decisions.is_empty() => Ok(decisions),
+            Some(number) => fault(format!("there is no move {number}: the round has {moves}")),
+            None => fault("no seat had a choice".into()),
+        }
+    }
+}
+
+impl Study for Moves {
+    fn segments(&self, _manifest: &Manifest) -> Vec<Segment> {
+        vec![Segment { units: self.decisions, weight: 1, cells: 0 }]
+    }
+
+    fn play(
+        &self,
+        plan: &Plan,
+        _: &mut Workers,
+        piece: &Piece,
+        _: Streams,
+    ) -> Result<Harvest, Error> {
+        let subject = self.subject.as_deref().expect("a job has its game");
+        let judge = Judge {
+            plan,
+            position: &subject.position,
+            review: subject.review.as_ref(),
+            samples: self.samples,
+            seed: worlds(plan),
+        };
+        let decisions = piece.units.clone().map(|unit| &subject.decisions[unit as usize]);
+        let valued = decisions.map(|each| judge.value(each)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Tally { units: valued.len() as u64, valued, ..Tally::default() }.into())
+    }
+
+    fn noun(&self) -> &'static str {
+        "decisions"
+    }
+}
