@@ -1,5 +1,6 @@
 //! The `cardlab` program, run as its users run it.
 
+mod analyse;
 mod bad_input;
 mod blending;
 mod compare;
@@ -8,6 +9,8 @@ mod experiments;
 mod faults;
 mod formats;
 mod intervals;
+mod losses;
+mod metrics;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_bots;

@@ -30,12 +30,21 @@ fn a_whole_game_of_each_is_played_and_recorded() {
 }
 
 #[test]
-fn expert_and_net_give_hints() {
+fn hints_say_whose_play_they_assume() {
     for game in ["bauernfangen", "biberbande"] {
-        for adviser in ["expert", "net", "net:samples=8"] {
-            let ended = Desk::new()
-                .typing(&format!("play --game {game} --seed 1 --adviser {adviser}"), "hint\n");
-            assert!(ended.out.contains("expected lead"), "{ended:?}");
+        for (flag, assumed) in [
+            ("", "as `net`"),
+            ("--adviser memory", "as `memory`"),
+            ("--adviser mc:rollout=random", "as `random`"),
+            ("--adviser net:samples=8", "as `net`"),
+            ("--adviser expert", "as the search of `expert`"),
+        ] {
+            let ended =
+                Desk::new().typing(&format!("play --game {game} --seed 1 {flag}"), "hint\n");
+            assert!(
+                ended.out.contains("expected lead") && ended.out.contains(assumed),
+                "{ended:?}"
+            );
         }
     }
 }

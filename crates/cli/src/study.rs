@@ -63,7 +63,8 @@ pub fn follow<T: Display>(
     let mut progress = Progress::new(Some(account.noun));
     let ending = run(&mut progress);
     let noun = progress.unit().unwrap_or(account.noun);
-    let played = format!("{} {noun}", grouped(progress.done()));
+    let counted = if progress.done() == 1 { noun.trim_end_matches('s') } else { noun };
+    let played = format!("{} {counted}", grouped(progress.done()));
     drop(progress);
 
     let has_free_output = !account.outputs.iter().copied().any(is_standard_output);

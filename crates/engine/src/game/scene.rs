@@ -14,7 +14,7 @@ pub struct Face {
 }
 
 impl Face {
-    /// A card that shows a few letters.
+    /// A card that shows a few letters. A space starts a new line.
     pub fn up(text: impl ToString) -> Self {
         Self { text: Some(text.to_string()), ..Self::down() }
     }

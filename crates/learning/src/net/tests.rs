@@ -120,7 +120,7 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
         let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(turn.game, network) };
         let seen = round.log.iter().filter(|event| CatchingFarmers::sees(turn.seat, event));
         seen.for_each(|event| net.observe(event));
-        for (card, value) in net.search(&turn, 4000).unwrap().values(&mut Rng::new(1)).unwrap() {
+        for (card, value) in cardlab_bots::appraise(&mut net, &turn, 4000, &mut Rng::new(1)) {
             let mut worlds = Vec::new();
             catching_farmers::Sampler::new(&turn.view)
                 .for_each(|hands| worlds.push(outcome(hands, card)));

@@ -68,7 +68,7 @@ impl Tally {
 
     /// Keeps a decision if it is among the costliest. Of equals the earlier one stays.
     pub fn nominate(&mut self, decision: &Valued) {
-        let place = self.costliest.partition_point(|other| other.gap() >= decision.gap());
+        let place = self.costliest.partition_point(|other| other.promise() >= decision.promise());
         if place < COSTLIEST {
             self.costliest.insert(place, decision.clone());
             self.costliest.truncate(COSTLIEST);

@@ -56,6 +56,7 @@ pub struct ValueRow {
     pub bot: String,
     pub kind: String,
     pub played: u64,
+    pub better: String,
     pub loss: Option<f64>,
     pub loss_low: Option<f64>,
     pub loss_high: Option<f64>,

@@ -18,4 +18,4 @@ pub use manifest::{BotId, Header, Manifest};
 pub use records::{GameRecord, RecordFile, ReplayStep, check_all, narrate, rules_of, search};
 pub(crate) use records::{Position, Sample, Wanted};
 pub(crate) use streams::{Encoder, Lines, Streams, rows_header};
-pub(crate) use valuation::{MILLIONTHS, Points, Valued};
+pub(crate) use valuation::{MILLIONTHS, Points, Regret, Valued};

@@ -8,7 +8,7 @@ use crate::stats::Interval;
 pub(crate) const MILLIONTHS: f64 = 1e6;
 
 /// An interval in millionths of a point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Points {
     pub estimate: i64,
     pub bounds: Option<(i64, i64)>,
@@ -44,14 +44,25 @@ pub(crate) struct Valued {
     /// Each legal action, best first; never none.
     pub values: Vec<(String, Points)>,
     pub played: Option<String>,
-    /// What the best action gains over the one played, in a second sample. `None` if they are level.
-    pub loss: Option<Points>,
+    pub regret: Option<Regret>,
+}
+
+/// An action that seems better than the one played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Regret {
+    pub better: String,
+    /// The least that it gains in the worlds that picked it. To rank by this leaves `loss` unbiased.
+    pub promise: i64,
+    /// What it gains in fresh worlds.
+    pub loss: Points,
 }
 
 impl Valued {
-    /// How far the played action is behind in the first sample. To rank by this leaves `loss` unbiased.
-    pub fn gap(&self) -> i64 {
-        let played = self.values.iter().find(|(action, _)| Some(action) == self.played.as_ref());
-        played.map_or(0, |(_, value)| self.values[0].1.estimate - value.estimate)
+    pub fn loss(&self) -> i64 {
+        self.regret.as_ref().map_or(0, |regret| regret.loss.estimate)
+    }
+
+    pub fn promise(&self) -> Option<i64> {
+        self.regret.as_ref().map(|regret| regret.promise)
     }
 }

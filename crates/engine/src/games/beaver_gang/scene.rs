@@ -4,7 +4,9 @@ use super::{Card, Slot, State, View, picture};
 use crate::{Face, Seat, Spread};
 
 fn face(card: Option<Card>) -> Face {
-    card.map_or(Face::down(), |card| Face::up(card).coloured(Some(picture::colour_of(card))))
+    let Some(card) = card else { return Face::down() };
+    let face = if card == Card::EXCHANGE { Face::up("ex- change") } else { Face::up(card) };
+    face.coloured(Some(picture::colour_of(card)))
 }
 
 pub(super) fn scene(view: &View, truth: Option<&State>) -> Vec<Spread> {

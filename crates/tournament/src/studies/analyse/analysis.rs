@@ -30,7 +30,9 @@ pub struct Valuation {
     pub values: Vec<(String, Interval)>,
     /// The action that was played, unless the record stops here.
     pub played: Option<String>,
-    /// What the best action gains over that in fresh worlds, unless it was the best.
+    /// An action that seems better than that by more than noise, if there is one.
+    pub better: Option<String>,
+    /// What the better action gains in fresh worlds.
     pub loss: Option<Interval>,
 }
 
@@ -66,7 +68,8 @@ pub struct Analysis {
 
 impl From<Valued> for Valuation {
     fn from(valued: Valued) -> Self {
-        let Valued { table, index, round, number, seat, bot, kind, values, played, loss } = valued;
+        let Valued { table, index, round, number, seat, bot, kind, values, played, regret } =
+            valued;
         Self {
             table,
             index,
@@ -77,7 +80,8 @@ impl From<Valued> for Valuation {
             kind,
             values: values.into_iter().map(|(action, value)| (action, value.into())).collect(),
             played,
-            loss: loss.map(Interval::from),
+            loss: regret.as_ref().map(|regret| regret.loss.into()),
+            better: regret.map(|regret| regret.better),
         }
     }
 }
@@ -141,6 +145,7 @@ impl Analysis {
             bot: decision.bot.clone(),
             kind: decision.kind.clone(),
             played: is_played.into(),
+            better: decision.better.clone().filter(|_| is_played).unwrap_or_default(),
             loss: is_played.then(|| loss.map_or(0.0, |loss| loss.estimate)),
             loss_low: loss.and_then(|loss| loss.low()),
             loss_high: loss.and_then(|loss| loss.high()),

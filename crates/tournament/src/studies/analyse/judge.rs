@@ -8,7 +8,7 @@ use cardlab_engine::Seed;
 
 use crate::catalogue::{Decision, Review};
 use crate::error::Error;
-use crate::formats::{Points, Position, Valued};
+use crate::formats::{Points, Position, Regret, Valued};
 use crate::stats::weighted_mean;
 use crate::tables::{Plan, Purpose};
 
@@ -27,6 +27,24 @@ pub(super) fn worlds(plan: &Plan) -> Seed {
     Seed::new(plan.manifest.tables[0].seed).child(Purpose::Analyse as u64).child(1)
 }
 
+/// What one action gains over an `other`, in each world.
+fn gains(appraisal: &Appraisal, action: usize, other: usize) -> Vec<f64> {
+    let pairs = appraisal.leads[action].iter().zip(&appraisal.leads[other]);
+    pairs.map(|(lead, other)| lead - other).collect()
+}
+
+/// The action that is furthest ahead of the one `played`, less about one standard error, with the
+/// lower bound of its gain. Without that margin noise would often pick a worse one, and hide losses.
+fn challenger(appraisal: &Appraisal, played: usize) -> Option<(usize, i64)> {
+    let rate = |action| {
+        let gain = weighted_mean(&gains(appraisal, action, played), &appraisal.weights, 0.0);
+        let Points { estimate, bounds } = gain.into();
+        bounds.map(|(low, _)| (estimate.midpoint(low), Reverse(action), low))
+    };
+    let (margin, Reverse(action), low) = (0..appraisal.leads.len()).filter_map(rate).max()?;
+    (margin > 0).then_some((action, low))
+}
+
 impl Judge<'_> {
     pub fn value(&self, decision: &Decision) -> Result<Valued, Error> {
         let Decision { round, number, seat, kind, legal, played, .. } = decision;
@@ -37,13 +55,13 @@ impl Judge<'_> {
         let mut ranking = all;
         ranking.sort_by_key(|&action| (Reverse(values[action].estimate), Some(action) != *played));
 
-        // The best of noisy values is too high, so fresh worlds say what it really gains.
-        let loss = played.filter(|&played| played != ranking[0]).map(|played| {
-            let second = self.appraise(decision, &[ranking[0], played], 1)?;
-            let pairs = second.leads[0].iter().zip(&second.leads[1]);
-            let gains: Vec<f64> = pairs.map(|(best, played)| best - played).collect();
-            Ok::<_, Error>(self.mean(&gains, &second))
-        });
+        let loss = |(better, promise): (usize, i64), played: usize| {
+            // The best of noisy values is too high, so fresh worlds say what it really gains.
+            let second = self.appraise(decision, &[better, played], 1)?;
+            let loss = self.mean(&gains(&second, 0, 1), &second);
+            Ok::<_, Error>(Regret { better: legal[better].clone(), promise, loss })
+        };
+        let regret = played.and_then(|played| Some(loss(challenger(&first, played)?, played)));
         let kinds = self.plan.tables[0].rules.info().decisions;
         let unknown = || Error::Failed(format!("the game has no kind of decision {kind}"));
         Ok(Valued {
@@ -56,7 +74,7 @@ impl Judge<'_> {
             kind: kinds.get(*kind).ok_or_else(unknown)?.to_string(),
             values: ranking.iter().map(|&action| (legal[action].clone(), values[action])).collect(),
             played: played.map(|played| legal[played].clone()),
-            loss: loss.transpose()?,
+            regret: regret.transpose()?,
         })
     }
 

@@ -104,7 +104,7 @@ impl Losses {
             })
         };
         let mut costliest = tally.costliest.clone();
-        costliest.sort_by_key(|each| std::cmp::Reverse(each.loss));
+        costliest.sort_by_key(|each| std::cmp::Reverse(each.loss()));
         Analysis {
             losses: self.kinds.iter().zip(tally.ratios.chunks_exact(2)).filter_map(loss).collect(),
             games: tally.cells[0].score.sum() as u64,
@@ -131,10 +131,10 @@ impl Losses {
                 let valued = judge.value(&decision)?;
                 for kind in [decision.kind, self.kinds.len() - 1] {
                     sums[kind].decisions += 1;
-                    sums[kind].agreed += i64::from(valued.loss.is_none());
-                    sums[kind].loss += valued.loss.map_or(0, |loss| loss.estimate);
+                    sums[kind].agreed += i64::from(valued.regret.is_none());
+                    sums[kind].loss += valued.loss();
                 }
-                if valued.loss.is_some() {
+                if valued.regret.is_some() {
                     tally.nominate(&valued);
                 }
             }

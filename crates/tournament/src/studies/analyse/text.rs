@@ -21,7 +21,7 @@ fn value_cells(value: &Interval, text: fn(f64) -> String) -> [String; 2] {
 }
 
 impl Valuation {
-    /// Whether the best action is shown to gain over the one played.
+    /// Whether another action is shown to gain over the one played.
     pub(super) fn is_mistake(&self) -> bool {
         self.loss.and_then(|loss| loss.low()).is_some_and(|low| low > 0.0)
     }
@@ -45,7 +45,7 @@ impl Analysis {
     }
 
     fn write_decision(&self, f: &mut fmt::Formatter<'_>, decision: &Valuation) -> fmt::Result {
-        let Valuation { index, round, move_number, values, played, loss, .. } = decision;
+        let Valuation { index, round, move_number, values, played, better, loss, .. } = decision;
         writeln!(f, "game {index}, round {round}, move {move_number}: {}\n", decision.player())?;
         let row = |(action, value): &(String, Interval)| {
             let mark = if played.as_ref() == Some(action) { "played" } else { "" };
@@ -53,9 +53,9 @@ impl Analysis {
                 .concat()
         };
         writeln!(f, "{}", columns(&["action", "value", INTERVAL, ""], 1, values.iter().map(row)))?;
-        if let Some((played, loss)) = played.as_ref().zip(loss.as_ref()) {
+        if let (Some(played), Some(better), Some(loss)) = (played, better, loss) {
             let [loss, bounds] = value_cells(loss, points);
-            writeln!(f, "In fresh worlds {} gains {loss} over {played} ({bounds}).", values[0].0)?;
+            writeln!(f, "In fresh worlds {better} gains {loss} over {played} ({bounds}).")?;
         }
         writeln!(f, "A value is the seat's expected lead over the others' mean in this round.")
     }
@@ -104,7 +104,7 @@ fn write_costliest<'a>(
     decisions: impl Iterator<Item = &'a Valuation>,
 ) -> fmt::Result {
     let row = |each: &Valuation| {
-        let moves = vec![each.played.clone()?, each.values.first()?.0.clone()];
+        let moves = vec![each.played.clone()?, each.better.clone()?];
         let place =
             [each.table, each.index, each.round as u64, each.move_number as u64, each.seat as u64];
         let place = place.map(|number| number.to_string()).into();

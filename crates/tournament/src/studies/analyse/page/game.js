@@ -20,7 +20,7 @@ function add(parent, tag, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
-const player = (seat) => (game.bots[seat] ? `seat ${seat}: ${game.bots[seat]}` : `seat ${seat}`);
+const player = (seat) => (game.bots[seat] ? `seat ${seat} (${game.bots[seat]})` : `seat ${seat}`);
 const signed = (points) => (points < -0.005 ? "−" : "+") + Math.abs(points).toFixed(2);
 const bounds = (value) => value.bounds?.map(signed).join(" to ") ?? "too few worlds";
 /** Another seat's values would give its cards away. */
@@ -61,10 +61,10 @@ function verdict({ toAct, decision }) {
   if (toAct === null) return "";
   if (!isShown(toAct)) return `Its values are hidden from seat ${viewer}.`;
   if (!decision) return "This move is forced, or was not analysed.";
-  const { played, loss, values, isMistake } = decision;
+  const { played, better, loss, isMistake } = decision;
   if (played === null) return "The record stops here.";
-  if (!loss) return `It played ${played}, and nothing seems better.`;
-  const gain = `In fresh worlds ${values[0][0]} gains ${signed(loss.estimate)} (${bounds(loss)}).`;
+  if (!loss) return `It played ${played}, and nothing is clearly better.`;
+  const gain = `In fresh worlds ${better} gains ${signed(loss.estimate)} (${bounds(loss)}).`;
   return `It played ${played}${isMistake ? ", a mistake" : ", which is not shown to be worse"}. ${gain}`;
 }
 
@@ -136,7 +136,7 @@ function show(newViewer) {
 }
 
 document.title = byId("title").textContent = game.title;
-byId("assumption").textContent = game.assumption;
+byId("assumption").textContent = game.assumption.replaceAll("`", "");
 byId("unseen").hidden = !game.spreads.some(({ faces }) => faces.some((face) => face.is_unseen));
 add(byId("viewer"), "option", "", "all cards").value = ONLOOKER;
 for (const seat of seats) add(byId("viewer"), "option", "", `what seat ${seat} knows`).value = seat;

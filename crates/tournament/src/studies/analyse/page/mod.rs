@@ -64,6 +64,7 @@ fn decision(decision: &Valuation) -> Value {
         "seat": decision.seat,
         "values": Vec::from_iter(values),
         "played": decision.played,
+        "better": decision.better,
         "loss": decision.loss.as_ref().map(interval),
         "isMistake": decision.is_mistake(),
     })
