@@ -48,20 +48,19 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
         done
         continue
     fi
+    $cardlab run "experiments/$name.toml" --out "results/$name.csv" --restart >/dev/null
+    files=("results/$name.csv")
+    if [[ $name == behaviour ]]; then
+        files=(results/behaviour-metrics.csv)
+    fi
     if [[ $name == losses ]]; then
-        $cardlab run experiments/losses.toml --record target/losses.jsonl >/dev/null
+        files=(results/losses-by-kind.csv)
         for table in 1 2; do
             for bot in heuristic memory; do
                 $cardlab analyse target/losses.jsonl --table $table --bot $bot --games 600 --out -
             done
-        done | awk 'NR == 1 || !/^kind,/' >results/losses.csv.part
-        mv results/losses.csv.part results/losses.csv
-    else
-        $cardlab run "experiments/$name.toml" --out "results/$name.csv" --restart >/dev/null
-    fi
-    files=("results/$name.csv")
-    if [[ $name == behaviour ]]; then
-        files=(results/behaviour-metrics.csv)
+        done | awk 'NR == 1 || !/^kind,/' >results/losses-by-kind.csv.part
+        mv results/losses-by-kind.csv.part results/losses-by-kind.csv
     fi
     if [[ $name == time ]]; then
         for game in catching-farmers beaver-gang; do

@@ -1,6 +1,5 @@
 import os
 import signal
-from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -28,11 +27,49 @@ def test_a_cluster_gives_the_bytes_of_a_local_run(client):
         )
 
 
-def test_a_cluster_rates_but_does_not_tune(client):
-    table = {**TABLE, "bots": ["memory", "heuristic", "random"], "games": 3000}
-    assert cardlab.dask.rate(client, **table).to_csv() == cardlab.rate(**table).to_csv()
-    with pytest.raises(ValueError, match="one machine"):
-        cardlab.dask.run(client, Path(__file__).parents[2] / "experiments/tune-memory.toml")
+def test_a_cluster_rates_tunes_and_analyses(client, tmp_path):
+    records = tmp_path / "games.jsonl"
+    cardlab.run(**TABLE, games=40, record=records)
+    tuning = {"bot": "memory", "game": "beaver-gang", "vary": "knock=0..16,lead=0..10"}
+    for study, settings in [
+        ("rate", {**TABLE, "bots": ["memory", "heuristic", "random"], "games": 3000}),
+        ("tune", {**tuning, "games": 6000, "confirm": 400}),
+        ("analyse", {"file": records, "bot": "memory", "adviser": "memory", "samples": 8}),
+        ("analyse", {"file": records, "index": 3, "samples": 4}),
+        ("exploit", {"game": "beaver-gang", "bot": "heuristic", "steps": 500, "games": 40}),
+        ("run", {**TABLE, "players": None, "games": 99, "sweep": {"players": [2, 3]}}),
+    ]:
+        remote = getattr(cardlab.dask, study)(client, **settings)
+        local = getattr(cardlab, study)(**settings)
+        assert (remote.to_csv(), repr(remote)) == (local.to_csv(), repr(local))
+        assert "<table" in remote._repr_html_()
+    settings = {**TABLE, "games": 999, "metrics": True}
+    remote, local = cardlab.dask.run(client, **settings), cardlab.run(**settings)
+    assert remote.metrics.to_csv() == local.metrics.to_csv()
+    assert "Next mistake" in cardlab.dask.analyse(client, records, samples=2).to_html()
+
+
+def test_retries_and_resources_reach_the_tasks(client, tmp_path, monkeypatch):
+    marker = str(tmp_path / "failed")
+
+    def flaky(observations, masks):
+        if not os.path.exists(marker):
+            open(marker, "w").close()
+            raise OSError("just once")
+        return masks.argmax(axis=1)
+
+    table = {**TABLE, "bots": [cardlab.BatchPolicy(flaky), "random"], "games": 40}
+    assert cardlab.dask.run(client, **table, retries=1).to_csv() == cardlab.run(**table).to_csv()
+    os.remove(marker)
+    with pytest.raises(OSError, match="just once"):
+        cardlab.dask.run(client, **table)
+
+    def refuse(*_, resources, **others):
+        raise InterruptedError(resources)
+
+    monkeypatch.setattr(client, "map", refuse)
+    with pytest.raises(InterruptedError, match="GPU"):
+        cardlab.dask.run(client, **table, resources={"GPU": 1})
 
 
 def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client, tmp_path):

@@ -24,6 +24,6 @@ pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
 };
 pub use table::{
-    Fault, GAMES_AT_ONCE, LaneTable, Listener, Meter, MoveOutcome, Outcome, Player, RoundOutcome,
-    Table, Ticket, mixed_table,
+    BatchChooser, CROWD, Fault, GAMES_AT_ONCE, LaneTable, Listener, Meter, MoveOutcome, Outcome,
+    Player, Questions, Receipt, RoundOutcome, Rows, Table, Ticket, mixed_table,
 };

@@ -32,7 +32,7 @@ mod text;
 pub use error::{IllegalAction, InputError};
 pub use game::{
     ActionList, Actions, Colour, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
-    RoundRecord, Spread, WIN, conformance, cut, lead, round_chance, win_shares,
+    RoundRecord, Spread, WIN, conformance, cut, lead, match_at, round_chance, win_shares,
 };
 pub use games::{beaver_gang, catching_farmers};
 pub use metrics::{

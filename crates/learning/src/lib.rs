@@ -2,6 +2,7 @@
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
+mod batch_player;
 mod encoding;
 mod episode;
 mod features;
@@ -17,11 +18,11 @@ mod training;
 
 use std::sync::Arc;
 
-use cardlab_bots::{Adviser, AnyBot, BotKind, Player, Recipe, Tracking};
-use cardlab_engine::{Game, InputError};
+use cardlab_bots::{Adviser, AnyBot, BatchChooser, BotKind, Player, Recipe, Roster, Tracking};
+use cardlab_engine::{Game, InputError, Spec};
 
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
-pub use episode::{Batch, BatchError, Outputs, Reward, Single};
+pub use episode::{Batch, BatchError, Outputs, Reward, Sandbox, Searcher, Single, Terms};
 pub use features::{Features, Group, Inputs, Past, Situation};
 pub use net::{NET, Pupil, Sources};
 pub use network::{Dimensions, MAX_FILE_MIB, Weights};
@@ -29,7 +30,8 @@ pub use observer::Chooser;
 pub use reward::{Aim, Stakes};
 pub use training::{Arena, Course, Partner, Recorder, Trainer, TrainingFault};
 
-use crate::episode::{Games, OneGame};
+use crate::batch_player::BatchPlayer;
+use crate::episode::{Bench, Games, OneGame, Searching, World};
 use crate::observer::Observer;
 
 /// What a game with an [`Encoding`] offers to learners.
@@ -37,23 +39,31 @@ pub trait Learning<G: Game>: Send + Sync {
     /// One game, in which the caller moves for every seat.
     fn single(&self, game: &G, reward: Reward) -> Box<dyn Single>;
 
-    /// `count` games, each with one learner and a player of each of `bots`.
+    /// Many games, each with one learner and a player of each of `bots`; without any, in self-play.
     fn batch(
         &self,
         game: &G,
         bots: &[Recipe<G>],
-        count: usize,
-        reward: Reward,
+        terms: Terms,
     ) -> Result<Box<dyn Batch>, InputError>;
+
+    /// The first game of `seed`, in which the bots of `roster` can play out.
+    fn sandbox(&self, game: &G, roster: &Roster<G>, seed: u64) -> Box<dyn Sandbox>;
 
     /// A bot that shows `chooser` what a learner would see.
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G>;
+
+    /// The same for a `chooser` that can take many games at once.
+    fn batch_observer(&self, game: &G, spec: &Spec, chooser: Arc<dyn BatchChooser>) -> Recipe<G>;
+
+    /// A bot that gives `searcher` a sandbox for each decision.
+    fn searching(&self, roster: &Roster<G>, searcher: Arc<dyn Searcher>) -> AnyBot<G>;
 }
 
 /// The [`Learning`] of any game with an [`Encoding`], and the [`Networks`] of any with [`Features`].
 pub struct Encoded;
 
-impl<G: Encoding> Learning<G> for Encoded {
+impl<G: Encoding + Features> Learning<G> for Encoded {
     fn single(&self, game: &G, reward: Reward) -> Box<dyn Single> {
         Box::new(OneGame::new(game, reward))
     }
@@ -62,10 +72,25 @@ impl<G: Encoding> Learning<G> for Encoded {
         &self,
         game: &G,
         bots: &[Recipe<G>],
-        count: usize,
-        reward: Reward,
+        terms: Terms,
     ) -> Result<Box<dyn Batch>, InputError> {
-        Ok(Box::new(Games::new(game, bots, count, reward)?))
+        Ok(Box::new(Games::new(game, bots, terms)?))
+    }
+
+    fn sandbox(&self, game: &G, roster: &Roster<G>, seed: u64) -> Box<dyn Sandbox> {
+        Box::new(World::new(game, seed, Bench::new(roster)))
+    }
+
+    fn batch_observer(&self, game: &G, spec: &Spec, chooser: Arc<dyn BatchChooser>) -> Recipe<G> {
+        let shape = game.shape();
+        let game = game.clone();
+        Recipe::of_player(spec, "1", move || {
+            Box::new(BatchPlayer::new(&game, &shape, Arc::clone(&chooser)))
+        })
+    }
+
+    fn searching(&self, roster: &Roster<G>, searcher: Arc<dyn Searcher>) -> AnyBot<G> {
+        AnyBot::new(Searching { searcher, bench: Bench::new(roster), seen: Vec::new() })
     }
 
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G> {

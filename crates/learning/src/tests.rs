@@ -46,7 +46,7 @@ fn seen_by_bots<G: Encoding>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>>> {
     }
 }
 
-fn check<G: Encoding>(game: &G, seed: u64) {
+fn check<G: Encoding + crate::Features>(game: &G, seed: u64) {
     let expected = seen_by_bots(game, seed);
 
     let witnesses: Vec<_> = (0..game.players()).map(|_| Witness::default()).collect();
@@ -65,7 +65,8 @@ fn check<G: Encoding>(game: &G, seed: u64) {
 
     let others = Encoded.observer(game, Arc::new(Witness::default()));
     let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others);
-    let mut batch = Encoded.batch(game, &vec![others; game.players() - 1], 1, Reward::Win).unwrap();
+    let terms = crate::Terms { count: 1, reward: Reward::Win, has_policies: false };
+    let mut batch = Encoded.batch(game, &vec![others; game.players() - 1], terms).unwrap();
     let learner = Witness::default();
     let mut action = None;
     batch.reseed(seed);
@@ -76,7 +77,11 @@ fn check<G: Encoding>(game: &G, seed: u64) {
         let outputs = Outputs {
             observations: &mut observation,
             masks: &mut mask,
+            seats: &mut [0],
+            finals: None,
             rewards: &mut [0.0],
+            scores: &mut [0],
+            wins: &mut [0.0],
             ended: &mut ended,
         };
         batch.step(action.as_ref().map(std::slice::from_ref), outputs).unwrap();

@@ -1,33 +1,79 @@
-//! Many games at once, each with one learner among built-in bots.
+//! Many games at once, each with one learner among bots, or in self-play.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use cardlab_learning::{BatchError, Outputs};
+use cardlab_engine::{InputError, split_list};
+use cardlab_learning::{BatchError, Outputs, Terms};
 use cardlab_tournament::Error;
-use cardlab_tournament::catalogue::{Catalogue, Registry};
-use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
+use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
+use crate::bots::{Entrant, visitors};
 use crate::errors::raise;
+use crate::games::rules;
+use crate::mailbox::Mailbox;
 use crate::single::{Sizes, sizes};
 
 /// The games behind a vector environment.
 #[pyclass(module = "cardlab._core")]
-pub struct Batch(Mutex<Box<dyn cardlab_learning::Batch>>);
+pub struct Batch {
+    games: Mutex<Box<dyn cardlab_learning::Batch>>,
+    mailbox: Mailbox,
+}
+
+/// The package's class of this name.
+#[derive(FromPyObject)]
+struct Step<'py> {
+    observations: PyReadwriteArray2<'py, f32>,
+    masks: PyReadwriteArray2<'py, i8>,
+    seats: PyReadwriteArray1<'py, i64>,
+    finals: Option<PyReadwriteArray2<'py, f32>>,
+    rewards: PyReadwriteArrayDyn<'py, f32>,
+    scores: PyReadwriteArrayDyn<'py, i32>,
+    wins: PyReadwriteArrayDyn<'py, f32>,
+    ended: PyReadwriteArray1<'py, bool>,
+}
 
 impl Batch {
     fn games(&mut self) -> &mut dyn cardlab_learning::Batch {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()
+        self.games.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()
+    }
+
+    fn raise(&self, py: Python<'_>, error: BatchError) -> PyErr {
+        let error = match error {
+            BatchError::Refused(cause) => cause.into(),
+            BatchError::Bot(game, cause) => {
+                Error::Failed(format!("a bot failed in game {game}: {cause}"))
+            }
+            BatchError::Policy(cause) => Error::Failed(cause.to_string()),
+        };
+        self.mailbox.raise(py, error)
     }
 }
 
 #[pymethods]
 impl Batch {
+    /// Without `bots`, the caller moves every seat.
     #[new]
-    fn new(game: &str, players: usize, bots: &str, count: usize, reward: &str) -> PyResult<Self> {
-        let rules = Catalogue(&Registry::new()).rules(game, players);
-        let games = rules.and_then(|rules| rules.batch(bots, count, reward.parse()?));
-        Ok(Self(Mutex::new(games.map_err(raise)?)))
+    fn new(
+        game: &str,
+        players: usize,
+        bots: Option<&str>,
+        policies: Vec<Entrant>,
+        count: usize,
+        reward: &str,
+    ) -> PyResult<Self> {
+        let mailbox = Mailbox::default();
+        let build = || -> Result<_, InputError> {
+            let rules = rules(game, players)?;
+            let terms =
+                Terms { count, reward: reward.parse()?, has_policies: !policies.is_empty() };
+            let visitors = visitors(policies, &mailbox)?;
+            let specs = bots.map(split_list).transpose()?.unwrap_or_default();
+            let bot = |spec: &str| rules.contestant(&spec.parse()?, &visitors, &Arc::default());
+            rules.batch(&specs.into_iter().map(bot).collect::<Result<Vec<_>, _>>()?, terms)
+        };
+        Ok(Self { games: Mutex::new(build().map_err(raise)?), mailbox })
     }
 
     fn shape(&mut self) -> Sizes {
@@ -38,29 +84,38 @@ impl Batch {
         self.games().reseed(seed);
     }
 
-    /// Fills the four arrays. Without `actions`, all games start anew.
+    fn reseed_one(&mut self, index: usize, seed: u64) {
+        self.games().reseed_one(index, seed);
+    }
+
+    fn save(&mut self) -> String {
+        self.games().save()
+    }
+
+    fn restore(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
+        let games = self.games();
+        py.detach(|| games.restore(saved)).map_err(|error| self.raise(py, error))
+    }
+
+    /// Fills the arrays of `step`. Without `actions`, all games start anew.
     fn step(
         &mut self,
         py: Python<'_>,
         actions: Option<PyReadonlyArray1<'_, i64>>,
-        mut observations: PyReadwriteArray2<'_, f32>,
-        mut masks: PyReadwriteArray2<'_, i8>,
-        mut rewards: PyReadwriteArray1<'_, f32>,
-        mut ended: PyReadwriteArray1<'_, bool>,
+        mut step: Step<'_>,
     ) -> PyResult<()> {
         let actions = actions.as_ref().map(|actions| actions.as_slice()).transpose()?;
         let outputs = Outputs {
-            observations: observations.as_slice_mut()?,
-            masks: masks.as_slice_mut()?,
-            rewards: rewards.as_slice_mut()?,
-            ended: ended.as_slice_mut()?,
+            observations: step.observations.as_slice_mut()?,
+            masks: step.masks.as_slice_mut()?,
+            seats: step.seats.as_slice_mut()?,
+            finals: step.finals.as_mut().map(|finals| finals.as_slice_mut()).transpose()?,
+            rewards: step.rewards.as_slice_mut()?,
+            scores: step.scores.as_slice_mut()?,
+            wins: step.wins.as_slice_mut()?,
+            ended: step.ended.as_slice_mut()?,
         };
         let games = self.games();
-        py.detach(|| games.step(actions, outputs)).map_err(|error| match error {
-            BatchError::Refused(cause) => raise(cause),
-            BatchError::Bot(game, cause) => {
-                raise(Error::Failed(format!("a bot failed in game {game}: {cause}")))
-            }
-        })
+        py.detach(|| games.step(actions, outputs)).map_err(|error| self.raise(py, error))
     }
 }

@@ -1,16 +1,17 @@
-//! Python objects as bots: those that read the protocol's messages, and those that read observations.
+//! Python objects as bots, by what they read: the protocol's messages, observations, or worlds.
 
 use std::sync::Arc;
 
-use cardlab_bots::{BotError, Channel, Guest};
+use cardlab_bots::{BatchChooser, BotError, Channel, Guest, Rows};
 use cardlab_engine::InputError;
-use cardlab_learning::Chooser;
+use cardlab_learning::{Chooser, Searcher};
 use cardlab_tournament::catalogue::{Interface, Origin, Visitor};
-use numpy::PyArray1;
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::mailbox::Mailbox;
+use crate::sandbox::Sandbox;
 
 /// The package's class of this name.
 #[derive(FromPyObject)]
@@ -18,22 +19,29 @@ pub struct Entrant {
     name: String,
     origin: String,
     version: Option<String>,
-    reads_observations: bool,
-    /// Chooses an action's number or, for a bot that reads messages, makes one seat's player.
+    /// `messages`, `observations`, `batches` or `worlds`.
+    reads: String,
+    /// Chooses or, for a bot that reads messages, makes one seat's player.
     function: Py<PyAny>,
     /// Makes such a function from parameters, which are names with values.
     variant: Py<PyAny>,
 }
 
+pub fn visitors(bots: Vec<Entrant>, mailbox: &Mailbox) -> Result<Vec<Visitor>, InputError> {
+    bots.into_iter().map(|bot| bot.visitor(mailbox)).collect()
+}
+
 impl Entrant {
-    pub fn visitor(self, mailbox: &Mailbox) -> Result<Visitor, InputError> {
-        let Self { name, origin, version, reads_observations, function, variant } = self;
+    fn visitor(self, mailbox: &Mailbox) -> Result<Visitor, InputError> {
+        let Self { name, origin, version, reads, function, variant } = self;
         let mailbox = mailbox.clone();
         let interface = move |function| {
             let callee = Callee { function, mailbox: mailbox.clone() };
-            match reads_observations {
-                true => Interface::Observations(Arc::new(callee)),
-                false => Interface::Messages(Guest::new(move |_| callee.seat())),
+            match reads.as_str() {
+                "observations" => Interface::Observations(Arc::new(callee)),
+                "batches" => Interface::Batches(Arc::new(callee)),
+                "worlds" => Interface::Worlds(Arc::new(callee)),
+                _ => Interface::Messages(Guest::new(move |_| callee.seat())),
             }
         };
         let visitor = Visitor::new(&name, Origin::Object(origin), interface(function))?;
@@ -76,5 +84,36 @@ impl Chooser for Callee {
             let arrays = (PyArray1::from_vec(py, observation), PyArray1::from_vec(py, mask));
             self.function.call1(py, arrays)?.extract(py)
         })
+    }
+}
+
+impl BatchChooser for Callee {
+    fn choose(&self, rows: Rows) -> Result<Vec<i64>, BotError> {
+        let Rows { observations, masks, seeds, slots, is_new } = rows;
+        let count = seeds.len();
+        let answers = self.mailbox.call(|py| {
+            let arrays = (
+                PyArray1::from_vec(py, observations),
+                PyArray1::from_vec(py, masks),
+                PyArray1::from_vec(py, seeds),
+                PyArray1::from_vec(py, slots),
+                PyArray1::from_vec(py, is_new),
+            );
+            let answers = self.function.call1(py, arrays)?;
+            Ok(answers.extract::<PyReadonlyArray1<'_, i64>>(py)?.as_slice()?.to_vec())
+        });
+        answers.map_err(|cause| {
+            BotError::new(format!("a batch policy failed on {count} rows: {cause}"))
+        })
+    }
+}
+
+impl Searcher for Callee {
+    fn choose(
+        &self,
+        world: Box<dyn cardlab_learning::Sandbox>,
+        seed: u64,
+    ) -> Result<String, BotError> {
+        self.mailbox.call(|py| self.function.call1(py, (Sandbox(world), seed))?.extract(py))
     }
 }

@@ -4,7 +4,9 @@ mod batch;
 mod bots;
 mod errors;
 mod findings;
+mod games;
 mod mailbox;
+mod sandbox;
 mod single;
 mod study;
 mod training;
@@ -24,11 +26,14 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("LAYOUT_VERSION", cardlab_learning::LAYOUT_VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(games::game_names, module)?)?;
+    module.add_function(wrap_pyfunction!(study::sweep_range, module)?)?;
     module.add_function(wrap_pyfunction!(study::merge, module)?)?;
     module.add_function(wrap_pyfunction!(findings::html, module)?)?;
     module.add_function(wrap_pyfunction!(findings::write_whole, module)?)?;
     module.add_class::<study::Study>()?;
     module.add_class::<training::Course>()?;
+    module.add_class::<sandbox::Sandbox>()?;
     module.add_class::<single::Single>()?;
     module.add_class::<batch::Batch>()
 }

@@ -1,11 +1,11 @@
 //! One game in which Python moves for every seat.
 
 use cardlab_learning::Shape;
-use cardlab_tournament::catalogue::{Catalogue, Registry};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
+use crate::games::rules;
 
 /// The name and the shape of each part of an observation, and the number of actions.
 pub type Sizes = (Vec<(&'static str, Vec<usize>)>, usize);
@@ -24,7 +24,7 @@ type Arrays<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<i8>>);
 impl Single {
     #[new]
     fn new(game: &str, players: usize, reward: &str) -> PyResult<Self> {
-        let build = || Catalogue(&Registry::new()).rules(game, players)?.single(reward.parse()?);
+        let build = || rules(game, players)?.single(reward.parse()?);
         build().map(Self).map_err(raise)
     }
 

@@ -5,18 +5,21 @@ use std::str::FromStr;
 
 use cardlab_engine::InputError;
 use cardlab_tournament::Error;
-use cardlab_tournament::catalogue::Registry;
 use cardlab_tournament::execute::Tallies;
 use cardlab_tournament::formats::Header;
-use cardlab_tournament::settings::Per;
-use cardlab_tournament::studies::{self, Job, Request};
+use cardlab_tournament::settings::{self, Per};
+use cardlab_tournament::studies::{self, Findings, Job, Request};
 use pyo3::prelude::*;
 
-use crate::bots::Entrant;
+use crate::bots::{Entrant, visitors};
 use crate::errors::raise;
 use crate::findings::{conclude, wrap};
+use crate::games::REGISTRY;
 use crate::mailbox::Mailbox;
 use crate::watcher::{Listener, Watcher};
+
+/// Those of one seat in a round.
+const USUAL_MOVES: u64 = 10;
 
 /// Keys with their values, as flags would have them.
 pub type Settings = Vec<(String, String)>;
@@ -31,6 +34,14 @@ pub struct Study {
 }
 
 impl Study {
+    fn of(job: Job, mailbox: Mailbox) -> Self {
+        Self { total: job.no_tallies(), job, mailbox }
+    }
+
+    fn wrap<'py>(&self, py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, PyAny>> {
+        wrap(py, findings, self.job.has_guests())
+    }
+
     fn watcher(&self, listener: Listener) -> Watcher {
         Watcher::new(listener, self.mailbox.clone())
     }
@@ -44,23 +55,47 @@ fn parse<T: FromStr<Err = InputError>>(word: &str) -> PyResult<T> {
 impl Study {
     #[new]
     fn new(
+        py: Python<'_>,
         kind: &str,
         file: Option<PathBuf>,
         settings: Settings,
         bots: Vec<Entrant>,
+        sweeps: Vec<(String, Vec<String>)>,
+        keeps_metrics: bool,
     ) -> PyResult<Self> {
-        let mut request = match kind {
-            "exploit" => Request::exploit(),
-            _ => Request::new(parse(kind)?, file.as_deref()).map_err(raise)?,
-        };
         let mailbox = Mailbox::default();
-        let check = || {
+        let mut watcher = Watcher::new(None, mailbox.clone());
+        let check = || -> Result<Job, Error> {
+            let mut request = match (kind, &file) {
+                ("exploit", _) => Request::exploit(),
+                ("analyse", Some(file)) => Request::analyse(file),
+                _ => Request::new(kind.parse()?, file.as_deref())?,
+            };
             settings.iter().try_for_each(|(key, value)| request.set(key, value))?;
-            let visitors = bots.into_iter().map(|bot| bot.visitor(&mailbox));
-            request.job(&Registry::new(), visitors.collect::<Result<_, _>>()?)
+            sweeps.into_iter().try_for_each(|(key, values)| request.sweep(&key, values))?;
+            if keeps_metrics {
+                request.keep_metrics()?;
+            }
+            request.watched_job(&REGISTRY, visitors(bots, &mailbox)?, &mut watcher)
         };
-        let job = check().map_err(raise)?;
-        Ok(Self { total: job.no_tallies(), job, mailbox })
+        let job = py.detach(check).map_err(|error| mailbox.raise(py, error))?;
+        Ok(Self::of(job, mailbox))
+    }
+
+    /// The part of a tuning that follows trials with these `sums`; any other study has none.
+    fn stage(&self, sums: Vec<Vec<i128>>) -> PyResult<Option<Self>> {
+        let stage = self.job.stage(&sums).map_err(raise)?;
+        Ok(stage.map(|job| Self::of(job, self.mailbox.clone())))
+    }
+
+    /// What the appended ranges add to those sums, if this is a trial.
+    fn sums(&self) -> Option<Vec<i128>> {
+        self.job.sums(&self.total)
+    }
+
+    #[getter]
+    fn least_units(&self) -> u64 {
+        self.job.least_units()
     }
 
     #[getter]
@@ -90,25 +125,28 @@ impl Study {
 
     #[getter]
     fn first_about_files(&self) -> Option<&'static str> {
-        self.job.execution().first_about_files()
+        self.job.first_about_files()
     }
 
     #[getter]
-    fn is_local(&self) -> bool {
-        self.job.is_local()
+    fn trains(&self) -> bool {
+        self.job.trains()
     }
 
     fn weight_before(&self, unit: u64) -> u64 {
         self.job.weight(0..unit)
     }
 
-    /// The most rows that one block gives.
+    /// About the most rows that one block gives.
     fn rows_per_block(&self, per: &str) -> PyResult<u64> {
-        let is_by_round = parse::<Per>(per)? == Per::Round;
+        let per = parse(per)?;
         let rows = |table: &Header| {
-            table.block_size()
-                * table.players() as u64
-                * if is_by_round { table.rounds() } else { 1 }
+            let of_a_seat = match per {
+                Per::Game => 1,
+                Per::Round => table.rounds(),
+                _ => table.rounds() * USUAL_MOVES,
+            };
+            table.block_size() * table.players() as u64 * of_a_seat
         };
         Ok(self.job.manifest().tables.iter().map(rows).fold(1, u64::max))
     }
@@ -121,7 +159,8 @@ impl Study {
 
     fn run<'py>(&self, py: Python<'py>, listener: Listener) -> PyResult<Bound<'py, PyAny>> {
         let mut watcher = self.watcher(listener);
-        conclude(py, py.detach(|| self.job.run(&mut watcher)), &self.mailbox, wrap)
+        let ending = py.detach(|| self.job.run(&mut watcher));
+        conclude(py, ending, &self.mailbox, |py, findings| self.wrap(py, findings))
     }
 
     /// The tallies of a range of units, as JSON.
@@ -151,7 +190,7 @@ impl Study {
             return Ok((None, Vec::new()));
         }
         let findings = self.job.findings(&self.total);
-        Ok((Some(wrap(py, &findings)?), findings.notes()))
+        Ok((Some(self.wrap(py, &findings)?), findings.notes()))
     }
 }
 
@@ -161,7 +200,14 @@ pub fn merge(
     paths: Vec<PathBuf>,
     listener: Listener,
 ) -> PyResult<Bound<'_, PyAny>> {
-    let findings =
-        py.detach(|| studies::merge(&paths, &mut Watcher::new(listener, Mailbox::default())));
-    wrap(py, &findings.map_err(raise)?)
+    let mut watcher = Watcher::new(listener, Mailbox::default());
+    let merged = py.detach(|| studies::merge_with_guests(&paths, &mut watcher));
+    let (findings, has_guests) = merged.map_err(raise)?;
+    wrap(py, &findings, has_guests)
+}
+
+/// The values of a sweep from `start` to `end`, as an experiment file has them.
+#[pyfunction]
+pub fn sweep_range(start: f64, end: f64, step: f64) -> PyResult<Vec<String>> {
+    settings::sweep_range(start, end, step).map_err(raise)
 }

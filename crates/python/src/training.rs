@@ -1,13 +1,13 @@
 //! A training. It runs without the GIL.
 
-use cardlab_tournament::catalogue::Registry;
 use cardlab_tournament::formats::Csv;
 use cardlab_tournament::studies::{Training, TrainingJob, TrainingRequest};
 use pyo3::prelude::*;
 
-use crate::bots::Entrant;
+use crate::bots::{Entrant, visitors};
 use crate::errors::raise;
 use crate::findings::conclude;
+use crate::games::REGISTRY;
 use crate::mailbox::Mailbox;
 use crate::study::Settings;
 use crate::watcher::{Listener, Watcher};
@@ -33,8 +33,7 @@ impl Course {
         let check = || {
             let mut request = TrainingRequest::default();
             settings.iter().try_for_each(|(key, value)| request.set(key, value))?;
-            let visitors = bots.into_iter().map(|bot| bot.visitor(&mailbox));
-            request.job(&Registry::new(), visitors.collect::<Result<_, _>>()?)
+            request.job(&REGISTRY, visitors(bots, &mailbox)?)
         };
         Ok(Self { job: check().map_err(raise)?, mailbox })
     }

@@ -5,6 +5,8 @@ use cardlab_tournament::settings::{Measure, Method};
 
 use crate::read::{Comparison, Estimated, Ratings, Reply, Scoreboard};
 
+pub(crate) const PYTHON: &str = "It seats a Python bot, so no command can repeat it.";
+
 /// A command, or why there is none.
 type Command = Result<String, &'static str>;
 
@@ -75,8 +77,12 @@ impl Words {
         self.flag("seed", seed)
     }
 
-    fn programs(self, programs: &str) -> Self {
+    fn programs(mut self, programs: &str) -> Self {
         let programs = shlex::split(programs).unwrap_or_default();
+        let mut commands = programs.iter().filter_map(|program| program.split_once('='));
+        if commands.any(|(_, command)| command.starts_with("python:")) {
+            self.obstacle = Some(PYTHON);
+        }
         programs.into_iter().fold(self, |words, program| words.flag("exec", program))
     }
 
@@ -164,6 +170,7 @@ pub(crate) fn of_reply(Reply { row, is_seed_rounded, .. }: &Reply) -> Command {
         .flag("players", row.players)
         .flag("bot", &row.bot_spec)
         .flag("method", row.method)
+        .programs(&row.programs)
         .seed(row.seed, *is_seed_rounded);
     if row.method == Method::Exact {
         return words.option("hands", row.hands).finish();

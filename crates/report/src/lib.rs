@@ -188,6 +188,16 @@ impl Report {
     }
 }
 
+/// `report` for a study that seats Python bots. Its CSV may not tell that no command can repeat it.
+pub fn of_python_bots(mut report: Report) -> Report {
+    for section in report.chapters.iter_mut().flat_map(|chapter| &mut chapter.sections) {
+        for table in section.tables.iter_mut().chain(&mut section.summary) {
+            table.commands.fill(Err(command::PYTHON));
+        }
+    }
+    report
+}
+
 /// Numbers files. CSVs in different folders may share a stem.
 #[derive(Default)]
 struct FileNames(HashMap<String, usize>);

@@ -27,6 +27,15 @@ impl<G: Game> Recipe<G> {
         Self::of_maker(spec, version, BotMaker { bot, rollout: None })
     }
 
+    /// The same for one that exists only as a `player`.
+    pub fn of_player(
+        spec: &Spec,
+        version: &str,
+        player: impl Fn() -> Box<dyn Player<G>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_maker(spec, version, PlayerMaker(player))
+    }
+
     pub(crate) fn of_maker(spec: &Spec, version: &str, maker: impl Maker<G> + 'static) -> Self {
         Self {
             settings: undeclared(spec),
@@ -82,6 +91,14 @@ pub(crate) trait Maker<G: Game>: Send + Sync {
 
     fn full_table(&self, game: &G) -> Box<dyn Table> {
         mixed_table(game, (0..game.players()).map(|_| self.player()).collect())
+    }
+}
+
+struct PlayerMaker<F>(F);
+
+impl<G: Game, F: Fn() -> Box<dyn Player<G>> + Send + Sync> Maker<G> for PlayerMaker<F> {
+    fn player(&self) -> Box<dyn Player<G>> {
+        self.0()
     }
 }
 

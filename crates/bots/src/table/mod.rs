@@ -3,6 +3,7 @@
 pub(crate) mod lanes;
 mod outcome;
 mod player;
+mod questions;
 mod seated;
 
 pub use lanes::{GAMES_AT_ONCE, LaneTable};
@@ -10,5 +11,6 @@ pub(crate) use lanes::{each_lane, first_lanes};
 pub use outcome::{Fault, Meter, MoveOutcome, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};
+pub use questions::{BatchChooser, CROWD, Questions, Receipt, Rows};
 pub(crate) use seated::Seated;
 pub use seated::mixed_table;

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{Game, Ledger, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed};
 
+use super::Questions;
 use crate::api::BotError;
 
 /// Everything that decides one game.
@@ -131,4 +132,14 @@ pub trait Table: Send {
         stop: &AtomicBool,
         outcome: &mut Outcome,
     ) -> Result<(), Fault>;
+
+    /// Starts that game or goes on with it, until it is over or waits for `questions`. Returns
+    /// whether it is over.
+    fn advance(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        questions: &mut Questions,
+        outcome: &mut Outcome,
+    ) -> Result<bool, Fault>;
 }

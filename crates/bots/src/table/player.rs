@@ -2,6 +2,7 @@
 
 use cardlab_engine::{Game, Match, Rng, Seat, Seed};
 
+use super::Questions;
 use crate::api::{Bot, BotError, Policy, Turn};
 
 /// What the game loop talks to. `log` holds all events of the round so far, hidden ones too.
@@ -16,6 +17,17 @@ pub trait Player<G: Game>: Send {
 
     /// Decides for the seat to act.
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError>;
+
+    /// As [`act`](Self::act), but it may add its decision to `questions` instead. It is then polled
+    /// again once they are answered.
+    fn poll(
+        &mut self,
+        play: &Match<G>,
+        log: &[G::Event],
+        _questions: &mut Questions,
+    ) -> Result<Option<G::Action>, BotError> {
+        self.act(play, log).map(Some)
+    }
 
     /// Hears the end of a round.
     fn end_round(&mut self, _play: &Match<G>, _log: &[G::Event]) -> Result<(), BotError> {
@@ -42,6 +54,16 @@ impl<G: Game> Player<G> for Box<dyn Player<G>> {
     #[inline(always)]
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
         (**self).act(play, log)
+    }
+
+    #[inline(always)]
+    fn poll(
+        &mut self,
+        play: &Match<G>,
+        log: &[G::Event],
+        questions: &mut Questions,
+    ) -> Result<Option<G::Action>, BotError> {
+        (**self).poll(play, log, questions)
     }
 
     fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {

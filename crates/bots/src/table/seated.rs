@@ -7,7 +7,7 @@ use cardlab_engine::{
     Game, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
 };
 
-use super::{Fault, MoveOutcome, Outcome, Player, RoundOutcome, Table, Ticket};
+use super::{Fault, MoveOutcome, Outcome, Player, Questions, RoundOutcome, Table, Ticket};
 use crate::api::BotError;
 
 /// A table of any `players`.
@@ -26,6 +26,15 @@ pub(crate) struct Seated<G: Game, P> {
     totals: Vec<PerSeat<i32>>,
     /// Whose code is running, to blame the right one for a panic.
     deciding: Option<Seat>,
+    paused: Option<Box<Paused<G>>>,
+}
+
+/// A game that waits for an answer.
+struct Paused<G: Game> {
+    play: Match<G>,
+    /// Its round as dealt, and the moves since.
+    dealt: G::State,
+    moves: u32,
 }
 
 impl<G: Game, P: Player<G>> Seated<G, P> {
@@ -38,6 +47,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             moves: Vec::new(),
             totals: Vec::new(),
             deciding: None,
+            paused: None,
         }
     }
 
@@ -53,15 +63,9 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
         answer.map_err(|error| Fault::of(seat, error))
     }
 
-    /// Without `LOG`, nobody needs events, and the compiler removes them.
-    fn play_game<const LOG: bool>(
-        &mut self,
-        ticket: &Ticket,
-        stop: &AtomicBool,
-        outcome: &mut Outcome,
-    ) -> Result<(), Fault> {
-        let seats = Seat::all(self.game.players());
-        for seat in seats.clone() {
+    #[inline(always)]
+    fn sit_down<const LOG: bool>(&mut self, ticket: &Ticket) -> Result<Match<G>, Fault> {
+        for seat in Seat::all(self.game.players()) {
             let place = self.players.iter().position(|player| player.0 == ticket.order[seat]);
             self.players.swap(seat.index(), place.expect("the ticket names each player"));
             self.call(seat, |player, _| {
@@ -69,52 +73,120 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             })?;
         }
         self.log.clear();
+        self.moves.clear();
         self.totals.clear();
-        let keeps_moves = LOG && !outcome.is_bare();
-        let mut play = Match::new(self.game.clone(), ticket.chance, |event| {
-            note::<LOG, _>(&mut self.log, event)
+        let log = &mut self.log;
+        Ok(Match::new(self.game.clone(), ticket.chance, |event| note::<LOG, _>(log, event)))
+    }
+
+    #[inline(always)]
+    fn make_move<const LOG: bool>(
+        &mut self,
+        play: &mut Match<G>,
+        seat: Seat,
+        action: G::Action,
+        keeps_moves: bool,
+    ) -> Result<(), Fault> {
+        if keeps_moves {
+            self.moves.push(move_of(seat, action, play.legal()));
+        }
+        play.try_play(action, |event| note::<LOG, _>(&mut self.log, event))
+            .map_err(|illegal| Fault::Bot(seat, BotError::new(illegal.to_string())))
+    }
+
+    /// Ends a round of so many `moves`, and returns whether another is dealt.
+    #[inline(always)]
+    fn next_round<const LOG: bool>(
+        &mut self,
+        play: &mut Match<G>,
+        dealt: Option<G::State>,
+        moves: u32,
+        outcome: &mut Outcome,
+    ) -> Result<bool, Fault> {
+        outcome.rounds.push(RoundOutcome {
+            first: play.first_seat(),
+            phase: self.game.phase(play.round()),
+            scores: self.game.scores(play.state()),
+            length: self.game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
+            moves,
         });
+        if let Some(dealt) = dealt {
+            for seat in Seat::all(self.game.players()) {
+                self.call(seat, |player, log| player.end_round(play, log))?;
+            }
+            self.write_round(play, &dealt, outcome)?;
+            self.log.clear();
+            self.moves.clear();
+        }
+        Ok(play.next_round(|event| note::<LOG, _>(&mut self.log, event)))
+    }
+
+    /// Without `LOG`, nobody needs events, and the compiler removes them.
+    fn play_game<const LOG: bool>(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        outcome: &mut Outcome,
+    ) -> Result<(), Fault> {
+        let keeps_moves = LOG && !outcome.is_bare();
+        let mut play = self.sit_down::<LOG>(ticket)?;
         loop {
             let dealt = LOG.then(|| *play.state());
-            self.moves.clear();
             let mut moves = 0;
             while let Some(seat) = play.to_act() {
-                if LOG && stop.load(Ordering::Relaxed) {
-                    return Err(Fault::Stopped);
+                if LOG {
+                    check(stop)?;
                 }
                 let action = self.call(
                     seat,
                     #[inline(always)]
                     |player, log| player.act(&play, log),
                 )?;
-                if keeps_moves {
-                    self.moves.push(move_of(seat, action, play.legal()));
-                }
-                play.try_play(action, |event| note::<LOG, _>(&mut self.log, event))
-                    .map_err(|illegal| Fault::Bot(seat, BotError::new(illegal.to_string())))?;
+                self.make_move::<LOG>(&mut play, seat, action, keeps_moves)?;
                 moves += 1;
             }
-            outcome.rounds.push(RoundOutcome {
-                first: play.first_seat(),
-                phase: self.game.phase(play.round()),
-                scores: self.game.scores(play.state()),
-                length: self.game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
-                moves,
-            });
-            if let Some(dealt) = dealt {
-                for seat in seats.clone() {
-                    self.call(seat, |player, log| player.end_round(&play, log))?;
-                }
-                self.write_round(&play, &dealt, outcome)?;
-                self.log.clear();
-            }
-            if stop.load(Ordering::Relaxed) {
-                return Err(Fault::Stopped);
-            }
-            if !play.next_round(|event| note::<LOG, _>(&mut self.log, event)) {
+            check(stop)?;
+            if !self.next_round::<LOG>(&mut play, dealt, moves, outcome)? {
                 return Ok(());
             }
         }
+    }
+
+    /// Returns whether the game is over.
+    fn play_on(
+        &mut self,
+        Paused { play, dealt, moves }: &mut Paused<G>,
+        stop: &AtomicBool,
+        questions: &mut Questions,
+        outcome: &mut Outcome,
+    ) -> Result<bool, Fault> {
+        loop {
+            while let Some(seat) = play.to_act() {
+                check(stop)?;
+                let action = self.call(seat, |player, log| player.poll(play, log, questions))?;
+                let Some(action) = action else { return Ok(false) };
+                self.make_move::<true>(play, seat, action, !outcome.is_bare())?;
+                *moves += 1;
+            }
+            if !self.next_round::<true>(play, Some(*dealt), std::mem::take(moves), outcome)? {
+                return Ok(true);
+            }
+            *dealt = *play.state();
+        }
+    }
+
+    /// Turns a panic in `work` into the fault of whoever's code was running.
+    #[inline(always)]
+    fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            let message = format!("it panicked: {text}");
+            Err(match self.deciding.take() {
+                Some(seat) => Fault::Bot(seat, BotError::new(message)),
+                None => Fault::Rules(message),
+            })
+        })
     }
 
     fn write_round(
@@ -150,6 +222,11 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
 }
 
 #[inline(always)]
+fn check(stop: &AtomicBool) -> Result<(), Fault> {
+    if stop.load(Ordering::Relaxed) { Err(Fault::Stopped) } else { Ok(()) }
+}
+
+#[inline(always)]
 fn note<const LOG: bool, T>(log: &mut Vec<T>, item: T) {
     if LOG {
         log.push(item);
@@ -165,18 +242,31 @@ impl<G: Game, P: Player<G>> Table for Seated<G, P> {
     ) -> Result<(), Fault> {
         outcome.clear();
         let log = !outcome.is_bare() || self.players.iter().any(|player| player.1.listens());
-        let play = AssertUnwindSafe(|| match log {
-            true => self.play_game::<true>(ticket, stop, outcome),
-            false => self.play_game::<false>(ticket, stop, outcome),
-        });
-        catch_unwind(play).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            let message = format!("it panicked: {text}");
-            Err(match self.deciding.take() {
-                Some(seat) => Fault::Bot(seat, BotError::new(message)),
-                None => Fault::Rules(message),
-            })
+        self.guard(|table| match log {
+            true => table.play_game::<true>(ticket, stop, outcome),
+            false => table.play_game::<false>(ticket, stop, outcome),
+        })
+    }
+
+    fn advance(
+        &mut self,
+        ticket: &Ticket,
+        stop: &AtomicBool,
+        questions: &mut Questions,
+        outcome: &mut Outcome,
+    ) -> Result<bool, Fault> {
+        self.guard(|table| {
+            let mut paused = match table.paused.take() {
+                Some(paused) => paused,
+                None => {
+                    outcome.clear();
+                    let play = table.sit_down::<true>(ticket)?;
+                    Box::new(Paused { dealt: *play.state(), play, moves: 0 })
+                }
+            };
+            let is_over = table.play_on(&mut paused, stop, questions, outcome)?;
+            table.paused = (!is_over).then_some(paused);
+            Ok(is_over)
         })
     }
 }

@@ -12,7 +12,7 @@ mod winners;
 
 pub use actions::{ActionList, Actions};
 pub use info::{GameInfo, Goal};
-pub use play::{Match, cut, round_chance};
+pub use play::{Match, cut, match_at, round_chance};
 pub use record::RoundRecord;
 pub use replay::{Moment, Replay};
 pub use rules::{Colour, Game, RoundLength};

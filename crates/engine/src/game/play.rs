@@ -28,6 +28,18 @@ pub fn round_chance(chance: Seed, round: usize) -> Rng {
     chance.child(round as u64 + 1).rng()
 }
 
+/// A game that is in this `state` of a `round`. `chance` decides its later deals.
+pub fn match_at<G: Game>(
+    game: G,
+    chance: Seed,
+    round: usize,
+    first: Seat,
+    state: G::State,
+    standings: PerSeat<i32>,
+) -> Match<G> {
+    Match { game, chance, round, first, state, standings }
+}
+
 impl<G: Game> Match<G> {
     /// Cuts for the first seat and deals the first round. `chance` decides every deal.
     #[inline]

@@ -115,6 +115,11 @@ impl Memory {
 
 impl Encoding for BeaverGang {
     type Memory = Memory;
+    type Worlds = Worlds;
+
+    fn worlds(&self) -> Worlds {
+        Worlds::uniform(self)
+    }
 
     fn memory(&self) -> Memory {
         Memory { worlds: Worlds::uniform(self), stories: Default::default(), offered: None }

@@ -1,5 +1,6 @@
 //! Catching Farmers for learners. A view holds the whole round, so nothing else is remembered.
 
+use cardlab_bots::catching_farmers::Worlds;
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit};
 use cardlab_engine::{Game, Seat};
 
@@ -14,6 +15,11 @@ fn set(part: &mut [f32], cards: CardSet) {
 
 impl Encoding for CatchingFarmers {
     type Memory = ();
+    type Worlds = Worlds;
+
+    fn worlds(&self) -> Worlds {
+        Worlds
+    }
 
     fn memory(&self) {}
 

@@ -3,6 +3,7 @@
 mod beaver_gang;
 mod catching_farmers;
 
+use cardlab_bots::Tracker;
 use cardlab_engine::{Actions, Game, InputError, PerSeat, Rng, Seat};
 
 /// The version of every layout and action number. A change to any would be a new version beside this.
@@ -51,6 +52,12 @@ pub struct Knowledge<'a, G: Encoding> {
 pub trait Encoding: Game {
     /// What a seat keeps of its events, beside its view.
     type Memory: Clone + Send + Sync + 'static;
+
+    /// Draws each world that agrees with what a seat has seen with its chance by the rules.
+    type Worlds: Tracker<Self>;
+
+    /// One that has heard nothing.
+    fn worlds(&self) -> Self::Worlds;
 
     /// A memory that has heard nothing.
     fn memory(&self) -> Self::Memory;

@@ -2,10 +2,14 @@
 
 mod batch;
 mod progress;
+mod sandbox;
 mod single;
+mod station;
 
 pub(crate) use batch::Games;
-pub use batch::{Batch, BatchError, Outputs};
+pub use batch::{Batch, BatchError, Outputs, Terms};
 pub use progress::Reward;
+pub(crate) use sandbox::{Bench, Searching, World};
+pub use sandbox::{Sandbox, Searcher};
 pub(crate) use single::OneGame;
 pub use single::Single;

@@ -5,24 +5,33 @@
 1000
 """
 
-from . import _core, dask
-from ._bots import Bot, Policy
-from ._learning import LAYOUT_VERSION, env, vector_env
-from ._results import Comparison, Exploitation, Ratings, Result, Training, Tuning
-from ._studies import compare, exploit, league, merge, rate, rows, run, train, tune
+from . import _core, _learning, dask
+from ._bots import BatchPolicy, Bot, Policy, Searcher
+from ._learning import LAYOUT_VERSION, env, self_play_env, vector_env
+from ._match import Match
+from ._results import Analysis, Comparison, Exploitation, Metrics, Ratings, Result, Training, Tuning
+from ._studies import analyse, compare, exploit, league, merge, rate, rows, run, train, tune
 
 __version__: str = _core.VERSION
 
+_learning.register()
+
 __all__ = [
     "LAYOUT_VERSION",
+    "Analysis",
+    "BatchPolicy",
     "Bot",
     "Comparison",
     "Exploitation",
+    "Match",
+    "Metrics",
     "Policy",
     "Ratings",
     "Result",
+    "Searcher",
     "Training",
     "Tuning",
+    "analyse",
     "compare",
     "dask",
     "env",
@@ -32,6 +41,7 @@ __all__ = [
     "rate",
     "rows",
     "run",
+    "self_play_env",
     "train",
     "tune",
     "vector_env",

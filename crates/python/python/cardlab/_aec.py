@@ -8,6 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from . import _core, _spaces
+from ._checks import checked_seed
 
 
 class CardEnv(AECEnv[str, dict[str, Any], int | None]):
@@ -17,8 +18,10 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
         self._game = _core.Single(game, players, reward)
-        self._seed: int | None = None
-        self._games = 0
+        self._settings = (game, players, reward)
+        # The seed, the number and the deal of the present game, and its actions so far.
+        self._start: tuple[int, int, str | None] | None = None
+        self._played: list[int] = []
         parts, actions = self._game.shape()
         name = f"cardlab_v{_core.LAYOUT_VERSION}"
         self.metadata = {
@@ -34,6 +37,18 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         self.observation_spaces = {s: _spaces.observation_space(parts, actions) for s in seats}
         self.action_spaces = {seat: _spaces.action_space(actions) for seat in seats}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_game"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy plays the present game again, as far as it has come."""
+        vars(self).update(state)
+        self._game = _core.Single(*self._settings)
+        if self._start is not None:
+            self._game.reset(*self._start)
+        for number in self._played:
+            self._game.step(number)
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
@@ -48,13 +63,14 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         """
         _spaces.warn_of_options(options, known=["deal"])
         number = 0
-        if seed is None and self._seed is not None:
-            seed, number = self._seed, self._games
-        seed = _spaces.checked_seed(seed)
+        if seed is None and self._start is not None:
+            seed, number = self._start[0], self._start[1] + 1
+        seed = checked_seed(seed)
         deal = (options or {}).get("deal")
-        self._game.reset(seed, number, None if deal is None else json.dumps(deal))
-        self._seed = seed
-        self._games = number + 1
+        start = (seed, number, None if deal is None else json.dumps(deal))
+        self._game.reset(*start)
+        self._start = start
+        self._played = []
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -72,7 +88,9 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
             return
         if action is None:
             raise ValueError(f"{self.agent_selection} is to act, so its action cannot be None")
-        self.rewards = dict(zip(self.agents, self._game.step(operator.index(action)), strict=True))
+        number = operator.index(action)
+        self.rewards = dict(zip(self.agents, self._game.step(number), strict=True))
+        self._played.append(number)
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._accumulate_rewards()
         self._hand_over()

@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import inspect
 import json
 import random
 import re
@@ -9,12 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol, SupportsIndex, TypeAlias
+from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias
 from urllib.parse import quote
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from . import _core
+from ._checks import checked_actions
+from ._match import Match
 from ._parameters import with_parameters
 
 Message: TypeAlias = dict[str, Any]
@@ -41,7 +45,63 @@ class Policy:
     version: str | int | None = None
 
 
-Player: TypeAlias = str | Bot | Policy | Callable[[Message], str]
+@dataclass(frozen=True)
+class BatchPolicy:
+    """A `Policy` for many games at once: `choose(observations, masks)` has an action for each row.
+
+    If it has parameters of these names, it also gets an array with an entry for each row:
+
+    - `seeds`: the decision's own seed, the same however the games are batched;
+    - `slots`: a number that its seat keeps through the game, and no other seat has meanwhile;
+    - `new`: whether it is that seat's first decision of the game.
+    """
+
+    choose: Callable[..., ArrayLike]
+    name: str = "policy"
+    version: str | int | None = None
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """A bot that searches: `choose(match)` is an action.
+
+    The `Match` is a world that agrees with what the bot's seat has seen, never the true one.
+    """
+
+    choose: Callable[[Match], str]
+    name: str = "searcher"
+    version: str | int | None = None
+
+
+Player: TypeAlias = str | Bot | Policy | BatchPolicy | Searcher | Callable[[Message], str]
+Reading: TypeAlias = Literal["messages", "observations", "batches", "worlds"]
+_READINGS: dict[type, Reading] = {Policy: "observations", BatchPolicy: "batches", Searcher: "worlds"}
+
+
+def _reading(bot: Player) -> Reading:
+    return next((reads for kind, reads in _READINGS.items() if isinstance(bot, kind)), "messages")
+
+
+def _batcher(choose: Callable[..., ArrayLike]) -> Callable[..., NDArray[np.int64]]:
+    """`choose`, for the flat arrays of the core."""
+    try:
+        wanted = {"seeds", "slots", "new"} & set(inspect.signature(choose).parameters)
+    except ValueError:
+        # A compiled function may have no signature.
+        wanted = set()
+
+    def answer(observations: Any, masks: Any, seeds: Any, slots: Any, new: Any) -> NDArray[Any]:
+        rows = len(seeds)
+        extras = {"seeds": seeds, "slots": slots, "new": new}
+        arrays = observations.reshape(rows, -1), masks.reshape(rows, -1)
+        actions = choose(*arrays, **{name: extras[name] for name in wanted})
+        return checked_actions(actions, rows, "a batch policy's")
+
+    return answer
+
+
+def _searcher(choose: Callable[[Match], str]) -> Callable[[_core.Sandbox, int], str]:
+    return lambda world, seed: str(choose(Match._of(world, seed)))
 
 
 @dataclass(frozen=True)
@@ -73,19 +133,29 @@ class Entrant:
     name: str
     origin: str
     version: str | None
-    reads_observations: bool
+    reads: Reading
     function: Callable[..., Any]
     variant: Callable[[list[tuple[str, str]]], Callable[..., Any]]
 
 
 def holder(bot: Player) -> Any:
     """What has the parameters of `bot`, if it is a Python bot."""
-    return None if isinstance(bot, str) else bot.choose if isinstance(bot, Policy) else bot
+    if isinstance(bot, Policy | BatchPolicy | Searcher):
+        return bot.choose
+    return None if isinstance(bot, str) else bot
 
 
 def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., Any]:
     own: Callable[..., Any] = with_parameters(holder(bot), parameters) if parameters else holder(bot)
-    return own if isinstance(bot, Policy) else _Seater(own, isinstance(bot, type))
+    match _reading(bot):
+        case "observations":
+            return own
+        case "batches":
+            return _batcher(own)
+        case "worlds":
+            return _searcher(own)
+        case "messages":
+            return _Seater(own, isinstance(bot, type))
 
 
 def _version(bot: object) -> str | None:
@@ -128,17 +198,23 @@ class Guests:
     def _spec(self, bot: Player) -> str:
         if isinstance(bot, str):
             return bot
-        if not (isinstance(bot, Policy) or callable(getattr(bot, "act", bot))):
+        known = (name for name, other in self._bots.items() if other is bot)
+        own = re.sub(r"[^\w.-]", "", str(getattr(bot, "name", _kind(bot))))
+        return next(known, None) or self.add(own, bot)
+
+    def add(self, name: str, bot: Player) -> str:
+        """Makes `bot` known to specs as `name`, and returns that as they write it."""
+        chooser = holder(bot)
+        if not callable(getattr(chooser, "act", chooser)):
             raise TypeError(f"{bot!r} is no bot: give a spec, a function or an object with `act`")
-        kind = getattr(bot, "__name__", type(bot).__name__)
-        name = re.sub(r"[^\w.-]", "", str(getattr(bot, "name", kind))).lower()
+        name = name.lower()
         if name not in self._bots:
             self._bots[name] = bot
             entrant = Entrant(
                 name=name,
-                origin=f"python:{kind}",
+                origin=f"python:{_kind(bot)}",
                 version=_version(bot),
-                reads_observations=isinstance(bot, Policy),
+                reads=_reading(bot),
                 function=_function(bot, []),
                 variant=partial(_function, bot),
             )
@@ -146,3 +222,7 @@ class Guests:
         elif self._bots[name] != bot:
             raise ValueError(f"two Python bots are called `{name}`; give each its own `name`")
         return name
+
+
+def _kind(bot: object) -> str:
+    return str(getattr(bot, "__name__", type(bot).__name__))

@@ -1,14 +1,16 @@
-"""The entry points for reinforcement learning, which import their extra only when called."""
+"""The entry points for reinforcement learning. None needs its extra until it is called."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
 from ._extras import require
+from ._games import Games, Opponents, Settings
 
 if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
     from ._aec import CardEnv
     from ._vector import VectorEnv
 
@@ -38,16 +40,52 @@ def vector_env(
     game: str,
     num_envs: int,
     *,
-    bots: str | Sequence[str] = "heuristic",
+    bots: Opponents = "heuristic",
     players: int = 4,
     reward: Literal["win", "lead"] = "win",
+    autoreset_mode: str | AutoresetMode = "next-step",
+    flat: bool = False,
 ) -> VectorEnv:
     """A Gymnasium vector environment of `num_envs` games, each with one learner in a random seat.
 
-    The other seats hold built-in `bots`, of which the last fills the table.
+    The other seats hold `bots`, of which the last fills the table: built-in ones or a
+    `BatchPolicy`. With `next-step`, the step after a game's end ignores that game's action and
+    starts a new one; with `same-step`, the step that ends it does. With `flat`, an observation is
+    one array, and the masks come from `action_masks()`.
     """
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv
 
-    specs = bots if isinstance(bots, str) else ",".join(bots)
-    return VectorEnv(_core.Batch(game, players, specs, num_envs, reward), num_envs)
+    return VectorEnv(Games(Settings(game, players, bots, num_envs, reward)), autoreset_mode, flat)
+
+
+def self_play_env(
+    game: str,
+    num_envs: int,
+    players: int = 4,
+    *,
+    reward: Literal["win", "lead"] = "win",
+    autoreset_mode: str | AutoresetMode = "next-step",
+    flat: bool = False,
+) -> VectorEnv:
+    """As `vector_env`, but the caller moves every seat.
+
+    Each observation is that of the seat to act, which `info["seat"]` names. Rewards, scores and
+    wins have a column for each seat.
+    """
+    require("pettingzoo", "gymnasium")
+    from ._vector import VectorEnv
+
+    return VectorEnv(Games(Settings(game, players, None, num_envs, reward)), autoreset_mode, flat)
+
+
+def register() -> None:
+    """Gives each game an id such as `cardlab/BeaverGang-v1`, if Gymnasium is installed."""
+    try:
+        import gymnasium
+    except ImportError:
+        return
+    for game in _core.game_names():
+        name = f"cardlab/{game.title().replace('-', '')}-v{LAYOUT_VERSION}"
+        if name not in gymnasium.registry:
+            gymnasium.register(name, "cardlab._gym:LearnerEnv", kwargs={"game": game})

@@ -1,8 +1,9 @@
 """From keywords to checked studies. A request can be sent to another process."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, TypeAlias
 
 from . import _core
@@ -11,26 +12,33 @@ from ._parameters import search
 
 File: TypeAlias = str | os.PathLike[str] | None
 
+_MAX_TABLES = 10_000
+
 
 @dataclass(frozen=True)
 class Request:
-    kind: Literal["run", "compare", "rate", "tune", "exploit"]
+    kind: Literal["run", "compare", "rate", "tune", "exploit", "analyse"]
     file: File
     settings: Mapping[str, Any]
 
     def study(self) -> _core.Study:
         guests = Guests()
         settings = dict(self.settings)
+        _welcome(settings.pop("python", None), guests)
+        sweeps = _sweeps(settings.pop("sweep", None), guests)
+        keeps_metrics = isinstance(settings.get("metrics"), bool) and settings.pop("metrics")
         if settings.get("vary") is not None:
             bot = settings.get("bot")
             settings["vary"], start = search(settings["vary"], None if bot is None else holder(bot))
             settings["bot"] = None if bot is None else guests.specs(bot) + start
         flags = _flags(settings, guests)
-        return _core.Study(self.kind, self.file, flags, guests.entrants)
+        return _core.Study(self.kind, self.file, flags, guests.entrants, sweeps, keeps_metrics)
 
 
 def course(settings: Mapping[str, Any]) -> _core.Course:
     guests = Guests()
+    settings = dict(settings)
+    _welcome(settings.pop("python", None), guests)
     flags = _flags(settings, guests)
     return _core.Course(flags, guests.entrants)
 
@@ -41,6 +49,32 @@ def refuse_files(study: _core.Study, function: str) -> None:
             f"`{function}` writes no files, so it does not take `{key}`, "
             "as a keyword or in an experiment file"
         )
+
+
+def _welcome(bots: object, guests: Guests) -> None:
+    """Makes the bots of the keyword `python` known to specs."""
+    if not isinstance(bots, Mapping | None):
+        raise TypeError(f"`python` maps names to bots, and cannot be {bots!r}")
+    for name, bot in (bots or {}).items():
+        guests.add(name, bot)
+
+
+def _sweeps(sweeps: object, guests: Guests) -> list[tuple[str, list[str]]]:
+    if not isinstance(sweeps, Mapping | None):
+        raise TypeError(f"`sweep` maps names to their values, and cannot be {sweeps!r}")
+    return [(key, _swept(key, values, guests)) for key, values in (sweeps or {}).items()]
+
+
+def _swept(key: str, values: Any, guests: Guests) -> list[str]:
+    if isinstance(values, Mapping):
+        if not {"from", "to"} <= set(values) <= {"from", "to", "step"}:
+            raise ValueError(f"the range of `{key}` has the keys from, to and perhaps step")
+        return _core.sweep_range(values["from"], values["to"], values.get("step", 1))
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
+    # One more than a run may have, so that an endless sweep is refused too.
+    values = islice(values, _MAX_TABLES + 1)
+    return [guests.specs(value) if key == "bots" else str(value) for value in values]
 
 
 def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]:

@@ -34,7 +34,11 @@ def _number(cell: str) -> str | float:
 class Findings:
     """What a study found. A notebook shows its tables and plots."""
 
-    def __init__(self, csv_text: str, text: str, text_columns: list[str]) -> None:
+    # An older pickle lacks it.
+    _has_guests = False
+
+    def __init__(self, csv_text: str, text: str, text_columns: list[str], has_guests: bool = False) -> None:
+        self._has_guests = has_guests
         self._csv = csv_text
         self._text = text
         self._text_columns = set(text_columns)
@@ -64,11 +68,38 @@ class Findings:
         return self._text
 
     def _repr_html_(self) -> str | None:
-        return _core.html(self._csv)
+        return _core.html(self._csv, self._has_guests)
+
+
+class Metrics(Findings):
+    """How each bot of a run played."""
 
 
 class Result(Findings):
     """What a run or a league found."""
+
+    _metrics: Metrics | None = None
+
+    @property
+    def metrics(self) -> Metrics:
+        """Those of a run with `metrics=True`, or with a file for them."""
+        if self._metrics is None:
+            raise AttributeError("this run has no metrics: give it metrics=True")
+        return self._metrics
+
+
+class Analysis(Findings):
+    """The values of a game's moves, or a bot's losses."""
+
+    _page: str | None = None
+
+    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
+        """Returns the game as a page, and writes it to `path`, whole or not at all."""
+        if self._page is None:
+            raise ValueError("only the analysis of one game has a page, and not after `merge`")
+        if path is not None:
+            _core.write_whole(path, self._page)
+        return self._page
 
 
 class Ratings(Findings):

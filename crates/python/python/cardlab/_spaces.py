@@ -1,7 +1,6 @@
-"""What both environments share: spaces, layouts, seeds and options."""
+"""What the environments share: spaces, layouts and options."""
 
 import math
-import secrets
 import warnings
 from collections.abc import Container, Iterable
 from typing import Any
@@ -19,25 +18,19 @@ def layout(parts: list[tuple[str, list[int]]]) -> dict[str, tuple[slice, tuple[i
     return places
 
 
+def flat_space(parts: list[tuple[str, list[int]]]) -> spaces.Space[Any]:
+    return spaces.Box(-1.0, 1.0, (sum(math.prod(shape) for _, shape in parts),), np.float32)
+
+
 def observation_space(parts: list[tuple[str, list[int]]], actions: int) -> spaces.Space[Any]:
-    size = sum(math.prod(shape) for _, shape in parts)
     return spaces.Dict(
-        observation=spaces.Box(-1.0, 1.0, (size,), np.float32),
+        observation=flat_space(parts),
         action_mask=spaces.Box(0, 1, (actions,), np.int8),
     )
 
 
 def action_space(actions: int) -> spaces.Space[Any]:
     return spaces.Discrete(actions)
-
-
-def checked_seed(seed: int | None) -> int:
-    """`seed`, or a fresh one."""
-    if seed is None:
-        return secrets.randbits(53)
-    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
-        raise ValueError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
-    return int(seed)
 
 
 def warn_of_options(options: Iterable[str] | None, known: Container[str]) -> None:

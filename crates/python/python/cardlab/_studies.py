@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 from . import _core
 from ._bots import Player, sparing_generators
@@ -13,10 +13,13 @@ from ._extras import require
 from ._parameters import Vary
 from ._progress import Progress
 from ._requests import File, Request, course, refuse_files
-from ._results import Comparison, Exploitation, Findings, Ratings, Result, Training, Tuning, unguard
+from ._results import Analysis, Comparison, Exploitation, Findings, Ratings, Result, Training, Tuning, unguard
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+Merged: TypeAlias = Result | Comparison | Exploitation | Ratings | Analysis
 
 
 def _play(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
@@ -39,9 +42,12 @@ def run(
     """Plays many games, as `cardlab run` does, from an experiment `file` or from keywords.
 
     Every flag is a keyword: `players`, `threads`, `deals`, `record`, `move_timeout` and so on.
-    `exec` maps names to commands. Bad input raises `ValueError`, and a failure `RuntimeError`.
-    A Python bot's own exception is raised as it is. After any game, the exception's `partial`
-    has the results so far.
+    `exec` maps names to commands, and `python` maps names to Python bots, for specs and files.
+    `sweep` maps settings and placeholders to their values. With `metrics=True` the result has
+    `metrics`.
+
+    Bad input raises `ValueError`, and a failure `RuntimeError`. A Python bot's own exception is
+    raised as it is. After any game, the exception's `partial` has the results so far.
     """
     settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
     return cast(Result, _play(Request("run", file, settings).study(), progress))
@@ -114,6 +120,13 @@ def exploit(
     return cast(Exploitation, _play(request.study(), progress))
 
 
+def analyse(
+    file: str | os.PathLike[str], *, progress: bool | None = None, **settings: Any
+) -> Analysis:
+    """Values the moves in a `file` of records or a position, as `cardlab analyse` does."""
+    return cast(Analysis, _play(Request("analyse", file, settings).study(), progress))
+
+
 def train(
     *,
     game: str,
@@ -129,16 +142,16 @@ def train(
     return cast(Training, _play(course(settings), progress))
 
 
-def merge(shards: Iterable[str | os.PathLike[str]]) -> Result | Comparison | Exploitation | Ratings:
+def merge(shards: Iterable[str | os.PathLike[str]]) -> Merged:
     """Adds up the shards of one study, in any order, as `cardlab merge` does."""
     findings = _core.merge(list(shards), Progress(False))
-    return cast(Result | Comparison | Exploitation | Ratings, findings)
+    return cast(Merged, findings)
 
 
 def rows(
     file: File = None,
     *,
-    per: Literal["game", "round"] = "game",
+    per: Literal["game", "round", "move"] = "game",
     chunk_rows: int = 1_000_000,
     progress: bool | None = None,
     **settings: Any,
@@ -161,7 +174,7 @@ def rows(
                 listener(study.weight_before(start), study.weight_before(study.units))
                 text = io.BytesIO(study.rows(start, min(start + step, study.units), per))
                 chunk = pd.read_csv(
-                    text, dtype={"bot": "category", "cards": "str"}, na_filter=False
+                    text, dtype={"bot": "category", "cards": "str", "action": "str"}, na_filter=False
                 )
                 chunk["bot"] = chunk["bot"].cat.rename_categories(unguard).astype(str)
                 yield chunk

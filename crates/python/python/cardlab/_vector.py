@@ -1,66 +1,112 @@
 """The batched environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import vector
+from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _spaces
+from . import _spaces
+from ._checks import checked_seed
+from ._games import Games, Seeds, Step
 
-Observations = dict[str, NDArray[Any]]
+Info = dict[str, Any]
+
+_MODES = {"nextstep": AutoresetMode.NEXT_STEP, "samestep": AutoresetMode.SAME_STEP}
 
 
-class VectorEnv(vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """Many games, stepped in one call.
+def _mode(mode: str | AutoresetMode) -> AutoresetMode:
+    word = str(getattr(mode, "value", mode))
+    try:
+        return _MODES[word.lower().replace("-", "").replace("_", "")]
+    except KeyError:
+        message = f"unknown autoreset_mode `{word}`. Choose from: next-step, same-step"
+        raise ValueError(message) from None
 
-    It resets in Gymnasium's default way: the step after a game's end ignores that game's action,
-    and returns the first observation of a new game. Every call returns new arrays.
+
+class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
+    """Many games, stepped in one call. Every call returns new arrays.
+
+    `info` has each observation's `seat`, and an `action_mask` that is never empty. A game that has
+    just ended has its `score` and its share of the `win` there.
     """
 
-    def __init__(self, batch: _core.Batch, num_envs: int) -> None:
-        self._batch = batch
+    def __init__(self, games: Games, autoreset_mode: str | AutoresetMode, flat: bool) -> None:
+        self._games = games
+        self._is_flat = flat
         self._is_seeded = False
-        parts, self._actions = batch.shape()
-        self.metadata = {"autoreset_mode": vector.AutoresetMode.NEXT_STEP}
-        self.num_envs = num_envs
-        self.layout = _spaces.layout(parts)
-        self._size = max(place.stop for place, _ in self.layout.values())
-        self.single_observation_space = _spaces.observation_space(parts, self._actions)
-        self.single_action_space = _spaces.action_space(self._actions)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._masks: NDArray[np.bool_] | None = None
+        self.metadata = {"autoreset_mode": _mode(autoreset_mode)}
+        self.num_envs = games.settings.count
+        self.layout = _spaces.layout(games.parts)
+        self.single_observation_space = (
+            _spaces.flat_space(games.parts)
+            if flat
+            else _spaces.observation_space(games.parts, games.actions)
+        )
+        self.single_action_space = _spaces.action_space(games.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, Any]]:
-        """Starts the first games of `seed`, or else the next ones."""
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Info]:
+        """Starts the first games of `seed`, or else the next ones.
+
+        With a list of seeds, each place has the games that a batch of one has for its seed.
+        """
         # To pass over one of these would be to play other games than the caller thinks.
         for option in {"deal", "reset_mask"} & set(options or ()):
             raise ValueError(f"reset of a vector environment does not take `{option}`")
         _spaces.warn_of_options(options, known=())
+        each: dict[int, int] = {}
+        if isinstance(seed, Sequence | np.ndarray):
+            each, seed = self._games.checked_seeds(seed), None
         if seed is not None or not self._is_seeded:
-            self._batch.reseed(_spaces.checked_seed(seed))
+            seed = checked_seed(seed)
+            self._games.reseed(seed)
             self._is_seeded = True
-        return self._advance(None)[0], {}
+        self._games.reseed_each(each)
+        # As in Gymnasium, a list's first seed stands for it.
+        super().reset(seed=next(iter(each.values()), seed))
+        step = self._games.reset()
+        return self._seen(step.observations, step.masks), self._info(step)
 
     def step(
         self, actions: ArrayLike
-    ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+    ) -> tuple[Any, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         """Plays an action in each game. An illegal one raises `ValueError`, and changes nothing."""
-        numbers = np.asarray(actions)
-        if numbers.shape != (self.num_envs,) or numbers.dtype.kind not in "iu":
-            found = f"{numbers.dtype} of shape {numbers.shape}"
-            raise ValueError(f"the actions must be {self.num_envs} integers, not {found}")
-        observations, rewards, ended = self._advance(np.ascontiguousarray(numbers, np.int64))
-        return observations, rewards, ended, np.zeros_like(ended), {}
+        restarts = self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP
+        step = self._games.step(actions, restarts=restarts)
+        seen = self._seen(step.observations, step.masks)
+        return seen, step.rewards, step.ended, np.zeros_like(step.ended), self._info(step)
 
-    def _advance(
-        self, actions: NDArray[np.int64] | None
-    ) -> tuple[Observations, NDArray[np.float32], NDArray[np.bool_]]:
-        observations = np.empty((self.num_envs, self._size), np.float32)
-        masks = np.empty((self.num_envs, self._actions), np.int8)
-        rewards, ended = np.empty(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
-        self._batch.step(actions, observations, masks, rewards, ended)
-        return {"observation": observations, "action_mask": masks}, rewards, ended
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions. A game that is over ignores its action, so it allows them all."""
+        if self._masks is None:
+            raise ValueError("call reset before action_masks")
+        return self._masks
+
+    def _seen(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> Any:
+        return observations if self._is_flat else {"observation": observations, "action_mask": masks}
+
+    def _info(self, step: Step) -> Info:
+        """Each key has a twin that starts with `_`, and says which rows have a value."""
+        self._masks = step.safe_masks()
+        everyone = np.ones(self.num_envs, np.bool_)
+        ended = step.ended.copy()
+        endings = {"score": step.scores, "_score": ended, "win": step.wins, "_win": ended}
+        info: Info = {"seat": step.seats, "_seat": everyone, **endings}
+        info |= {"action_mask": self._masks, "_action_mask": everyone}
+        if step.finals is not None and ended.any():
+            finals = np.full(self.num_envs, None, object)
+            rows = np.flatnonzero(ended)
+            no_masks = np.zeros((len(rows), self._games.actions), np.int8)
+            for row, observation, mask in zip(rows, step.finals[rows], no_masks, strict=True):
+                finals[row] = self._seen(observation, mask)
+            info |= {"final_obs": finals, "_final_obs": ended}
+            info |= {"final_info": endings, "_final_info": ended}
+        return info

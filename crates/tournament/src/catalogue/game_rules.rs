@@ -9,9 +9,9 @@ use cardlab_bots::{
 };
 use cardlab_engine::{
     Colour, Game, GameInfo, InputError, Metrics, Param, PerSeat, Replay, Rng, Scale, Seat,
-    Settings, Spec, split_list,
+    Settings, Spec,
 };
-use cardlab_learning::{Batch, Learning, Reward, Single};
+use cardlab_learning::{Batch, Learning, Reward, Sandbox, Single, Terms};
 use serde_json::Value;
 
 use super::review::{GameReview, picture};
@@ -50,6 +50,12 @@ impl<G: Game> GameRules<G> {
             Interface::Observations(chooser) => {
                 let bot = self.learning()?.observer(&self.game, chooser);
                 Recipe::of_bot(spec, "1", bot)
+            }
+            Interface::Batches(chooser) => {
+                self.learning()?.batch_observer(&self.game, spec, chooser)
+            }
+            Interface::Worlds(searcher) => {
+                Recipe::of_bot(spec, "1", self.learning()?.searching(&self.roster, searcher))
             }
         };
         if let Some(version) = &visitor.version {
@@ -238,24 +244,21 @@ impl<G: Game> Rules for GameRules<G> {
         Ok(self.learning()?.single(&self.game, reward))
     }
 
-    fn batch(
-        &self,
-        bots: &str,
-        count: usize,
-        reward: Reward,
-    ) -> Result<Box<dyn Batch>, InputError> {
-        let mut specs = split_list(bots)?;
+    fn batch(&self, bots: &[Contestant], terms: Terms) -> Result<Box<dyn Batch>, InputError> {
         let others = self.players() - 1;
-        if specs.len() > others {
-            let given = specs.len();
+        if bots.len() > others {
+            let given = bots.len();
             return Err(InputError::new(format!(
                 "{given} bots are too many for the {others} other seats"
             )));
         }
-        specs.resize(others, specs[specs.len() - 1]);
-        let recipe = |spec: &str| Recipe::new(&self.roster, &self.game, &spec.parse()?);
-        let recipes = specs.into_iter().map(recipe).collect::<Result<Vec<_>, _>>()?;
-        self.learning()?.batch(&self.game, &recipes, count, reward)
+        let filled = bots.iter().chain(bots.last().into_iter().cycle()).take(others);
+        let recipes: Vec<_> = filled.map(|bot| recipe(bot).clone()).collect();
+        self.learning()?.batch(&self.game, &recipes, terms)
+    }
+
+    fn sandbox(&self, seed: u64) -> Result<Box<dyn Sandbox>, InputError> {
+        Ok(self.learning()?.sandbox(&self.game, &self.roster, seed))
     }
 
     fn replay(

@@ -8,7 +8,7 @@ use cardlab_bots::{Hand, LaneTable, Meter, Person, Recipe, Table};
 use cardlab_engine::{
     Colour, Game, GameInfo, InputError, Param, PerSeat, Rng, Scale, Seat, Settings, Spec,
 };
-use cardlab_learning::{Batch, NET, Reward, Single};
+use cardlab_learning::{Batch, NET, Reward, Sandbox, Single, Terms};
 use serde_json::Value;
 
 use super::{Review, School, Visitor};
@@ -121,9 +121,11 @@ pub trait Rules: Any + Send + Sync {
     fn school(&self) -> Result<&dyn School, InputError>;
     /// One game for a learner that moves every seat.
     fn single(&self, reward: Reward) -> Result<Box<dyn Single>, InputError>;
-    /// `count` games, each with a learner among `bots`, of which the last fills the table.
-    fn batch(&self, bots: &str, count: usize, reward: Reward)
-    -> Result<Box<dyn Batch>, InputError>;
+    /// Many games, each with a learner among `bots`, of which the last fills the table. Without any,
+    /// the caller moves every seat.
+    fn batch(&self, bots: &[Contestant], terms: Terms) -> Result<Box<dyn Batch>, InputError>;
+    /// A game to step and to search in.
+    fn sandbox(&self, seed: u64) -> Result<Box<dyn Sandbox>, InputError>;
     /// Checks a game's recorded rounds, and returns their scores.
     fn replay(
         &self,

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use cardlab_bots::Guest;
+use cardlab_bots::{BatchChooser, Guest};
 use cardlab_engine::{InputError, Spec, excerpt};
-use cardlab_learning::Chooser;
+use cardlab_learning::{Chooser, Searcher};
 
 const MAX_VERSION: usize = 100;
 
@@ -15,6 +15,10 @@ pub enum Interface {
     Messages(Guest),
     /// A learner's observations.
     Observations(Arc<dyn Chooser>),
+    /// Those of many games at once.
+    Batches(Arc<dyn BatchChooser>),
+    /// Worlds in which it can search.
+    Worlds(Arc<dyn Searcher>),
 }
 
 /// What a visitor is.

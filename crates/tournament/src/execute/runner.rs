@@ -30,6 +30,8 @@ type Sink<'a> = dyn FnMut(&Piece, Harvest, &mut dyn Monitor) -> Result<ControlFl
 /// Who does the work.
 pub(super) struct Crew<'a> {
     pub threads: usize,
+    /// The fewest units of a piece.
+    pub least: u64,
     /// Tells the players to give up.
     pub stop: &'a AtomicBool,
     pub play: &'a Play<'a>,
@@ -76,7 +78,7 @@ impl Shared<'_> {
         self.room.notify_all();
     }
 
-    /// The next piece and its number. Of a segment that is new to the thread it has one unit.
+    /// The next piece and its number. Of a segment that is new to the thread it has the fewest units.
     fn claim(&self, appetite: &Appetite) -> Option<(u64, Piece)> {
         let lead = appetite.lead * self.crew.threads as u64;
         let is_stopped = || self.crew.stop.load(Ordering::Relaxed);
@@ -85,6 +87,7 @@ impl Shared<'_> {
             self.room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
         let rest = queue.pieces.last_mut().filter(|_| !is_stopped())?;
         let size = if appetite.segment == Some(rest.segment) { appetite.units } else { 1 };
+        let size = size.max(self.crew.least);
         let end = rest.units.end.min(rest.units.start + size);
         let piece = Piece { segment: rest.segment, units: rest.units.start..end };
         rest.units.start = end;
@@ -205,7 +208,7 @@ pub(crate) fn alone<T: Send>(
         Ok(Tally::default().into())
     };
     let pieces = vec![Piece { segment: 0, units: 0..1 }];
-    let crew = Crew { threads: 1, stop, play };
+    let crew = Crew { threads: 1, least: 1, stop, play };
     run(&crew, pieces, monitor, &mut |_, _, _| Ok(ControlFlow::Continue(())))?;
     done.try_recv().map_err(|_| Error::Interrupted)
 }

@@ -145,6 +145,7 @@ impl Work<'_> {
         }
         let crew = Crew {
             threads: self.threads(),
+            least: self.plan.least_blocks(),
             stop: &self.plan.stop,
             play: &|workers, piece| self.study.play(self.plan, workers, piece, streams),
         };

@@ -220,6 +220,7 @@ pub struct ExploitRow {
     pub steps: Option<u64>,
     pub aim: String,
     pub start: String,
+    pub programs: String,
 }
 
 impl CsvRow for ExploitRow {}

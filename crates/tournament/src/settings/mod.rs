@@ -15,6 +15,7 @@ pub(crate) use execution::all_threads;
 pub use execution::{Execution, Shard, Start};
 pub(crate) use given::Given;
 pub(crate) use key::Key;
+pub use outline::sweep_range;
 pub(crate) use outline::{Document, Draft, Outline, Role};
 pub(crate) use program::Program;
 pub(crate) use table::{TableSettings, fill, title};

@@ -14,6 +14,7 @@ use super::text::rough_time;
 use super::train::Preparation;
 use super::tune::Search;
 use super::unfinished::Unfinished;
+use crate::catalogue::Origin;
 use crate::error::{Error, refusal};
 use crate::execute::{
     CHECKPOINT, Charter, Conclusion, Layout, Listener, Session, Signatures, Tallies, Work,
@@ -22,7 +23,7 @@ use crate::execute::{
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
 use crate::monitor::Monitor;
 use crate::settings::count::grouped;
-use crate::settings::{Execution, Given, Per};
+use crate::settings::{Execution, Given, Key, Per};
 use crate::storage::keep_apart;
 use crate::tables::Plan;
 
@@ -215,9 +216,37 @@ impl Job {
         self.preparation.as_deref().map_or(Ok(()), run)
     }
 
-    /// Whether it trains or searches first, so that it cannot be played in ranges.
-    pub fn is_local(&self) -> bool {
-        self.preparation.is_some() || self.search.is_some()
+    /// The first setting that is about files, in case a caller writes none.
+    pub fn first_about_files(&self) -> Option<&'static str> {
+        let saves = self.preparation.as_deref().and_then(Preparation::output).is_some();
+        self.execution.first_about_files().or(saves.then(|| Key::Save.word()))
+    }
+
+    /// Whether it trains first, so that it cannot be played in ranges.
+    pub fn trains(&self) -> bool {
+        self.preparation.is_some()
+    }
+
+    /// The part of a tuning that follows the trials with these `sums`, as a job that can be played
+    /// in ranges: the next trial, or the closing comparison. Any other study has no parts.
+    pub fn stage(&self, sums: &[Vec<i128>]) -> Result<Option<Self>, Error> {
+        self.search.as_ref().map(|search| search.stage(self, sums)).transpose()
+    }
+
+    /// What a trial adds to the sums of its tuning, if it is one.
+    pub fn sums(&self, tallies: &Tallies) -> Option<Vec<i128>> {
+        let Design::Trial(trial, _) = &self.design else { return None };
+        Some(trial.sums(tallies))
+    }
+
+    /// Whether it seats bots of the host language.
+    pub fn has_guests(&self) -> bool {
+        self.plan.seated_visitors().any(|visitor| matches!(visitor.origin, Origin::Object(_)))
+    }
+
+    /// The fewest units that are worth playing at a time.
+    pub fn least_units(&self) -> u64 {
+        self.plan.least_blocks()
     }
 
     /// The number of its units of work.

@@ -23,6 +23,8 @@ pub(super) enum Design {
     Reply(exploit::Reply),
     Rate(rate::Passes),
     Tune(tune::Confirmation),
+    /// With the tuning so far.
+    Trial(tune::Trial, tune::Outcome),
     Moves(analyse::Moves),
     Losses(analyse::Losses),
 }
@@ -36,6 +38,7 @@ impl Design {
             Self::Reply(reply) => reply,
             Self::Rate(passes) => passes,
             Self::Tune(confirmation) => &confirmation.looks,
+            Self::Trial(trial, _) => trial,
             Self::Moves(moves) => moves,
             Self::Losses(losses) => losses,
         }
@@ -49,6 +52,7 @@ impl Design {
             Self::Reply(reply) => Findings::Exploit(reply.exploitation(manifest, tallies)),
             Self::Rate(passes) => Findings::Rate(passes.ratings(manifest, tallies)),
             Self::Tune(confirmation) => Findings::Tune(confirmation.tuning(manifest, tallies)),
+            Self::Trial(_, so_far) => Findings::Tune(so_far.tuning(None)),
             Self::Moves(moves) => Findings::Analyse(moves.analysis(manifest, tallies)),
             Self::Losses(losses) => Findings::Analyse(losses.analysis(manifest, tallies)),
         }
@@ -143,6 +147,14 @@ impl fmt::Display for Findings {
 /// The findings of the study whose shards are the files at `paths`, in any order. `monitor` gets
 /// any warnings.
 pub fn merge(paths: &[impl AsRef<Path>], monitor: &mut dyn Monitor) -> Result<Findings, Error> {
+    merge_with_guests(paths, monitor).map(|(findings, _)| findings)
+}
+
+/// The same, and whether they seat bots of a host language.
+pub fn merge_with_guests(
+    paths: &[impl AsRef<Path>],
+    monitor: &mut dyn Monitor,
+) -> Result<(Findings, bool), Error> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let mut shards = Shards::open(&paths)?;
     let charter = shards.charter().clone();
@@ -154,5 +166,5 @@ pub fn merge(paths: &[impl AsRef<Path>], monitor: &mut dyn Monitor) -> Result<Fi
     let layout = Layout(design.study().segments(&charter.manifest));
     let findings = design.findings(&charter.manifest, &shards.add_up(&layout, monitor)?);
     findings.notes().iter().for_each(|note| monitor.note(note));
-    Ok(findings)
+    Ok((findings, shards.charter().signatures.is_some()))
 }

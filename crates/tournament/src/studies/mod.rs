@@ -24,7 +24,7 @@ pub use bench::{Bench, cpu_name};
 pub use compare::{Compare, Comparison, Verdict, verdict_text};
 pub use exploit::{Exploit, Exploitation};
 pub use job::Job;
-pub use kinds::{Findings, merge, metrics_of};
+pub use kinds::{Findings, merge, merge_with_guests, metrics_of};
 pub use league::{League, Pairing, Ranking};
 pub use rate::{Rate, Rating, Ratings, misfit_text};
 pub use request::Request;

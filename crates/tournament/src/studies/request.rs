@@ -49,13 +49,22 @@ impl Request {
         Self::Analyse(Box::new(Analyse::new(file)))
     }
 
+    fn experiment(&mut self, feature: &str) -> Result<&mut Experiment, InputError> {
+        match self {
+            Self::Run(experiment) => Ok(experiment),
+            _ => Err(InputError::new(format!("only a run or a league has {feature}"))),
+        }
+    }
+
     /// Has a run count its metrics, with or without a file.
     pub fn keep_metrics(&mut self) -> Result<(), InputError> {
-        let Self::Run(experiment) = self else {
-            return Err(InputError::new("only a run or a league has metrics"));
-        };
-        experiment.given.execution.keeps_metrics = true;
+        self.experiment("metrics")?.given.execution.keeps_metrics = true;
         Ok(())
+    }
+
+    /// Gives a run a table for each of the `values` of a setting or a placeholder.
+    pub fn sweep(&mut self, key: &str, values: Vec<String>) -> Result<(), InputError> {
+        self.experiment("sweeps")?.outline.sweep(key, values)
     }
 
     /// Sets what the flag `key` sets.

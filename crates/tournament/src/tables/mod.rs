@@ -1,5 +1,6 @@
 //! From settings to tables that can be played: who sits where, and with which deals.
 
+mod crowd;
 mod lineup;
 mod plan;
 mod schedule;

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
 use indexmap::IndexSet;
 
+use super::crowd::GAMES_OF_A_CROWD;
 use super::lineup::{self, Entrant};
 use super::schedule::{Purpose, Schedule};
 use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor};
@@ -211,6 +212,21 @@ impl Plan {
     /// The visitors that have a seat at some table.
     pub fn seated_visitors(&self) -> impl Iterator<Item = &Visitor> {
         self.visitors.iter().filter(|visitor| self.tables.iter().any(|table| table.hold(visitor)))
+    }
+
+    /// Whether the games of a table wait together for a batch policy. They cannot beside a player
+    /// of the protocol, since each game would need its own process or copy of that.
+    pub fn is_crowded(&self, table: usize) -> bool {
+        let seated = self.visitors.iter().filter(|visitor| self.tables[table].hold(visitor));
+        let mut interfaces = seated.map(|visitor| &visitor.interface);
+        interfaces.clone().any(|each| matches!(each, Interface::Batches(_)))
+            && !interfaces.any(|each| matches!(each, Interface::Messages(_)))
+    }
+
+    /// The fewest blocks that are worth playing at a time.
+    pub fn least_blocks(&self) -> u64 {
+        let crowded = (0..self.tables.len()).find(|&table| self.is_crowded(table));
+        crowded.map_or(1, |table| GAMES_OF_A_CROWD / self.manifest.tables[table].block_size())
     }
 
     /// A note for each program that will be started.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
 
 use super::Plan;
+use super::crowd::{Crowd, GAMES_OF_A_CROWD};
 use crate::error::Error;
 use crate::formats::{Encoder, Lines, Streams};
 
@@ -13,7 +14,8 @@ pub(crate) struct Worker {
     pub table: usize,
     players: Box<dyn Table>,
     lanes: Option<Box<dyn LaneTable>>,
-    /// The games that the lanes played last.
+    crowd: Option<Crowd>,
+    /// The games that the lanes or the crowd played last.
     batch: Vec<Outcome>,
     pub outcome: Outcome,
 }
@@ -29,7 +31,12 @@ impl Workers {
         let place = self.0.iter().position(|worker| worker.table == table).unwrap_or_else(|| {
             let seats = &plan.tables[table];
             let lanes = seats.rules.lane_table(&seats.lineup);
-            self.0.push(Worker { lanes, ..Worker::new(table, seats.rules.table(&seats.lineup)) });
+            let crowd = plan.is_crowded(table).then(Crowd::new);
+            self.0.push(Worker {
+                lanes,
+                crowd,
+                ..Worker::new(table, seats.rules.table(&seats.lineup))
+            });
             self.0.len() - 1
         });
         &mut self.0[place]
@@ -44,7 +51,14 @@ impl Workers {
 
 impl Worker {
     pub fn new(table: usize, players: Box<dyn Table>) -> Self {
-        Self { table, players, lanes: None, batch: Vec::new(), outcome: Outcome::default() }
+        Self {
+            table,
+            players,
+            lanes: None,
+            crowd: None,
+            batch: Vec::new(),
+            outcome: Outcome::default(),
+        }
     }
 
     /// Plays the games of `blocks`, and shows them to `each` in order, with their numbers.
@@ -58,24 +72,28 @@ impl Worker {
         let schedule = &plan.tables[self.table].schedule;
         let first = blocks.start * plan.manifest.tables[self.table].block_size();
         let mut games = blocks.flat_map(|block| schedule.games(block));
-        let mut tickets = Vec::with_capacity(GAMES_AT_ONCE);
+        let at_once = if self.crowd.is_some() { GAMES_OF_A_CROWD as usize } else { GAMES_AT_ONCE };
+        let mut tickets = Vec::with_capacity(at_once);
         // The lanes keep no moves, events or cards.
         let is_bare = self.outcome.is_bare();
-        for start in (first..).step_by(GAMES_AT_ONCE) {
+        for start in (first..).step_by(at_once) {
             tickets.clear();
-            tickets.extend(games.by_ref().take(GAMES_AT_ONCE).map(|(_, ticket)| ticket));
+            tickets.extend(games.by_ref().take(at_once).map(|(_, ticket)| ticket));
             if tickets.is_empty() {
                 break;
             }
-            let mut in_lanes = 0;
+            let mut together = 0;
             if let Some(lanes) = self.lanes.as_mut().filter(|_| is_bare) {
-                in_lanes = tickets.len();
+                together = tickets.len();
                 self.batch.resize_with(GAMES_AT_ONCE, Outcome::default);
-                lanes.play(&tickets, &plan.stop, &mut self.batch[..in_lanes]);
+                lanes.play(&tickets, &plan.stop, &mut self.batch[..together]);
+            } else if self.crowd.is_some() {
+                together = tickets.len();
+                self.play_crowd(plan, start, &tickets)?;
             }
             for (place, ticket) in tickets.iter().enumerate() {
                 let index = start + place as u64;
-                let is_played = place < in_lanes && !self.batch[place].rounds.is_empty();
+                let is_played = place < together && !self.batch[place].rounds.is_empty();
                 if !is_played {
                     self.play(plan, index, ticket)?;
                 }
@@ -83,6 +101,18 @@ impl Worker {
             }
         }
         Ok(())
+    }
+
+    /// Plays games into `batch`, of which the first has the number `start`.
+    fn play_crowd(&mut self, plan: &Plan, start: u64, tickets: &[Ticket]) -> Result<(), Error> {
+        let Some(crowd) = &mut self.crowd else { return Ok(()) };
+        self.batch.resize(tickets.len(), self.outcome.clone());
+        let played = crowd.play(&plan.tables[self.table], tickets, &plan.stop, &mut self.batch);
+        played.map_err(|(place, fault)| {
+            let place = place.unwrap_or(0);
+            self.outcome.clone_from(&self.batch[place]);
+            self.explain(plan, start + place as u64, &tickets[place], fault)
+        })
     }
 
     /// Plays the game with the number `index` into `outcome`.

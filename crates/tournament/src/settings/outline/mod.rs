@@ -5,10 +5,11 @@ mod sweep;
 
 use std::path::PathBuf;
 
-use cardlab_engine::InputError;
+use cardlab_engine::{InputError, normal_key};
 
 pub(crate) use self::file::Document;
 use self::sweep::Sweep;
+pub use self::sweep::range as sweep_range;
 use super::count::grouped;
 use super::{By, Execution, Key, Seating, TableSettings, Written};
 
@@ -48,6 +49,8 @@ pub(crate) struct Outline {
     pub path: Option<PathBuf>,
     top: Section,
     sections: Vec<Section>,
+    /// Those that were given beside the file, and override it.
+    given_sweeps: Vec<Sweep>,
 }
 
 /// One table, with sweeps expanded but specs not yet checked.
@@ -62,12 +65,32 @@ pub(crate) struct Draft {
 }
 
 impl Outline {
+    /// Sweeps `key` at every table, in place of any value or sweep that the file has for it.
+    pub fn sweep(&mut self, key: &str, values: Vec<String>) -> Result<(), InputError> {
+        let key = normal_key(key);
+        if values.is_empty() || self.given_sweeps.iter().any(|other| other.key == key) {
+            return Err(InputError::new(format!(
+                "the sweep of `{key}` is empty, or is given twice"
+            )));
+        }
+        for section in [&mut self.top].into_iter().chain(&mut self.sections) {
+            section.sweeps.retain(|other| other.key != key);
+        }
+        self.given_sweeps
+            .push(Sweep { key, values: values.into_iter().map(Written::new).collect() });
+        Ok(())
+    }
+
     /// All tables. `flags` override the file, and drop its sweeps of what they set.
     pub fn drafts(&self, flags: &TableSettings) -> Result<Vec<Draft>, InputError> {
         let whole = [Section { start: self.top.start.clone(), ..Section::default() }];
         let sections = if self.sections.is_empty() { &whole[..] } else { &self.sections };
         let all_sweeps = [&self.top].into_iter().chain(sections).flat_map(|each| &each.sweeps);
-        let mut unused: Vec<&Sweep> = all_sweeps.collect();
+        let mut unused: Vec<&Sweep> = all_sweeps.chain(&self.given_sweeps).collect();
+        if let Some(Sweep { key, .. }) = self.given_sweeps.iter().find(|each| each.is_set_in(flags))
+        {
+            return Err(InputError::new(format!("`{key}` has both a value and a sweep")));
+        }
         let mut drafts = Vec::new();
         for (index, section) in sections.iter().enumerate() {
             let from_file = section.settings.or(&self.top.settings);
@@ -76,6 +99,9 @@ impl Outline {
                 !sweeps.iter().any(|&sweep| std::ptr::eq(sweep, other) && sweep.applies(&from_file))
             });
             let settings = flags.or(&from_file);
+            let given = self.given_sweeps.iter().filter(|sweep| sweep.applies(&settings));
+            unused.retain(|&other| !given.clone().any(|sweep| std::ptr::eq(sweep, other)));
+            sweeps.extend(&self.given_sweeps);
             let declared: Vec<&str> = sweeps.iter().map(|sweep| sweep.key.as_str()).collect();
             sweeps.retain(|sweep| sweep.applies(&settings) && !sweep.is_set_in(flags));
 

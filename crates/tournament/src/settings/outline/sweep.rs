@@ -98,7 +98,7 @@ fn fill_in(
 }
 
 /// The values from `from` to `to`, both included.
-pub(super) fn range(from: f64, to: f64, step: f64) -> Result<Vec<String>, InputError> {
+pub fn range(from: f64, to: f64, step: f64) -> Result<Vec<String>, InputError> {
     let steps = ((to - from) / step + 1e-9).floor();
     if !step.is_finite() || !(0.0..MAX_TABLES as f64).contains(&steps) {
         return Err(InputError::new(format!(

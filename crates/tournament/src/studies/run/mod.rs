@@ -26,7 +26,7 @@ const KEYS: [&[Key]; 5] = [Key::SWEPT, Key::SECTION, Key::RUN, Key::STUDY, Key::
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Experiment {
-    outline: Outline,
+    pub(super) outline: Outline,
     pub(super) given: Given,
 }
 

@@ -96,20 +96,16 @@ impl Search {
         let mut best = self.first_point();
         let searched = self.search(job, &mut best, &mut journal, &mut part);
         journal.save().unwrap_or_else(|error| part.note(&error.to_string()));
-        let mut plan = job.plan.sibling();
-        plan.manifest.title.clone_from(&job.plan.manifest.title);
-        let confirmation = self.confirmation(&mut plan, &best, part.before).map_err(refused);
+        let closing = self.closing(job, &best, part.before);
         if let Err(error) = searched {
-            let so_far = confirmation.ok().filter(|_| part.before > 0);
+            let so_far = closing.ok().filter(|_| part.before > 0);
             let partial =
-                so_far.map(|so_far| Box::new(Findings::Tune(so_far.outcome.tuning(None))));
+                so_far.map(|(_, so_far)| Box::new(Findings::Tune(so_far.outcome.tuning(None))));
             return Err(Unfinished { error, partial, checkpoint: journal.checkpoint() });
         }
 
-        let confirmation = confirmation?;
+        let (plan, confirmation) = closing?;
         let unconfirmed = Findings::Tune(confirmation.outcome.tuning(None));
-        plan.notes.clear();
-        plan.is_announced = true;
         let mut comparison =
             Job::new(plan, Design::Tune(confirmation), confirming_execution(execution));
         comparison.signatures.clone_from(&job.signatures);
@@ -135,28 +131,79 @@ impl Search {
         journal: &mut Journal,
         part: &mut Part<'_>,
     ) -> Result<(), Error> {
-        let mut trial = Trial { first_block: 0, on: self.looks.on };
-        let mut number = 0;
-        let mut referee = |points: &[Point], blocks: u64| {
-            let games = blocks * self.players();
+        self.walk(job, best, |number, trial, points, games| {
             let sums = match journal.finished(number, points.len())? {
                 Some(sums) => sums,
                 None => {
-                    let mut plan = job.plan.sibling();
-                    plan.purpose = Purpose::Tune;
-                    for point in points {
-                        self.field.seat(&mut plan, &self.bot_at(point), games).map_err(refused)?;
-                    }
+                    let plan = self.seat(job, points, games)?;
                     journal.play(&trial, &plan, job.execution().threads(), part)?
                 }
             };
+            part.before += games * points.len() as u64;
+            Ok(sums)
+        })
+    }
+
+    /// Improves `best`. `sums` gets each trial with its number, its candidates and the games of each.
+    fn walk(
+        &self,
+        job: &Job,
+        best: &mut Point,
+        mut sums: impl FnMut(usize, Trial, &[Point], u64) -> Result<Vec<i128>, Error>,
+    ) -> Result<(), Error> {
+        let mut trial = Trial { first_block: 0, on: self.looks.on };
+        let mut number = 0;
+        let mut referee = |points: &[Point], blocks: u64| {
+            let sums = sums(number, trial, points, blocks * self.players())?;
             number += 1;
             trial.first_block += blocks;
-            part.before += games * points.len() as u64;
             Ok(sums)
         };
         let mut rng = Purpose::Tune.training(job.manifest().tables[0].seed).rng();
         Space::new(&self.axes).search(best, self.budget / self.players(), &mut rng, &mut referee)
+    }
+
+    /// The tables of one trial.
+    fn seat(&self, job: &Job, points: &[Point], games: u64) -> Result<Plan, Error> {
+        let mut plan = job.plan.sibling();
+        plan.purpose = Purpose::Tune;
+        for point in points {
+            self.field.seat(&mut plan, &self.bot_at(point), games).map_err(refused)?;
+        }
+        Ok(plan)
+    }
+
+    /// The plan and the design of the comparison of `best`, which a search of so many `games` found.
+    fn closing(&self, job: &Job, best: &Point, games: u64) -> Result<(Plan, Confirmation), Error> {
+        let mut plan = job.plan.sibling();
+        plan.manifest.title.clone_from(&job.plan.manifest.title);
+        let confirmation = self.confirmation(&mut plan, best, games).map_err(refused)?;
+        plan.notes.clear();
+        plan.is_announced = true;
+        Ok((plan, confirmation))
+    }
+
+    /// What follows the trials that had these `sums`: another trial, or the comparison.
+    pub fn stage(&self, job: &Job, sums: &[Vec<i128>]) -> Result<Job, Error> {
+        let mut best = self.first_point();
+        let mut played = 0;
+        let mut next = None;
+        let walked = self.walk(job, &mut best, |number, trial, points, games| {
+            let Some(sums) = sums.get(number).filter(|sums| sums.len() == points.len()) else {
+                next = Some((trial, self.seat(job, points, games)?));
+                return Err(Error::Interrupted);
+            };
+            played += games * points.len() as u64;
+            Ok(sums.clone())
+        });
+        let (plan, confirmation) = self.closing(job, &best, played)?;
+        let execution = job.execution().clone();
+        match next {
+            Some((trial, plan)) => {
+                Ok(Job::new(plan, Design::Trial(trial, confirmation.outcome), execution))
+            }
+            None => walked.map(|()| Job::new(plan, Design::Tune(confirmation), execution)),
+        }
     }
 }
 

@@ -18,9 +18,21 @@ use crate::studies::field::showings;
 use crate::tables::{Plan, Workers};
 
 /// A unit is a block, and a segment is a candidate's table. In place of a score, its cell has the lead.
-pub(super) struct Trial {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(in crate::studies) struct Trial {
     pub first_block: u64,
     pub on: Measure,
+}
+
+impl Trial {
+    /// Each candidate's sum of the measure that is sought.
+    pub fn sums(&self, tallies: &Tallies) -> Vec<i128> {
+        let sum = |tally: &Tally| match self.on {
+            Measure::Wins => tally.cells[0].wins.sum(),
+            Measure::Lead => tally.cells[0].score.sum(),
+        };
+        tallies.segments.iter().map(sum).collect()
+    }
 }
 
 impl Study for Trial {
@@ -142,12 +154,7 @@ impl Journal {
         );
         self.log.tallies = tallies;
         played?;
-        let sum = |tally: &Tally| match trial.on {
-            Measure::Wins => tally.cells[0].wins.sum(),
-            Measure::Lead => tally.cells[0].score.sum(),
-        };
-        let tallies = std::mem::replace(&mut self.log.tallies, no_tallies());
-        let sums: Vec<i128> = tallies.segments.iter().map(sum).collect();
+        let sums = trial.sums(&std::mem::replace(&mut self.log.tallies, no_tallies()));
         self.log.sums.push(sums.clone());
         Ok(sums)
     }

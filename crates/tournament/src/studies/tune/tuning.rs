@@ -14,7 +14,7 @@ use crate::studies::compare::Looks;
 
 /// Where a search ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Outcome {
+pub(in crate::studies) struct Outcome {
     pub start: String,
     pub tuned: String,
     pub values: Vec<(String, String)>,

@@ -1,0 +1,95 @@
+"""One learner's Gymnasium environment."""
+
+import operator
+from typing import Any, SupportsFloat, SupportsIndex
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _spaces
+from ._checks import checked_seed
+from ._games import Games, Opponents, Settings, Step
+
+
+class _AnyMove(np.int64):
+    """An action that was drawn to stand for any move."""
+
+
+class LegalActions(gymnasium.spaces.Discrete[np.int64]):
+    """Without a mask, `sample` gives a random legal move, as checkers and first programs expect."""
+
+    legal: NDArray[np.int8] | None = None
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        return _AnyMove(super().sample(self.legal))
+
+
+class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
+    """One learner in a random seat among `bots`, of which the last fills the table.
+
+    The observation is flat, and `action_masks()` has the legal actions.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        bots: Opponents = "heuristic",
+        players: int = 4,
+        reward: str = "win",
+        render_mode: None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise ValueError("this environment has no render_mode; that of `cardlab.env` has")
+        self._games = Games(Settings(game, players, bots, 1, reward))
+        self._last: Step | None = None
+        self._actions = LegalActions(self._games.actions)
+        self.layout = _spaces.layout(self._games.parts)
+        self.observation_space = _spaces.flat_space(self._games.parts)
+        self.action_space = self._actions
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        """Starts the first game of `seed`, or else the next game."""
+        if "deal" in (options or ()):
+            raise ValueError("reset of this environment does not take `deal`")
+        _spaces.warn_of_options(options, known=())
+        if seed is not None or self._last is None:
+            seed = checked_seed(seed)
+            self._games.reseed(seed)
+        super().reset(seed=seed)
+        return self._show(self._games.reset())
+
+    def step(
+        self, action: SupportsIndex
+    ) -> tuple[NDArray[np.float32], SupportsFloat, bool, bool, dict[str, Any]]:
+        """Plays `action`. An illegal one raises `ValueError`, and changes nothing."""
+        if self._last is None or self._last.ended[0]:
+            raise ValueError("call reset before step")
+        number = operator.index(action)
+        legal = self._last.masks[0]
+        if isinstance(action, _AnyMove) and not legal[number]:
+            # It was drawn in another position, such as before a reset.
+            number = int(self.np_random.choice(np.flatnonzero(legal)))
+        step = self._games.step([number])
+        observation, info = self._show(step)
+        return observation, float(step.rewards[0]), bool(step.ended[0]), False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions; all once the game is over."""
+        if self._last is None:
+            raise ValueError("call reset before action_masks")
+        mask: NDArray[np.bool_] = self._last.safe_masks()[0]
+        return mask
+
+    def _show(self, step: Step) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        self._last = step
+        mask = self.action_masks()
+        self._actions.legal = mask.astype(np.int8)
+        info: dict[str, Any] = {"seat": int(step.seats[0]), "action_mask": mask}
+        if step.ended[0]:
+            info |= {"score": int(step.scores[0]), "win": float(step.wins[0])}
+        return step.observations[0], info
