@@ -84,3 +84,11 @@ pub mod beaver_gang {
         Action, BeaverGang, Card, Counts, Deal, Event, Legal, Slot, Stage, State, View,
     };
 }
+
+/// Six-card Golf: its cards and states, its baseline bot and its worlds.
+pub mod golf {
+    pub use cardlab_bots::golf::{Heuristic, Worlds};
+    pub use cardlab_engine::golf::{
+        Action, Card, Counts, Deal, Event, Golf, Grid, Legal, Slot, Stage, State, View,
+    };
+}

@@ -14,7 +14,7 @@ pub use api::{
     AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn, turn_at,
 };
 pub use conformance::check_with_tracker;
-pub use games::{beaver_gang, catching_farmers};
+pub use games::*;
 pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
 pub use roster::{
     BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, tracking_of,

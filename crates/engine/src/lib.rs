@@ -34,7 +34,7 @@ pub use game::{
     ActionList, Actions, Colour, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
     RoundRecord, Spread, WIN, conformance, cut, lead, match_at, round_chance, win_shares,
 };
-pub use games::{beaver_gang, catching_farmers};
+pub use games::*;
 pub use metrics::{
     CASE_UNIT, Cases, Ledger, Metric, Metrics, Move, PlayedRound, Scale, all_metrics, move_of,
     played_round,

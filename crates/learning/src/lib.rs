@@ -6,12 +6,12 @@ mod batch_player;
 mod encoding;
 mod episode;
 mod features;
+pub mod games;
 mod mind;
 mod net;
 mod network;
 mod observer;
 mod reward;
-pub mod shipped;
 #[cfg(test)]
 mod tests;
 mod training;

@@ -6,7 +6,7 @@ use cardlab_bots::{
 use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Place, Slot};
 use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
-use cardlab_learning::{Encoded, Features, Networks, Sources, shipped};
+use cardlab_learning::{Encoded, Features, Networks, Sources, games};
 
 const BOTS: [&str; 12] = [
     "random",
@@ -78,7 +78,7 @@ fn check<G: Game>(
 fn in_catching_farmers() {
     for seed in 0..20 {
         let game = CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap();
-        let roster = with_net(catching_farmers::roster(), shipped::CATCHING_FARMERS);
+        let roster = with_net(catching_farmers::roster(), games::catching_farmers::WEIGHTS);
         check(&roster, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let players = game.players();
@@ -137,7 +137,7 @@ fn in_beaver_gang() {
             2 + seed % 5,
         )
         .unwrap();
-        let roster = with_net(beaver_gang::roster(), shipped::BEAVER_GANG);
+        let roster = with_net(beaver_gang::roster(), games::beaver_gang::WEIGHTS);
         check(&roster, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let view = play.view(seat);

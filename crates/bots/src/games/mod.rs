@@ -2,4 +2,5 @@
 
 pub mod beaver_gang;
 pub mod catching_farmers;
+pub mod golf;
 mod memory;

@@ -2,3 +2,4 @@
 
 pub mod beaver_gang;
 pub mod catching_farmers;
+pub mod golf;

@@ -1,8 +1,6 @@
 //! Decisions as a network meets them: a few inputs that are on, and an output for each candidate.
 
-mod beaver_gang;
-mod catching_farmers;
-mod standings;
+pub(crate) mod standings;
 
 use cardlab_bots::Turn;
 use cardlab_engine::{Game, Seat};
@@ -18,6 +16,9 @@ pub trait Features: Game {
     /// Whether good play may need chance, as bluffing does. If not, the playouts of a training take
     /// the network's favourites, which is less noisy. If so, that would lead self-play in circles.
     const NEEDS_MIXING: bool = true;
+    /// Whether a seat's play can tell anything of the cards that another seat cannot see. If not, a
+    /// search spares itself the weighing of worlds.
+    const PLAY_TELLS: bool = true;
 
     /// What is kept of the events that every seat sees, through a whole game.
     type History: Clone + Default + Send + Sync + 'static;
@@ -165,6 +166,6 @@ pub(crate) fn overhear<G: Features>(game: &G, history: &mut G::History, event: &
 
 /// `value` within `-reach..=reach`, as an index among `2 * reach + 1`.
 #[inline]
-fn centred(value: i32, reach: usize) -> usize {
+pub(crate) fn centred(value: i32, reach: usize) -> usize {
     (value.clamp(-(reach as i32), reach as i32) + reach as i32) as usize
 }

@@ -7,22 +7,22 @@ use super::{Inputs, centred};
 
 const REACH: usize = 10;
 /// The values of a gap.
-pub(super) const GAPS: usize = 2 * REACH + 1;
+pub(crate) const GAPS: usize = 2 * REACH + 1;
 /// The last round, the one before, and all earlier ones.
-pub(super) const STAGES: usize = 3;
+pub(crate) const STAGES: usize = 3;
 /// The values of [`Race::threat`].
-pub(super) const THREATS: usize = 6;
+pub(crate) const THREATS: usize = 6;
 const HORIZON: usize = 8;
 /// A rival's odds of winning, by its steps behind the best one. A step costs about a third.
 const ODDS: [usize; 12] = [96, 64, 43, 28, 19, 13, 8, 6, 4, 2, 2, 1];
 
 /// The inputs of a game of at most `seats`.
-pub(super) const fn inputs(seats: usize) -> usize {
+pub(crate) const fn inputs(seats: usize) -> usize {
     HORIZON + seats * STAGES * GAPS
 }
 
 /// How the deciding seat stands. Rivals count from that seat, so the first is 1.
-pub(super) struct Race {
+pub(crate) struct Race {
     players: usize,
     to_come: usize,
     /// How far each rival is ahead.

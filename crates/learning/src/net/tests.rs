@@ -7,9 +7,9 @@ use cardlab_engine::{Actions, Game, Match, PerSeat, Rng, Seat, Seed, lead};
 
 use super::{Net, Witness, shared};
 use crate::features::{Features, Past, overhear};
+use crate::games;
 use crate::mind::Mind;
 use crate::reward::softmax;
-use crate::shipped;
 
 /// The views of all seats after the actions of `past`.
 fn replay<G: Game>(game: &G, mut past: Past<G>) -> Vec<G::View> {
@@ -71,7 +71,8 @@ impl Round {
         let play = Match::new(game, Seed::new(seed), |event| log.push(event));
         let mut history = Default::default();
         log.iter().for_each(|event| overhear(&game, &mut history, event));
-        let mind = Mind::new(shared::<CatchingFarmers>(shipped::CATCHING_FARMERS, 0).unwrap());
+        let mind =
+            Mind::new(shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap());
         Self { play, mind, history, log }
     }
 
@@ -116,7 +117,7 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
         };
 
         let tracker = tracking_of(&catching_farmers::roster()).unwrap()(turn.game);
-        let network = shared::<CatchingFarmers>(shipped::CATCHING_FARMERS, 0).unwrap();
+        let network = shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap();
         let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(turn.game, network) };
         let seen = round.log.iter().filter(|event| CatchingFarmers::sees(turn.seat, event));
         seen.for_each(|event| net.observe(event));
@@ -148,7 +149,7 @@ fn values_stay_finite_after_a_very_long_round_of_unlikely_play() {
     }
     let turn = Turn::of(&play).unwrap();
     let tracker = tracking_of(&beaver_gang::roster()).unwrap()(&game);
-    let network = shared::<BeaverGang>(shipped::BEAVER_GANG, 0).unwrap();
+    let network = shared::<BeaverGang>(games::beaver_gang::WEIGHTS, 0).unwrap();
     let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(&game, network) };
     log.iter()
         .filter(|event| BeaverGang::sees(turn.seat, event))

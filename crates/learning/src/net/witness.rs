@@ -77,7 +77,7 @@ impl<G: Features> Witness<G> {
         self.seen[self.tracked..].iter().for_each(|event| self.tracker.observe(event));
         self.tracked = self.seen.len();
         let world = self.tracker.sample(game, &turn.view, rng);
-        let Some(Past { first, mut deal, actions }) = game.retrace(&world, &self.seen) else {
+        let Some(Past { first, mut deal, actions }) = self.past(game, &world) else {
             return Ok(());
         };
         // A replay tells where among the events the round began, and each action.
@@ -107,6 +107,10 @@ impl<G: Features> Witness<G> {
         Ok(())
     }
 
+    fn past(&self, game: &G, world: &G::State) -> Option<Past<G>> {
+        G::PLAY_TELLS.then(|| game.retrace(world, &self.seen))?
+    }
+
     /// Moves the events of earlier rounds into the history.
     fn keep_last(&mut self, game: &G, events: usize) {
         let old = self.seen.len() - events;
@@ -129,7 +133,7 @@ impl<G: Features> Witness<G> {
     ) -> Result<(G::State, f64), InputError> {
         let game = turn.game;
         let (world, odds) = self.tracker.sample_weighted(game, &turn.view, rng);
-        let Some(Past { first, mut deal, actions }) = game.retrace(&world, &self.seen) else {
+        let Some(Past { first, mut deal, actions }) = self.past(game, &world) else {
             return Ok((world, 0.0));
         };
         let mut state = game.restore(turn.round, first, &mut deal, |_| {})?;

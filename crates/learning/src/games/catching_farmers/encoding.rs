@@ -4,7 +4,7 @@ use cardlab_bots::catching_farmers::Worlds;
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit};
 use cardlab_engine::{Game, Seat};
 
-use super::{Encoding, Knowledge, Part, Parts, Shape};
+use crate::encoding::{Encoding, Knowledge, Part, Parts, Shape};
 
 const CARDS: usize = Card::NUM;
 const SUITS: usize = Suit::ALL.len();

@@ -7,8 +7,8 @@ use cardlab_engine::catching_farmers::{
 };
 use cardlab_engine::{Game, Rng, Seat};
 
-use super::standings::{self, GAPS, Race, STAGES, THREATS};
-use super::{Features, Inputs, Past, Situation};
+use crate::features::standings::{self, GAPS, Race, STAGES, THREATS};
+use crate::features::{Features, Inputs, Past, Situation};
 
 const CARDS: usize = Card::NUM;
 const SUITS: usize = Suit::ALL.len();

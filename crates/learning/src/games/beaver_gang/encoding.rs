@@ -7,7 +7,7 @@ use cardlab_engine::beaver_gang::{
 };
 use cardlab_engine::{Actions, Game, InputError, Rng, Seat};
 
-use super::{Encoding, Knowledge, Part, Parts, Shape};
+use crate::encoding::{Encoding, Knowledge, Part, Parts, Shape};
 
 const KINDS: usize = Card::KINDS;
 const SLOTS: usize = Slot::NUM;

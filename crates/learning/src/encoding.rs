@@ -1,8 +1,5 @@
 //! Views as vectors and actions as numbers. Seats count from the observer's.
 
-mod beaver_gang;
-mod catching_farmers;
-
 use cardlab_bots::Tracker;
 use cardlab_engine::{Actions, Game, InputError, PerSeat, Rng, Seat};
 
@@ -19,7 +16,7 @@ pub struct Part {
 }
 
 impl Part {
-    fn new(name: &'static str, shape: &[usize]) -> Self {
+    pub(crate) fn new(name: &'static str, shape: &[usize]) -> Self {
         Self { name, shape: shape.to_vec() }
     }
 }
@@ -112,16 +109,16 @@ pub trait Encoding: Game {
 }
 
 /// Hands out the parts of an observation, one after the other.
-struct Parts<'a>(&'a mut [f32]);
+pub(crate) struct Parts<'a>(pub &'a mut [f32]);
 
 impl<'a> Parts<'a> {
     #[inline]
-    fn next(&mut self, size: usize) -> &'a mut [f32] {
+    pub fn next(&mut self, size: usize) -> &'a mut [f32] {
         self.0.split_off_mut(..size).expect("the layout has room for every part")
     }
 
     /// The last two parts of every layout: how far the game is, and the totals so far.
-    fn finish<G: Encoding>(
+    pub fn finish<G: Encoding>(
         mut self,
         game: &G,
         seat: Seat,

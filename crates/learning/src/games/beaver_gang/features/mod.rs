@@ -11,8 +11,8 @@ use cardlab_engine::beaver_gang::{
 use cardlab_engine::{Actions, Seat};
 
 use self::clues::{CODES, HASTES, History, MEAN, POINT, Style};
-use super::standings::{self, GAPS, Race, STAGES, THREATS};
-use super::{Features, Inputs, Past, Situation, centred};
+use crate::features::standings::{self, GAPS, Race, STAGES, THREATS};
+use crate::features::{Features, Inputs, Past, Situation, centred};
 
 /// The numbers, and all specials as one.
 const FACES: usize = 11;

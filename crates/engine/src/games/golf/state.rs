@@ -1,0 +1,156 @@
+//! The true state of a round.
+
+use super::{Card, Counts, Golf, Grid, MAX_SEATS, Slot, View};
+use crate::{InputError, Rng, Seat};
+
+/// What the seat to act must decide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    /// It turns up one of its first cards.
+    Opening,
+    /// It takes or draws.
+    Start,
+    /// It keeps or discards the card that it holds.
+    Drawn,
+    /// It turns up a card, since it has discarded.
+    Flip,
+    /// The round is over.
+    Over,
+}
+
+/// What every seat knows of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Board {
+    pub players: u8,
+    pub starter: Seat,
+    pub to_act: Seat,
+    pub stage: Stage,
+    pub grids: [Grid; MAX_SEATS],
+    pub top: Card,
+    /// The discards under the top one.
+    pub buried: Counts,
+    /// The cards that were never face up.
+    pub unseen: Counts,
+    /// The discards that were shuffled into the draw pile, and have not been face up since.
+    pub returned: Counts,
+    pub is_reshuffled: bool,
+    pub turns: u16,
+    pub closer: Option<Seat>,
+    pub hit_limit: bool,
+}
+
+/// The true state of a round, with the generator that decides its draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(super) cards: [[Card; Slot::NUM]; MAX_SEATS],
+    pub(super) held: Option<Card>,
+    /// It is shuffled one draw at a time.
+    pub(super) pile: Counts,
+    pub(super) chance: Rng,
+    pub(super) board: Board,
+}
+
+impl State {
+    /// A round as dealt, from a grid for each seat and the first discard. `chance` orders the rest
+    /// of the cards.
+    pub fn from_grids(
+        game: &Golf,
+        starter: Seat,
+        grids: &[[Card; Slot::NUM]],
+        top: Card,
+        chance: Rng,
+    ) -> Result<Self, InputError> {
+        if starter.index() >= game.players {
+            return Err(InputError::new(format!("the starter {starter} is no seat")));
+        }
+        let board = Board::dealt(game, starter, top);
+        Self::from_view(&View { seat: starter, held: None, board }, grids, chance)
+    }
+
+    /// The world in which the seats have these `grids`, which must agree with the `view` of the seat
+    /// to act. `chance` orders the draw pile.
+    pub fn from_view(
+        view: &View,
+        grids: &[[Card; Slot::NUM]],
+        chance: Rng,
+    ) -> Result<Self, InputError> {
+        let fault = |cause: String| Err(InputError::new(cause));
+        let players = view.players();
+        if grids.len() != players {
+            return fault(format!("{} grids for {players} players", grids.len()));
+        } else if view.held.is_some() != (view.stage() == Stage::Drawn) {
+            return fault("the view is not that of the seat which holds a card".to_owned());
+        }
+        let mut rest = view.face_down_pool();
+        let mut cards = [[Card::default(); Slot::NUM]; MAX_SEATS];
+        for (seat, grid) in Seat::all(players).zip(grids) {
+            cards[seat.index()] = *grid;
+            for (slot, &card) in Slot::ALL.into_iter().zip(grid) {
+                match view.grid(seat).card(slot) {
+                    Some(shown) if shown != card => {
+                        return fault(format!(
+                            "seat {seat} shows `{shown}` in slot {slot}, not `{card}`"
+                        ));
+                    }
+                    None if !rest.remove(card) => {
+                        return fault(format!("more `{card}` cards than the pack holds"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let pile = if view.board.is_reshuffled { view.draw_pool() } else { rest };
+        Ok(Self { cards, held: view.held, pile, chance, board: view.board })
+    }
+
+    /// The cards in a seat's slots, face up or down.
+    #[inline]
+    pub fn grid(&self, seat: Seat) -> [Card; Slot::NUM] {
+        self.cards[seat.index()]
+    }
+
+    /// The card that the seat to act has in hand.
+    #[inline]
+    pub fn held(&self) -> Option<Card> {
+        self.held
+    }
+
+    /// The cards in the draw pile.
+    #[inline]
+    pub fn draw_pile(&self) -> Counts {
+        self.pile
+    }
+
+    #[inline]
+    pub(super) fn deal(game: &Golf, starter: Seat, mut chance: Rng) -> Self {
+        let mut pile = game.pack();
+        let mut cards = [[Card::default(); Slot::NUM]; MAX_SEATS];
+        cards[..game.players].as_flattened_mut().fill_with(|| pile.draw(&mut chance));
+        let board = Board::dealt(game, starter, pile.draw(&mut chance));
+        Self { cards, held: None, pile, chance, board }
+    }
+}
+
+impl Board {
+    #[inline]
+    fn dealt(game: &Golf, starter: Seat, top: Card) -> Self {
+        let mut unseen = game.pack();
+        unseen.remove(top);
+        Self {
+            players: game.players as u8,
+            starter,
+            to_act: starter,
+            stage: if game.open > 0 { Stage::Opening } else { Stage::Start },
+            grids: [Grid::DEALT; MAX_SEATS],
+            top,
+            buried: Counts::default(),
+            unseen,
+            returned: Counts::default(),
+            is_reshuffled: false,
+            turns: 0,
+            closer: None,
+            hit_limit: false,
+        }
+    }
+}

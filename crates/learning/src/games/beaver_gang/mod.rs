@@ -1,0 +1,7 @@
+//! Beaver Gang for learners.
+
+mod encoding;
+mod features;
+
+/// The weights that `net` plays.
+pub static WEIGHTS: &[u8] = include_bytes!("../../../weights/beaver-gang.safetensors");
