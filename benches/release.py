@@ -2,10 +2,12 @@
 
 It needs the git history, and stops if the two give different results. With `exploit` as an
 argument it measures the best reply to `memory`. That takes the release many minutes, so it uses
-all cores and counts their processor time.
+all cores and counts their processor time. With `golf` it sets that game beside the release's
+Beaver Gang.
 """
 
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -84,6 +86,22 @@ def measure_exploit() -> None:
     side_by_side([pair], SPEED / "release-exploit.csv", repeats=1)
 
 
+def moves(game: str, games: int, source: Path) -> float:
+    """The moves a second of a table of `heuristic`, with those of a game counted in some records."""
+    table = f"run --game {game} --bots heuristic --players 4 --deals independent --threads 1"
+    records = cardlab(*f"{table} --games 4000 --record -".split(), source=source).stdout
+    rounds = [each for line in records.splitlines() for each in json.loads(line)["rounds"]]
+    a_game = sum(len(each["actions"]) for each in rounds) / 4000
+    return a_game * timed(f"{table} --games {games}", games, time.perf_counter, source)
+
+
+def measure_golf() -> None:
+    ours = partial(moves, "golf", 80_000, ROOT)
+    theirs = partial(moves, "beaver-gang", 480_000, RELEASE)
+    pair = ("golf heuristic, in moves", f"beaver-gang at {COMMIT}", ours, theirs)
+    side_by_side([pair], SPEED / "release-golf.csv")
+
+
 def measure_tables() -> None:
     enter_environment(f"{ROOT}[pettingzoo]")
     package = RELEASE / "package"
@@ -106,6 +124,8 @@ def main() -> None:
     build()
     if sys.argv[1:] == ["exploit"]:
         measure_exploit()
+    elif sys.argv[1:] == ["golf"]:
+        measure_golf()
     else:
         measure_tables()
 

@@ -8,6 +8,7 @@ mod determinism;
 mod experiments;
 mod faults;
 mod formats;
+mod golf;
 mod intervals;
 mod losses;
 mod metrics;

@@ -158,5 +158,10 @@ def test_other_processes_and_supersuit_take_them():
     play_on(env)
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert data_equivalence(pool.apply(play_on, (env,)), play_on(env), exact=True)
-    batch = supersuit.concat_vec_envs_v1(cardlab.vector_env("beaver-gang", 3, flat=True), 2)
-    assert batch.reset(seed=1)[0].shape[0] == 6
+    batch = supersuit.gym_vec_env_v0(env, 2)
+    assert batch.reset(seed=1)[0].shape[0] == 2
+    assert batch.step(last_legal(np.array(batch.call("action_masks"))))[1].shape == (2,)
+    wrapped = supersuit.clip_reward_v0(cardlab.env("beaver-gang", reward="lead"))
+    wrapped.reset(seed=1)
+    wrapped.step(4)
+    assert data_equivalence(copy.deepcopy(wrapped).last(), wrapped.last(), exact=True)

@@ -11,8 +11,8 @@ from pettingzoo.test import api_test, seed_test
 import cardlab
 
 ROOT = Path(__file__).resolve().parents[2]
-GAMES = ["catching-farmers", "beaver-gang"]
-TABLES = [(GAMES[0], n) for n in (4, 5)] + [(GAMES[1], n) for n in range(2, 7)]
+GAMES = ["catching-farmers", "beaver-gang", "golf"]
+TABLES = [(GAMES[0], n) for n in (4, 5)] + [(game, n) for game in GAMES[1:] for n in range(2, 7)]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -93,7 +93,7 @@ def test_the_layout_is_the_documented_one_and_never_changes(game):
         digest.update(seen["observation"].tobytes() + seen["action_mask"].tobytes())
         legal = np.flatnonzero(seen["action_mask"])
         env.step(None if done else legal[step * 5 % 7 % len(legal)])
-    pinned = {"catching-farmers": "641e7600149795d0", "beaver-gang": "db5e2ac2fe3a0fe8"}
+    pinned = {"catching-farmers": "641e7600149795d0", "beaver-gang": "db5e2ac2fe3a0fe8", "golf": "@@"}
     assert (cardlab.LAYOUT_VERSION, digest.hexdigest()[:16]) == (1, pinned[game])
 
 

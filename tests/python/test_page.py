@@ -42,8 +42,9 @@ def visit(browser):
 
 
 @pytest.mark.parametrize("width", [1200, 360])
-@pytest.mark.parametrize("game", ["catching-farmers:rounds=2", "beaver-gang:rounds=2"])
-def test_a_game_is_stepped_through(visit, tmp_path, game, width):
+@pytest.mark.parametrize(("game", "known"), [("catching-farmers", 4), ("beaver-gang", 2), ("golf", 0)])
+def test_a_game_is_stepped_through(visit, tmp_path, game, known, width):
+    game += ":rounds=2"
     bots = ["--bots", f"[{LABEL}]=memory,random", "--players", "5"]
     command(tmp_path, "run", "--game", game, *bots, "--games", "5", "--record", "games.jsonl")
     analyse = ["analyse", "games.jsonl", "--index", "2", "--adviser", "memory", "--out"]
@@ -86,11 +87,12 @@ def test_a_game_is_stepped_through(visit, tmp_path, game, width):
     other = (int(rows[0]["seat"]) + 1) % 5
     assert page.locator(".seat .card.down").count() == 0
     page.select_option("#viewer", str(other))
-    assert page.locator(".seat .card:not(.down)").count() == (2 if "beaver" in game else 4)
+    assert page.locator(".seat .card:not(.down)").count() == known
     assert page.locator("#values tr").count() == 0
     told = page.locator("#events li").all_inner_texts()
     private = [line for line in told if " sees " in line or " gets " in line]
-    assert private and all(line.startswith(f"seat {other} ") for line in private)
+    assert bool(private) == bool(known)
+    assert all(line.startswith(f"seat {other} ") for line in private)
 
 
 def test_a_game_without_a_drawing_shows_its_text_picture(visit, tmp_path):

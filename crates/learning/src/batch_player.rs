@@ -2,10 +2,21 @@
 
 use std::sync::Arc;
 
-use cardlab_bots::{BatchChooser, BotError, Listener, Player, Questions, Receipt};
+use cardlab_bots::{BatchChooser, BotError, Listener, Player, Questions, Receipt, Rows};
 use cardlab_engine::{Match, Rng, Seat, Seed};
 
 use crate::encoding::{Encoding, Knowledge, Shape};
+use crate::observer::Chooser;
+
+/// Asks a plain batch policy about one decision at a time.
+pub(crate) struct OneRow(pub Arc<dyn BatchChooser>);
+
+impl Chooser for OneRow {
+    fn choose(&self, observations: Vec<f32>, masks: Vec<i8>) -> Result<i64, BotError> {
+        let row = Rows { observations, masks, seeds: vec![0], slots: vec![0], is_new: vec![true] };
+        Ok(self.0.choose(row)?[0])
+    }
+}
 
 pub(crate) struct BatchPlayer<G: Encoding> {
     chooser: Arc<dyn BatchChooser>,

@@ -30,7 +30,7 @@ pub use observer::Chooser;
 pub use reward::{Aim, Stakes};
 pub use training::{Arena, Course, Partner, Recorder, Trainer, TrainingFault};
 
-use crate::batch_player::BatchPlayer;
+use crate::batch_player::{BatchPlayer, OneRow};
 use crate::episode::{Bench, Games, OneGame, Searching, World};
 use crate::observer::Observer;
 
@@ -83,10 +83,12 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
 
     fn batch_observer(&self, game: &G, spec: &Spec, chooser: Arc<dyn BatchChooser>) -> Recipe<G> {
         let shape = game.shape();
+        // A training copies such a bot into its playouts, as it does one that takes single rows.
+        let bot =
+            chooser.is_plain().then(|| self.observer(game, Arc::new(OneRow(Arc::clone(&chooser)))));
         let game = game.clone();
-        Recipe::of_player(spec, "1", move || {
-            Box::new(BatchPlayer::new(&game, &shape, Arc::clone(&chooser)))
-        })
+        let player = move || Box::new(BatchPlayer::new(&game, &shape, Arc::clone(&chooser))) as _;
+        Recipe::of_player(spec, "1", player, bot)
     }
 
     fn searching(&self, roster: &Roster<G>, searcher: Arc<dyn Searcher>) -> AnyBot<G> {

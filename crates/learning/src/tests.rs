@@ -98,6 +98,8 @@ fn environments_and_bots_get_equal_observations_through_whole_games() {
         let spec = ["beaver-gang:rounds=6", "rat-a-tat-cat:knock=after-lap"][seed % 2];
         check(&BeaverGang::from_spec(spec, 2 + seed % 5).unwrap(), seed as u64);
         check(&CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap(), seed as u64);
+        let spec = ["golf:rounds=2", "golf:rounds=2:open=0:discard=flip:ending=last-lap"][seed % 2];
+        check(&cardlab_engine::golf::Golf::from_spec(spec, 2 + seed % 5).unwrap(), seed as u64);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Changing what a seat cannot see changes neither its view nor any seeded bot's choice.
 
 use cardlab_bots::{
-    Recipe, Roster, beaver_gang, catching_farmers, check_with_tracker, tracking_of,
+    Recipe, Roster, beaver_gang, catching_farmers, check_with_tracker, golf, tracking_of,
 };
 use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Place, Slot};
 use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
+use cardlab_engine::golf::{self as six_cards, Golf};
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
 use cardlab_learning::{Encoded, Features, Networks, Sources, games};
 
@@ -33,6 +34,7 @@ fn with_net<G: Features>(roster: Roster<G>, weights: &'static [u8]) -> Roster<G>
 /// as `disguise` has changed them.
 fn check<G: Game>(
     roster: &Roster<G>,
+    bots: &[&str],
     game: G,
     seed: u64,
     disguise: impl Fn(&Match<G>, &mut [G::Event], &mut Rng) -> G::State,
@@ -41,8 +43,8 @@ fn check<G: Game>(
     let seat = Seat::new(1);
     let mut log = Vec::new();
     let mut changes = 0;
-    let recipes = BOTS.map(|bot| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap());
-    let mut pairs = recipes.map(|recipe| [recipe.player(), recipe.player()]);
+    let recipes = bots.iter().map(|bot| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap());
+    let mut pairs: Vec<_> = recipes.map(|recipe| [recipe.player(), recipe.player()]).collect();
     pairs.iter_mut().flatten().for_each(|player| player.start(seat, Seed::new(seed)).unwrap());
     let mut play = Match::new(game, Seed::new(seed), |event| log.push(event));
     loop {
@@ -52,7 +54,7 @@ fn check<G: Game>(
                 let other = play.clone().with_state(disguise(&play, &mut other_log, &mut rng));
                 changes += usize::from(other.state() != play.state() && other_log != log);
                 assert_eq!(other.view(seat), play.view(seat));
-                for (bot, [first, second]) in BOTS.iter().zip(&mut pairs) {
+                for (bot, [first, second]) in bots.iter().zip(&mut pairs) {
                     let action = first.act(&play, &log).unwrap();
                     assert!(play.legal().contains(action), "{bot}");
                     assert_eq!(second.act(&other, &other_log).unwrap(), action, "{bot}");
@@ -79,7 +81,7 @@ fn in_catching_farmers() {
     for seed in 0..20 {
         let game = CatchingFarmers::from_spec("catching-farmers", 4 + seed % 2).unwrap();
         let roster = with_net(catching_farmers::roster(), games::catching_farmers::WEIGHTS);
-        check(&roster, game, seed as u64, |play, log, rng| {
+        check(&roster, &BOTS, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let players = game.players();
             let mut state = *play.state();
@@ -138,7 +140,7 @@ fn in_beaver_gang() {
         )
         .unwrap();
         let roster = with_net(beaver_gang::roster(), games::beaver_gang::WEIGHTS);
-        check(&roster, game, seed as u64, |play, log, rng| {
+        check(&roster, &BOTS, game, seed as u64, |play, log, rng| {
             let seat = play.to_act().unwrap();
             let view = play.view(seat);
             let seen = seen(seat, log);
@@ -169,6 +171,52 @@ fn in_beaver_gang() {
             beaver::State::from_view(&game, &view, &displays, view.held(), Rng::new(rng.bits()))
                 .unwrap()
         });
+    }
+}
+
+#[test]
+fn in_golf() {
+    let bots = [
+        "random",
+        "heuristic",
+        "memory",
+        "memory:recall=0.5",
+        "mc:samples=20",
+        "mc:samples=4:rollout=[memory:recall=0.7]",
+        "ismcts:iterations=30:patience=0",
+        "net",
+        "net:samples=2",
+    ];
+    let specs =
+        ["golf:rounds=2:turn-limit=20", "golf:open=0:discard=flip:ending=last-lap:rounds=2"];
+    for seed in 0..10 {
+        let game = Golf::from_spec(specs[seed % 2], 2 + seed % 5).unwrap();
+        let roster = with_net(golf::roster(), games::golf::WEIGHTS);
+        check(&roster, &bots, game, seed as u64, |play, log, rng| {
+            let seat = play.to_act().unwrap();
+            let view = play.view(seat);
+            let mut grids: Vec<_> =
+                Seat::all(game.players()).map(|seat| play.state().grid(seat)).collect();
+            let is_down = |place: &usize| {
+                view.grid(Seat::new(place / 6)).card(six_cards::Slot::new(place % 6)).is_none()
+            };
+            let places: Vec<usize> = (0..6 * game.players()).filter(is_down).collect();
+            // After a reshuffle everybody knows what the draw pile holds.
+            let mut hidden =
+                if view.is_reshuffled() { Default::default() } else { play.state().draw_pile() };
+            let cards = grids.as_flattened_mut();
+            places.iter().for_each(|&place| hidden.add(cards[place]));
+            places.iter().for_each(|&place| cards[place] = hidden.draw(rng));
+            for event in log {
+                if let six_cards::Event::Held { seat: other, card } = event
+                    && *other != seat
+                {
+                    *card = six_cards::Card::from_index(rng.below(13));
+                }
+            }
+            six_cards::State::from_view(&view, &grids, Rng::new(rng.bits())).unwrap()
+        });
+        check_with_tracker(&game, |_| golf::Worlds, 10).unwrap();
     }
 }
 

@@ -88,6 +88,11 @@ impl Chooser for Callee {
 }
 
 impl BatchChooser for Callee {
+    fn is_plain(&self) -> bool {
+        let wanted = |py: Python<'_>| self.function.bind(py).getattr("wanted")?.is_empty();
+        Python::attach(wanted).unwrap_or(false)
+    }
+
     fn choose(&self, rows: Rows) -> Result<Vec<i64>, BotError> {
         let Rows { observations, masks, seeds, slots, is_new } = rows;
         let count = seeds.len();

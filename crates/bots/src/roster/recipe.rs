@@ -27,13 +27,14 @@ impl<G: Game> Recipe<G> {
         Self::of_maker(spec, version, BotMaker { bot, rollout: None })
     }
 
-    /// The same for one that exists only as a `player`.
+    /// The same for one with a `player` of its own, and perhaps a `bot` that plays alike.
     pub fn of_player(
         spec: &Spec,
         version: &str,
         player: impl Fn() -> Box<dyn Player<G>> + Send + Sync + 'static,
+        bot: Option<AnyBot<G>>,
     ) -> Self {
-        Self::of_maker(spec, version, PlayerMaker(player))
+        Self::of_maker(spec, version, PlayerMaker { player, bot })
     }
 
     pub(crate) fn of_maker(spec: &Spec, version: &str, maker: impl Maker<G> + 'static) -> Self {
@@ -94,11 +95,18 @@ pub(crate) trait Maker<G: Game>: Send + Sync {
     }
 }
 
-struct PlayerMaker<F>(F);
+struct PlayerMaker<G: Game, F> {
+    player: F,
+    bot: Option<AnyBot<G>>,
+}
 
-impl<G: Game, F: Fn() -> Box<dyn Player<G>> + Send + Sync> Maker<G> for PlayerMaker<F> {
+impl<G: Game, F: Fn() -> Box<dyn Player<G>> + Send + Sync> Maker<G> for PlayerMaker<G, F> {
     fn player(&self) -> Box<dyn Player<G>> {
-        self.0()
+        (self.player)()
+    }
+
+    fn bot(&self) -> Option<AnyBot<G>> {
+        self.bot.clone()
     }
 }
 

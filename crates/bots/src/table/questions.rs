@@ -12,6 +12,9 @@ pub const CROWD: usize = 1024;
 pub trait BatchChooser: Send + Sync {
     /// Returns one number for each row. The caller checks whether they are legal.
     fn choose(&self, rows: Rows) -> Result<Vec<i64>, BotError>;
+
+    /// Whether it reads only observations and masks, so that it can be asked about any position.
+    fn is_plain(&self) -> bool;
 }
 
 /// Decisions, each a row of every column.

@@ -200,7 +200,9 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             cards.extend(Seat::all(game.players()).map(|seat| game.cards_of(dealt, seat)));
         }
         if let Some(meter) = &mut outcome.meter {
-            self.totals.push(play.totals());
+            let mut totals = *play.standings();
+            totals += outcome.rounds[play.round()].scores;
+            self.totals.push(totals);
             meter.count(&played_round(play, dealt, &self.moves, &self.log, &self.totals));
         }
         if let Some(moves) = &mut outcome.moves {

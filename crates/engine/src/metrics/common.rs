@@ -18,16 +18,15 @@ pub fn all_metrics<G: Game>(game: &G, own: &[Metric<G>]) -> Metrics<G> {
 
 fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {
     let [round_wins, choices, lead_changes, comebacks, margin] = cases else { return };
-    let mut sums = [(0, 0); MAX_PLAYERS];
+    // The decisions are in the upper half, so that a move costs one addition.
+    let mut sums = [0u64; MAX_PLAYERS];
     for each in round.moves {
-        let (actions, decisions) = &mut sums[each.seat.index()];
-        *actions += each.choices;
-        *decisions += 1;
+        sums[each.seat.index()] += 1 << 32 | u64::from(each.choices);
     }
     for seat in Seat::all(round.game.players()) {
-        let (actions, decisions) = sums[seat.index()];
+        let sum = sums[seat.index()];
         round_wins.add_units(seat, round.wins[seat].into(), 1);
-        choices.add_all(seat, actions, decisions);
+        choices.add_all(seat, sum as u32, (sum >> 32) as u32);
     }
     if round.is_last() {
         count_lead_changes::<G>(round.totals, lead_changes);

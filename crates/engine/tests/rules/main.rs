@@ -3,6 +3,7 @@
 mod beaver_gang;
 mod catching_farmers;
 mod chance;
+mod golf;
 mod specs;
 
 use cardlab_engine::beaver_gang::BeaverGang;

@@ -7,7 +7,7 @@ import json
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias
@@ -82,22 +82,22 @@ def _reading(bot: Player) -> Reading:
     return next((reads for kind, reads in _READINGS.items() if isinstance(bot, kind)), "messages")
 
 
-def _batcher(choose: Callable[..., ArrayLike]) -> Callable[..., NDArray[np.int64]]:
-    """`choose`, for the flat arrays of the core."""
-    try:
-        wanted = {"seeds", "slots", "new"} & set(inspect.signature(choose).parameters)
-    except ValueError:
-        # A compiled function may have no signature.
-        wanted = set()
+class _Batcher:
+    """A batch policy's `choose`, for the flat arrays of the core."""
 
-    def answer(observations: Any, masks: Any, seeds: Any, slots: Any, new: Any) -> NDArray[Any]:
+    def __init__(self, choose: Callable[..., ArrayLike]) -> None:
+        self.choose = choose
+        self.wanted: set[str] = set()
+        # A compiled function may have no signature.
+        with suppress(ValueError):
+            self.wanted = {"seeds", "slots", "new"} & set(inspect.signature(choose).parameters)
+
+    def __call__(self, observations: Any, masks: Any, seeds: Any, slots: Any, new: Any) -> Any:
         rows = len(seeds)
         extras = {"seeds": seeds, "slots": slots, "new": new}
         arrays = observations.reshape(rows, -1), masks.reshape(rows, -1)
-        actions = choose(*arrays, **{name: extras[name] for name in wanted})
+        actions = self.choose(*arrays, **{name: extras[name] for name in self.wanted})
         return checked_actions(actions, rows, "a batch policy's")
-
-    return answer
 
 
 def _searcher(choose: Callable[[Match], str]) -> Callable[[_core.Sandbox, int], str]:
@@ -151,7 +151,7 @@ def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., A
         case "observations":
             return own
         case "batches":
-            return _batcher(own)
+            return _Batcher(own)
         case "worlds":
             return _searcher(own)
         case "messages":

@@ -98,3 +98,17 @@ impl Prospects {
         Slot::ALL.into_iter().filter(is_first)
     }
 }
+
+#[test]
+fn a_column_is_expected_to_score_the_mean_of_all_its_ways() {
+    let cards = ["2", "2", "2", "K", "9", "9", "J", "A"].map(|rank| rank.parse::<Card>().unwrap());
+    let mut pool = Counts::default();
+    cards.iter().for_each(|&card| pool.add(card));
+    let prospects = Prospects::new(pool, pool);
+    for shown in Card::all() {
+        let sum: i32 = cards.iter().map(|card| card.beside(shown)).sum();
+        assert!((prospects.column(Some(shown), None) - sum as f32 / 8.0).abs() < 1e-5);
+    }
+    let pairs = (0..8).flat_map(|one| (0..one).map(move |other| cards[one].beside(cards[other])));
+    assert!((prospects.column(None, None) - pairs.sum::<i32>() as f32 / 28.0).abs() < 1e-5);
+}

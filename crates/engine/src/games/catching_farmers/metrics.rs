@@ -24,13 +24,14 @@ pub(super) fn metrics() -> Vec<Metric<CatchingFarmers>> {
 fn count(round: &PlayedRound<'_, CatchingFarmers>, cases: &mut [Cases]) {
     let players = round.scores.len();
     let mut taken = [CardSet::EMPTY; MAX_PLAYERS];
-    let mut trick = CardSet::EMPTY;
-    for event in round.events {
-        match *event {
-            Event::Played { card, .. } => trick |= card.into(),
-            Event::TrickWon { seat, .. } => taken[seat.index()] |= std::mem::take(&mut trick),
-            _ => {}
-        }
+    let mut tricks = [0; MAX_PLAYERS];
+    // After the deal, each trick is its cards and then its winner.
+    let endings = round.events[2 * players + 1..].iter().step_by(players + 1);
+    for (ending, cards) in endings.zip(round.end.tricks.plays.chunks(players)) {
+        let Event::TrickWon { seat, .. } = *ending else { unreachable!("a trick ends here") };
+        taken[seat.index()] |=
+            cards.iter().fold(CardSet::EMPTY, |trick, &card| trick | card.into());
+        tricks[seat.index()] += 1;
     }
     let cases = &mut cases[round.game.phase(round.round) * FOR_A_PHASE..][..FOR_A_PHASE];
     for seat in Seat::all(players) {
@@ -38,6 +39,6 @@ fn count(round: &PlayedRound<'_, CatchingFarmers>, cases: &mut [Cases]) {
         for (cases, jack) in cases.iter_mut().zip(JACKS) {
             cases.add_all(seat, taken.contains(jack).into(), 1);
         }
-        cases[JACKS.len()].add_all(seat, taken.len() as u32 / players as u32, 1);
+        cases[JACKS.len()].add_all(seat, tricks[seat.index()], 1);
     }
 }
