@@ -1,7 +1,7 @@
 """Measures the Python tools side by side on one core: python benches/policies.py
 
-It needs cardlab with its extra `pettingzoo`. A small network plays in `vector_env`, and in a run as a
-`BatchPolicy` and as a `Policy`. Self-play counts steps, with the picking of legal actions.
+It needs cardlab with its extra `pettingzoo`. A small network plays in `vector_env`, and in a run
+as a `BatchPolicy` and as a `Policy`. Self-play counts steps, with the picking of legal actions.
 """
 
 import os
@@ -77,7 +77,8 @@ def measure(game: str) -> dict[str, float]:
     in_env = stepped(among_bots, network)
     return {
         "vector_env, decisions a second": in_env,
-        "BatchPolicy over that": in_a_run(game, network, cardlab.BatchPolicy(network), 16_384) / in_env,
+        "BatchPolicy over that": in_a_run(game, network, cardlab.BatchPolicy(network), 16_384)
+        / in_env,
         "Policy over that": in_a_run(game, network, cardlab.Policy(network), 200) / in_env,
         "self_play_env, steps a second": stepped(
             self_play, lambda _, masks: (masks * priorities[next(turns) % 16]).argmax(axis=1)

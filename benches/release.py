@@ -87,7 +87,7 @@ def measure_exploit() -> None:
 
 
 def moves(game: str, games: int, source: Path) -> float:
-    """The moves a second of a table of `heuristic`, with those of a game counted in some records."""
+    """The moves a second of a table of `heuristic`, counted in some of its records."""
     table = f"run --game {game} --bots heuristic --players 4 --deals independent --threads 1"
     records = cardlab(*f"{table} --games 4000 --record -".split(), source=source).stdout
     rounds = [each for line in records.splitlines() for each in json.loads(line)["rounds"]]

@@ -9,7 +9,9 @@ POINTS = {"A": 1, "2": -2, "J": 10, "Q": 10, "K": 0, None: 5}
 
 def worth(grid: list[str | None]) -> int:
     columns = zip(grid[:3], grid[3:], strict=True)
-    cards = [card for top, bottom in columns if top is None or top != bottom for card in (top, bottom)]
+    cards = [
+        card for top, bottom in columns if top is None or top != bottom for card in (top, bottom)
+    ]
     return sum(POINTS[card] if card in POINTS else int(str(card)) for card in cards)
 
 

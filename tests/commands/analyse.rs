@@ -119,7 +119,7 @@ fn intervals_cover_the_exact_values_of_endings() {
 fn hidden_cards_and_later_moves_change_nothing() {
     let desk = recorded("catching-farmers", 4);
     desk.write("a.json", last_turn([1, 9, 9, 2], [4, 4]));
-    desk.write("b.json", last_turn([9, 0, 0, 9], [1, 9]));
+    desk.write("b.json", last_turn([9, 0, 0, 9], [1, 9]).replace("knock", " Knock"));
     let mut game = records(&desk.read("games.jsonl")).remove(0);
     let round = &mut game["rounds"][0];
     round["actions"] = json!([]);
@@ -193,4 +193,22 @@ fn an_impossible_position_or_request_is_refused_with_its_cause() {
         desk.run(&format!("analyse games.jsonl {flags}")).fails(2, &[cause]);
     }
     assert_eq!(desk.files(), ["games.jsonl", "position.json"]);
+}
+
+#[test]
+fn a_long_decision_can_be_stopped() {
+    let desk = recorded("beaver-gang", 4);
+    let analyse = Analyse::new(desk.path("games.jsonl")).round(1).move_number(1).samples(1_000_000);
+    let ending = analyse.watch(&Registry::new(), &mut Impatient(3)).unwrap_err();
+    assert!(matches!(ending.error, cardlab::Error::Interrupted) && ending.partial.is_none());
+}
+
+/// Stops when it has been asked so many times.
+struct Impatient(u32);
+
+impl cardlab::Monitor for Impatient {
+    fn is_interrupted(&mut self) -> bool {
+        self.0 = self.0.saturating_sub(1);
+        self.0 == 0
+    }
 }

@@ -121,7 +121,8 @@ impl Recount {
 
 #[test]
 fn every_metric_is_what_the_records_give() {
-    let games: [(&str, fn(&mut Recount, &GameRecord)); 3] = [
+    type Count = fn(&mut Recount, &GameRecord);
+    let games: [(&str, Count); 3] = [
         ("beaver-gang", Recount::beavers),
         ("beaver-gang:turn-limit=2:rounds=5", Recount::beavers),
         ("catching-farmers", Recount::farmers),

@@ -1,4 +1,4 @@
-//! A released bot's play never changes. Every digest and file here was made by the release.
+//! A released bot's play never changes. Every digest and file here was made by a release.
 
 use crate::support::{Desk, repository, rows};
 
@@ -69,4 +69,22 @@ fn a_stored_rating_and_tuning_resume_and_have_a_page() {
     desk.ok("run rate.toml --shard 2/2 --out shard-2.json");
     assert_extends(&desk.ok("merge shard-1.json shard-2.json --out -"), &desk.read("rate.csv"));
     assert_eq!(desk.ok("report rate.csv tune.csv --out -").matches("<img").count(), 2);
+}
+
+#[test]
+fn stored_metrics_and_analyses_merge_and_have_a_page() {
+    let desk = Desk::new().with("tests/fixtures/format-1-explain");
+    let run = "run --game golf:rounds=2 --bots memory,heuristic,random --games 12 --metrics m.csv";
+    let analyse = "analyse games.jsonl --adviser memory --samples 16";
+    for (name, line, flag, stored) in [
+        ("run", run.to_owned(), "--metrics", "metrics.csv"),
+        ("losses", format!("{analyse} --bot memory"), "--out", "losses.csv"),
+        ("values", format!("{analyse} --round 2"), "--out", "values.csv"),
+    ] {
+        desk.ok(&format!("{line} --shard 2/2 --out {name}-2.json"));
+        let merged = desk.ok(&format!("merge {name}-1.json {name}-2.json {flag} -"));
+        assert_extends(&merged, &desk.read(stored));
+        assert!(desk.ok(&format!("report {stored} --out -")).contains("<table"));
+    }
+    assert_eq!(rows(&desk.ok("analyse position.json --out -"))[0]["action"], "keep:0");
 }

@@ -38,7 +38,7 @@ def test_gymnasium_accepts_it_without_a_warning(game):
         env.reset(seed=1)
         while not (step := env.step(env.action_space.sample()))[2]:
             assert step[1] == 0
-    assert step[4]["win"] == step[1] and env.unwrapped.action_masks().all()
+    assert step[4]["win"] == step[1] and env.action_masks().all()
 
 
 def test_an_illegal_action_of_one_learner_changes_nothing():

@@ -93,7 +93,11 @@ def test_the_layout_is_the_documented_one_and_never_changes(game):
         digest.update(seen["observation"].tobytes() + seen["action_mask"].tobytes())
         legal = np.flatnonzero(seen["action_mask"])
         env.step(None if done else legal[step * 5 % 7 % len(legal)])
-    pinned = {"catching-farmers": "641e7600149795d0", "beaver-gang": "db5e2ac2fe3a0fe8", "golf": "@@"}
+    pinned = {
+        "catching-farmers": "641e7600149795d0",
+        "beaver-gang": "db5e2ac2fe3a0fe8",
+        "golf": "8384e6cf13701e41",
+    }
     assert (cardlab.LAYOUT_VERSION, digest.hexdigest()[:16]) == (1, pinned[game])
 
 

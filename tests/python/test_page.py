@@ -42,7 +42,9 @@ def visit(browser):
 
 
 @pytest.mark.parametrize("width", [1200, 360])
-@pytest.mark.parametrize(("game", "known"), [("catching-farmers", 4), ("beaver-gang", 2), ("golf", 0)])
+@pytest.mark.parametrize(
+    ("game", "known"), [("catching-farmers", 4), ("beaver-gang", 2), ("golf", 0)]
+)
 def test_a_game_is_stepped_through(visit, tmp_path, game, known, width):
     game += ":rounds=2"
     bots = ["--bots", f"[{LABEL}]=memory,random", "--players", "5"]

@@ -7,7 +7,7 @@ use cardlab_engine::beaver_gang::BeaverGang;
 use cardlab_engine::catching_farmers::CatchingFarmers;
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
 
-use crate::{Chooser, Encoded, Encoding, Learning, Outputs, Reward};
+use crate::{Chooser, Encoded, Encoding, Features, Learning, Outputs, Reward, Terms};
 
 /// Keeps each observation, and makes a choice that depends on all of it.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Chooser for Witness {
 }
 
 /// Each seat's observations in the first game of `seed`, as bots that hear every event get them.
-fn seen_by_bots<G: Encoding>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>>> {
+fn seen_by_bots<G: Encoding + Features>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>>> {
     let witnesses: Vec<_> = (0..game.players()).map(|_| Arc::new(Witness::default())).collect();
     let mut bots: Vec<_> =
         witnesses.iter().map(|each| Encoded.observer(game, each.clone())).collect();
@@ -46,7 +46,7 @@ fn seen_by_bots<G: Encoding>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>>> {
     }
 }
 
-fn check<G: Encoding + crate::Features>(game: &G, seed: u64) {
+fn check<G: Encoding + Features>(game: &G, seed: u64) {
     let expected = seen_by_bots(game, seed);
 
     let witnesses: Vec<_> = (0..game.players()).map(|_| Witness::default()).collect();
@@ -65,7 +65,7 @@ fn check<G: Encoding + crate::Features>(game: &G, seed: u64) {
 
     let others = Encoded.observer(game, Arc::new(Witness::default()));
     let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others);
-    let terms = crate::Terms { count: 1, reward: Reward::Win, has_policies: false };
+    let terms = Terms { count: 1, reward: Reward::Win, has_policies: false };
     let mut batch = Encoded.batch(game, &vec![others; game.players() - 1], terms).unwrap();
     let learner = Witness::default();
     let mut action = None;

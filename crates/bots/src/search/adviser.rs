@@ -1,5 +1,7 @@
 //! The values of moves: each is played on in the same weighed worlds. `analyse` and `hint` use this.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use cardlab_engine::{Actions, Game, PerSeat, Rng, Seat, lead};
 
 use crate::api::{AnyTracker, Bot, BotError, Policy, Rollout, Tracker, Turn};
@@ -12,12 +14,14 @@ pub trait Adviser<G: Game>: Send + Sync {
     /// Hears an event that the seat may see.
     fn hear(&mut self, event: &G::Event);
 
-    /// Plays each of `actions` on to the end of the round, in the same `samples` worlds.
+    /// Plays each of `actions` on to the end of the round, in the same `samples` worlds, or in
+    /// fewer once `stop` is raised.
     fn appraise(
         &mut self,
         turn: &Turn<'_, G>,
         actions: &[G::Action],
         samples: usize,
+        stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError>;
 }
@@ -73,7 +77,7 @@ pub fn appraise<G: Game>(
     rng: &mut Rng,
 ) -> Vec<(G::Action, f64)> {
     let actions: Vec<_> = turn.legal.iter().collect();
-    let appraisal = adviser.appraise(turn, &actions, samples, rng);
+    let appraisal = adviser.appraise(turn, &actions, samples, &AtomicBool::new(false), rng);
     appraisal.map(|all| actions.into_iter().zip(all.values()).collect()).unwrap_or_default()
 }
 
@@ -101,10 +105,11 @@ impl<G: Game> Adviser<G> for Playouts<G> {
         turn: &Turn<'_, G>,
         actions: &[G::Action],
         samples: usize,
+        stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError> {
         let mut appraisal = Appraisal::new(actions.len());
-        for _ in 0..samples {
+        for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
             let (world, weight) = self.tracker.sample_weighted(turn.game, &turn.view, rng);
             let draws = Rng::new(rng.bits());
             appraisal.add::<G>(turn.seat, weight, |action| {

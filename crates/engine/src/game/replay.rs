@@ -162,7 +162,12 @@ impl<G: Game> Replay<G> {
         for (index, &text) in actions.iter().enumerate() {
             let place = || format!("{noun} {}", index + 1);
             let legal = game.legal(&state);
-            let Some(action) = self.action(text).filter(|&action| legal.contains(action)) else {
+            let exact = self.action(text).filter(|&action| legal.contains(action));
+            // A position may be written by hand.
+            let is_meant =
+                |action: &G::Action| action.to_string().eq_ignore_ascii_case(text.trim());
+            let loose = || legal.iter().find(is_meant).filter(|_| demand != Demand::Record);
+            let Some(action) = exact.or_else(loose) else {
                 let illegal = IllegalAction::new(text, legal.iter());
                 return Err(InputError::new(illegal.to_string()).within(place()));
             };

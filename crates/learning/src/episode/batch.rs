@@ -1,7 +1,7 @@
 //! Many games at once, each with one learner among bots, or with the caller in every seat.
 
 use cardlab_bots::{BotError, Questions, Recipe};
-use cardlab_engine::{InputError, PerSeat};
+use cardlab_engine::{Game, InputError, PerSeat};
 
 use super::progress::Reward;
 use super::station::{Address, Diary, Station};
@@ -68,6 +68,9 @@ pub enum BatchError {
     Policy(BotError),
 }
 
+/// The caller's action with its number; a game that is over has none.
+type Choice<G> = Option<(<G as Game>::Action, i64)>;
+
 pub(crate) struct Games<G: Encoding> {
     shape: Shape,
     size: usize,
@@ -101,7 +104,7 @@ impl<G: Encoding> Games<G> {
     }
 
     /// Checks all actions before any is played, so that an illegal one changes nothing.
-    fn check(&self, numbers: &[i64]) -> Result<Vec<Option<(G::Action, i64)>>, InputError> {
+    fn check(&self, numbers: &[i64]) -> Result<Vec<Choice<G>>, InputError> {
         let count = self.stations.len();
         if numbers.len() != count {
             return Err(InputError::new(format!("{} actions for {count} games", numbers.len())));
@@ -134,11 +137,7 @@ impl<G: Encoding> Games<G> {
         widths.into_iter().all(|(length, width)| length == width * self.stations.len())
     }
 
-    fn play(
-        &mut self,
-        actions: &[Option<(G::Action, i64)>],
-        outputs: &mut Outputs<'_>,
-    ) -> Result<(), BatchError> {
+    fn play(&mut self, actions: &[Choice<G>], outputs: &mut Outputs<'_>) -> Result<(), BatchError> {
         let mut waiting = Vec::new();
         for (index, action) in actions.iter().enumerate() {
             let failed = |error| BatchError::Bot(index, error);

@@ -10,6 +10,7 @@ mod witness;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
 use cardlab_bots::{Adviser, Appraisal, Bot, BotError, BotKind, Recipe, Tracking, Turn, appraise};
@@ -185,10 +186,13 @@ impl<G: Features> Adviser<G> for Net<G> {
         turn: &Turn<'_, G>,
         actions: &[G::Action],
         samples: usize,
+        stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError> {
         let search = self.search(turn, samples);
-        search.ok_or_else(|| BotError::new("this game has no `Tracker`"))?.appraise(actions, rng)
+        search
+            .ok_or_else(|| BotError::new("this game has no `Tracker`"))?
+            .appraise(actions, stop, rng)
     }
 }
 

@@ -75,7 +75,11 @@ class Searcher:
 
 Player: TypeAlias = str | Bot | Policy | BatchPolicy | Searcher | Callable[[Message], str]
 Reading: TypeAlias = Literal["messages", "observations", "batches", "worlds"]
-_READINGS: dict[type, Reading] = {Policy: "observations", BatchPolicy: "batches", Searcher: "worlds"}
+_READINGS: dict[type, Reading] = {
+    Policy: "observations",
+    BatchPolicy: "batches",
+    Searcher: "worlds",
+}
 
 
 def _reading(bot: Player) -> Reading:
@@ -146,7 +150,9 @@ def holder(bot: Player) -> Any:
 
 
 def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., Any]:
-    own: Callable[..., Any] = with_parameters(holder(bot), parameters) if parameters else holder(bot)
+    own: Callable[..., Any] = (
+        with_parameters(holder(bot), parameters) if parameters else holder(bot)
+    )
     match _reading(bot):
         case "observations":
             return own

@@ -9,7 +9,21 @@ from ._bots import Entrant
 from ._games import Step
 from ._results import Findings
 
-__all__ = ['LAYOUT_VERSION', 'VERSION', 'Batch', 'Course', 'Sandbox', 'Single', 'Study', 'game_names', 'html', 'main', 'merge', 'sweep_range', 'write_whole']
+__all__ = [
+    "LAYOUT_VERSION",
+    "VERSION",
+    "Batch",
+    "Course",
+    "Sandbox",
+    "Single",
+    "Study",
+    "game_names",
+    "html",
+    "main",
+    "merge",
+    "sweep_range",
+    "write_whole",
+]
 
 VERSION: str
 LAYOUT_VERSION: int
@@ -45,7 +59,13 @@ class Study:
     @property
     def least_units(self) -> int: ...
     def __new__(
-        cls, kind: str, file: _Path | None, settings: _Settings, bots: list[Entrant], sweeps: list[tuple[str, list[str]]], keeps_metrics: bool
+        cls,
+        kind: str,
+        file: _Path | None,
+        settings: _Settings,
+        bots: list[Entrant],
+        sweeps: list[tuple[str, list[str]]],
+        keeps_metrics: bool,
     ) -> Self: ...
     def stage(self, sums: Sequence[list[int]]) -> Study | None: ...
     def sums(self) -> list[int] | None: ...
@@ -93,7 +113,15 @@ class Sandbox:
 
 @final
 class Batch:
-    def __new__(cls, game: str, players: int, bots: str | None, policies: list[Entrant], count: int, reward: str) -> Self: ...
+    def __new__(
+        cls,
+        game: str,
+        players: int,
+        bots: str | None,
+        policies: list[Entrant],
+        count: int,
+        reward: str,
+    ) -> Self: ...
     def shape(self) -> _Shape: ...
     def reseed(self, seed: int) -> None: ...
     def reseed_one(self, index: int, seed: int) -> None: ...

@@ -42,7 +42,8 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         render_mode: None = None,
     ) -> None:
         if render_mode is not None:
-            raise ValueError("this environment has no render_mode; that of `cardlab.env` has")
+            # Stable-Baselines3 asks for one first, and goes without after this kind of error.
+            raise TypeError("this environment has no render_mode; that of `cardlab.env` has")
         self._games = Games(Settings(game, players, bots, 1, reward))
         self._last: Step | None = None
         self._actions = LegalActions(self._games.actions)

@@ -88,4 +88,5 @@ def register() -> None:
     for game in _core.game_names():
         name = f"cardlab/{game.title().replace('-', '')}-v{LAYOUT_VERSION}"
         if name not in gymnasium.registry:
-            gymnasium.register(name, "cardlab._gym:LearnerEnv", kwargs={"game": game})
+            # Wrappers would hide `action_masks`, and it checks the order of calls itself.
+            gymnasium.register(name, "cardlab._gym:LearnerEnv", order_enforce=False, disable_env_checker=True, kwargs={"game": game})

@@ -37,7 +37,9 @@ class Findings:
     # An older pickle lacks it.
     _has_guests = False
 
-    def __init__(self, csv_text: str, text: str, text_columns: list[str], has_guests: bool = False) -> None:
+    def __init__(
+        self, csv_text: str, text: str, text_columns: list[str], has_guests: bool = False
+    ) -> None:
         self._has_guests = has_guests
         self._csv = csv_text
         self._text = text

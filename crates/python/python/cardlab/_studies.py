@@ -13,7 +13,17 @@ from ._extras import require
 from ._parameters import Vary
 from ._progress import Progress
 from ._requests import File, Request, course, refuse_files
-from ._results import Analysis, Comparison, Exploitation, Findings, Ratings, Result, Training, Tuning, unguard
+from ._results import (
+    Analysis,
+    Comparison,
+    Exploitation,
+    Findings,
+    Ratings,
+    Result,
+    Training,
+    Tuning,
+    unguard,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -174,7 +184,9 @@ def rows(
                 listener(study.weight_before(start), study.weight_before(study.units))
                 text = io.BytesIO(study.rows(start, min(start + step, study.units), per))
                 chunk = pd.read_csv(
-                    text, dtype={"bot": "category", "cards": "str", "action": "str"}, na_filter=False
+                    text,
+                    dtype={"bot": "category", "cards": "str", "action": "str"},
+                    na_filter=False,
                 )
                 chunk["bot"] = chunk["bot"].cat.rename_categories(unguard).astype(str)
                 yield chunk

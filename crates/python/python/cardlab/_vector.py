@@ -91,7 +91,9 @@ class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
         return self._masks
 
     def _seen(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> Any:
-        return observations if self._is_flat else {"observation": observations, "action_mask": masks}
+        return (
+            observations if self._is_flat else {"observation": observations, "action_mask": masks}
+        )
 
     def _info(self, step: Step) -> Info:
         """Each key has a twin that starts with `_`, and says which rows have a value."""

@@ -101,6 +101,11 @@ pub fn figures(family: &Family) -> Vec<Figure> {
     figures
 }
 
+/// What a caption calls the bot of a sweep, which may sweep the whole bot.
+fn hero_name(hero: &str, tables: &[&Scoreboard]) -> String {
+    Some(fill(hero, tables)).filter(|name| name != "…").unwrap_or_else(|| "each bot".to_owned())
+}
+
 /// A sentence, if a plot has no room for all `count` of its `parts`.
 fn cut_short(count: usize, limit: usize, parts: &str) -> String {
     match count > limit {
@@ -168,7 +173,7 @@ fn curves(family: &Family, x: &str, hero: Option<&str>, lines: Option<&str>) -> 
             curves: all.iter().take(MAX_CURVES).map(curve).collect(),
             par: tables.iter().map(par).collect(),
         };
-        let whose = lines.and(hero).map(|hero| format!(" of {}", fill(hero, &tables)));
+        let whose = lines.and(hero).map(|hero| format!(" of {}", hero_name(hero, &tables)));
         let reading = format!(
             "Win rates{} against {x}, with 95% bands. The grey line is par.{}",
             whose.unwrap_or_default(),
@@ -212,7 +217,7 @@ fn grids(family: &Family, hero: &str, [down, across]: [&str; 2]) -> Vec<Figure> 
             columns: columns.clone(),
             scale,
         };
-        let hero = fill(hero, &tables);
+        let hero = hero_name(hero, &tables);
         let reading = format!("The win rate of {hero}, in %. Blue is above par, and orange below.");
         Figure::new(&subject, &reading, Chart::HeatMap(map))
     };

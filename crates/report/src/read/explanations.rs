@@ -31,10 +31,9 @@ fn estimated<R: DeserializeOwned>(
         let row: R = line.checked(&columns)?;
         let is_share = line.text("scale") == "share";
         let estimate = || if is_share { line.win_rate(measure) } else { line.interval(measure) };
+        let has_no_case = line.is_empty(measure) && line.number("count") == Ok(Some(0.0));
         Ok(Estimated {
-            estimate: (!line.is_empty(measure) || line.text("count") != "0")
-                .then(estimate)
-                .transpose()?,
+            estimate: (!has_no_case).then(estimate).transpose()?,
             is_share,
             is_seed_rounded: line.is_seed_rounded(seed(&row)),
             row,

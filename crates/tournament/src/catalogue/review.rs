@@ -1,5 +1,7 @@
 //! A recorded game under review, with its type hidden: its decisions, their values, and its pictures.
 
+use std::sync::atomic::AtomicBool;
+
 use cardlab_bots::{Adviser, Appraisal, BotError, turn_at};
 use cardlab_engine::{Actions, Game, Moment, PerSeat, Rng, Seat, Spread};
 
@@ -60,6 +62,7 @@ pub trait Review: Send + Sync {
         decision: &Decision,
         actions: &[usize],
         samples: usize,
+        stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError>;
 }
@@ -146,6 +149,7 @@ impl<G: Game> Review for GameReview<G> {
         decision: &Decision,
         actions: &[usize],
         samples: usize,
+        stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError> {
         let mut adviser = self.adviser.fork();
@@ -154,6 +158,6 @@ impl<G: Game> Review for GameReview<G> {
         let Moment { round, standings, state, .. } = &self.moments[decision.frame];
         let turn = turn_at(&self.game, state, *round, *standings).expect("the round goes on");
         let actions: Vec<_> = actions.iter().map(|&place| turn.legal.get(place)).collect();
-        adviser.appraise(&turn, &actions, samples, rng)
+        adviser.appraise(&turn, &actions, samples, stop, rng)
     }
 }

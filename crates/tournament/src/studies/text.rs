@@ -34,17 +34,17 @@ pub fn percent(rate: f64) -> String {
 
 /// A mean score.
 pub fn points(score: f64) -> String {
-    format!("{:.3}", as_written(score))
+    format!("{:.3}", as_written(score)).replace("-0.000", "0.000")
 }
 
 /// A difference of rates.
 pub fn signed_percent(rate: f64) -> String {
-    format!("{:+.2}%", 100.0 * as_written(rate))
+    format!("{:+.2}%", 100.0 * as_written(rate)).replace("-0.00%", "+0.00%")
 }
 
 /// A difference of mean scores.
 pub fn signed_points(score: f64) -> String {
-    format!("{:+.3}", as_written(score))
+    format!("{:+.3}", as_written(score)).replace("-0.000", "+0.000")
 }
 
 /// A rate in a league's matrix, in percent.
@@ -54,7 +54,7 @@ pub fn league_rate(rate: f64) -> String {
 
 /// A rating.
 pub fn elo(rating: f64) -> String {
-    format!("{:.1}", as_written(rating))
+    format!("{:.1}", as_written(rating)).replace("-0.0", "0.0")
 }
 
 /// Such as `95% interval`.
@@ -106,4 +106,11 @@ pub(super) fn no_spread(what: &str, units: &str) -> String {
         "the bounds of {what} are empty: too few {units} differ to show how much they vary. \
          More {units} may cure that"
     )
+}
+
+#[test]
+fn a_figure_that_rounds_to_zero_has_no_minus() {
+    let texts = [points, signed_points, signed_percent, elo].map(|text| text(-0.00001));
+    assert_eq!(texts, ["0.000", "+0.000", "+0.00%", "0.0"]);
+    assert_eq!([points(-10.0), elo(-10.0)], ["-10.000", "-10.0"]);
 }

@@ -1,5 +1,7 @@
 //! `mc`: playouts correct the expected gains by which `memory` plays.
 
+use std::sync::atomic::AtomicBool;
+
 use cardlab_engine::Rng;
 use cardlab_engine::golf::{Action, Golf, Stage, View};
 
@@ -93,7 +95,8 @@ impl Bot<Golf> for MonteCarlo {
             let heat = HEAT.min(self.samples - worlds);
             let actions: Vec<_> =
                 [favourite].into_iter().chain(rivals.iter().map(|rival| rival.action)).collect();
-            let leads = self.playouts.appraise(turn, &actions, heat, rng)?.leads;
+            let leads =
+                self.playouts.appraise(turn, &actions, heat, &AtomicBool::new(false), rng)?.leads;
             worlds += heat;
             leader = (favourite, 0.0);
             for (rival, own) in rivals.iter_mut().zip(&leads[1..]) {

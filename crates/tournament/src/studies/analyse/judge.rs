@@ -84,12 +84,14 @@ impl Judge<'_> {
         actions: &[usize],
         sample: u64,
     ) -> Result<Appraisal, Error> {
-        if self.plan.stop.load(Ordering::Relaxed) {
-            return Err(Error::Interrupted);
-        }
         let Decision { round, number, .. } = *decision;
         let mut rng = self.seed.child(round as u64).child(number as u64).child(sample).rng();
-        self.review.appraise(decision, actions, self.samples, &mut rng).map_err(|cause| {
+        let stop = &self.plan.stop;
+        let appraisal = self.review.appraise(decision, actions, self.samples, stop, &mut rng);
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        appraisal.map_err(|cause| {
             let index = self.position.index;
             Error::Failed(format!("game {index}, round {round}, move {number}: {cause}"))
         })
