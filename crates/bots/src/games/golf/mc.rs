@@ -59,7 +59,7 @@ impl Rival {
 
 /// The actions that may be better than `favourite`. No flip is: they differ too little to tell.
 fn rivals(view: &View, prospects: &Prospects, favourite: Action) -> Vec<Rival> {
-    let grid = view.grid(view.seat());
+    let grid = view.own_grid();
     let (card, put, pass): (_, fn(_) -> _, _) = match view.held() {
         Some(card) => (card, Action::Keep, (Action::Discard, 0.0)),
         None if view.stage() == Stage::Start => {

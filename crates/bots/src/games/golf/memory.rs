@@ -17,7 +17,7 @@ pub(super) fn kind() -> BotKind<Golf> {
 
 #[inline]
 pub(super) fn choose(view: &View, legal: Legal, prospects: &Prospects) -> Action {
-    let grid = view.grid(view.seat());
+    let grid = view.own_grid();
     if let Some(card) = view.held() {
         let (slot, gain) = prospects.best_slot(grid, card);
         return if gain > 0.0 { Action::Keep(slot) } else { Action::Discard };

@@ -94,31 +94,37 @@ impl Serialize for Card {
 }
 
 /// A 1 in every byte. A product with it has the running sums of the other factor's bytes.
-const ONES: u128 = u128::MAX / 255;
+const ONES: u64 = u64::MAX / 255;
 
-/// How many cards of each rank a heap holds: at most 127 in all.
+/// How many cards of each rank a heap holds, in four bits each: at most eight of a rank.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Counts(u128);
+pub struct Counts(u64);
 
 impl Counts {
     /// So many of each rank.
     pub(super) const fn each(copies: u8) -> Self {
-        Self((ONES >> (8 * (16 - Card::KINDS))) * copies as u128)
+        Self(((u64::MAX / 15) >> (4 * (16 - Card::KINDS))) * copies as u64)
     }
 
     /// How many of `card` there are.
     #[inline]
     pub const fn of(self, card: Card) -> usize {
-        self.0.to_le_bytes()[card.index()] as usize
+        (self.0 >> (4 * card.index())) as usize & 15
+    }
+
+    /// In each byte, the cards of its two ranks and of all before them.
+    #[inline]
+    const fn running_sums(self) -> u64 {
+        ((self.0 & (15 * ONES)) + (self.0 >> 4 & (15 * ONES))).wrapping_mul(ONES)
     }
 
     /// The number of cards.
     #[inline]
     pub const fn len(self) -> usize {
-        (self.0.wrapping_mul(ONES) >> 120) as usize
+        (self.running_sums() >> 56) as usize
     }
 
-    /// Whether there are no cards.
+    /// Whether the heap is used up.
     #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
@@ -127,15 +133,21 @@ impl Counts {
     /// Adds one `card`.
     #[inline]
     pub const fn add(&mut self, card: Card) {
-        self.0 += 1 << (8 * card.0);
+        self.0 += 1 << (4 * card.index());
     }
 
     /// Removes one `card`, and says whether there was one.
     #[inline]
     pub const fn remove(&mut self, card: Card) -> bool {
         let is_there = self.of(card) > 0;
-        self.0 -= (is_there as u128) << (8 * card.0);
+        self.remove_if(is_there, card);
         is_there
+    }
+
+    /// Removes a `card` that is there if `is_due`, with no branch to mispredict.
+    #[inline]
+    pub(super) const fn remove_if(&mut self, is_due: bool, card: Card) {
+        self.0 -= (is_due as u64) << (4 * card.index());
     }
 
     /// These cards together with `others`.
@@ -149,15 +161,17 @@ impl Counts {
     ///
     /// # Panics
     /// If there is none.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&mut self, chance: &mut Rng) -> Card {
         assert!(!self.is_empty(), "there is no card to draw");
-        let sums = self.0.wrapping_mul(ONES);
-        let mark = chance.below((sums >> 120) as usize) as u128;
+        let sums = self.running_sums();
+        let mark = chance.below((sums >> 56) as usize) as u64;
         // A byte's top bit is set once its running sum is past the mark.
-        let past = (sums + (127 - mark) * ONES) & (ONES << 7);
-        let card = Card((past.trailing_zeros() / 8) as u8);
-        self.0 -= 1 << (8 * card.0);
+        let passed =
+            |sums: u64| ((sums + (127 - mark) * ONES) >> 7 & ONES).wrapping_mul(ONES) >> 56;
+        let halfway = sums - (self.0 >> 4 & (15 * ONES));
+        let card = Card((16 - passed(sums) - passed(halfway)) as u8);
+        self.remove_if(true, card);
         card
     }
 

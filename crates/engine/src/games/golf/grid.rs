@@ -24,7 +24,8 @@ impl Slot {
     /// If `index` is not below 6.
     #[inline]
     pub const fn new(index: usize) -> Self {
-        Self::ALL[index]
+        assert!(index < Self::NUM, "no such slot");
+        Self(index as u8)
     }
 
     /// The slot's number.
@@ -47,42 +48,79 @@ impl fmt::Display for Slot {
     }
 }
 
+/// A byte for each slot. One word, since a read of a whole grid would wait for a byte just written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Bytes(u64);
+
+impl Bytes {
+    #[inline]
+    pub fn of(cards: [Card; Slot::NUM]) -> Self {
+        Self(cards.iter().rfold(0, |word, card| word << 8 | u64::from(card.0)))
+    }
+
+    #[inline]
+    pub const fn cards(self) -> [Card; Slot::NUM] {
+        let [a, b, c, d, e, f, ..] = self.0.to_le_bytes();
+        [Card(a), Card(b), Card(c), Card(d), Card(e), Card(f)]
+    }
+
+    #[inline]
+    pub const fn get(self, slot: Slot) -> u8 {
+        (self.0 >> (8 * slot.index())) as u8 & 15
+    }
+
+    /// Stores `card`, and returns the byte that was there.
+    #[inline]
+    pub const fn replace(&mut self, slot: Slot, card: Card) -> u8 {
+        let old = self.get(slot);
+        self.0 ^= ((old ^ card.0) as u64) << (8 * slot.index());
+        old
+    }
+}
+
 /// The face-up cards of one seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grid {
-    looks: [u8; Slot::NUM],
-    /// A bit for each face-down slot.
-    pub(super) down: u8,
-}
+pub struct Grid(Bytes);
+
+const BACK: u8 = Card::KINDS as u8;
+/// Above the looks, a grid has a bit for each face-down slot.
+const DOWN: usize = 8 * Slot::NUM;
 
 impl Grid {
     /// The number of values of a [`look`](Self::look), of which the last is a card's back.
     pub const LOOKS: usize = Card::KINDS + 1;
-    pub(super) const DEALT: Self = Self { looks: [Card::KINDS as u8; Slot::NUM], down: 0x3f };
+    pub(super) const DEALT: Self =
+        Self(Bytes(u64::from_le_bytes([BACK, BACK, BACK, BACK, BACK, BACK, 0x3f, 0])));
 
     /// The card in `slot`, if it is face up.
     #[inline]
     pub const fn card(self, slot: Slot) -> Option<Card> {
-        let look = self.looks[slot.index()];
-        if (look as usize) < Card::KINDS { Some(Card(look)) } else { None }
+        let look = self.0.get(slot);
+        if look < BACK { Some(Card(look)) } else { None }
     }
 
     /// That card's index, or 13 for one that is face down.
     #[inline]
     pub const fn look(self, slot: Slot) -> usize {
-        self.looks[slot.index()] as usize
+        self.0.get(slot) as usize
     }
 
     /// How many cards are face down.
     #[inline]
     pub const fn face_down(self) -> usize {
-        self.down.count_ones() as usize
+        self.down().count_ones() as usize
     }
 
     #[inline]
-    pub(super) const fn show(&mut self, slot: Slot, card: Card) {
-        self.looks[slot.index()] = card.0;
-        self.down &= !(1 << slot.0);
+    pub(super) const fn down(self) -> u8 {
+        (self.0.0 >> DOWN) as u8
+    }
+
+    /// Returns whether the slot was face down.
+    #[inline]
+    pub(super) const fn show(&mut self, slot: Slot, card: Card) -> bool {
+        self.0.0 &= !(1 << (DOWN + slot.index()));
+        self.0.replace(slot, card) == BACK
     }
 }
 

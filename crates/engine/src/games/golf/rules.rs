@@ -66,6 +66,10 @@ impl Golf {
     pub fn turn_limit(&self) -> usize {
         self.turn_limit
     }
+
+    fn grids(&self, state: &State) -> Vec<[Card; Slot::NUM]> {
+        Seat::all(self.players).map(|seat| state.grid(seat)).collect()
+    }
 }
 
 #[inline]
@@ -152,7 +156,7 @@ impl Game for Golf {
     fn legal(&self, state: &State) -> Legal {
         let board = &state.board;
         match board.stage {
-            Stage::Opening | Stage::Flip => Legal::flips(board.grids[board.to_act.index()].down),
+            Stage::Opening | Stage::Flip => Legal::flips(board.grids[board.to_act.index()].down()),
             Stage::Start => Legal::TAKE_OR_DRAW,
             Stage::Drawn => Legal::KEEP_OR_DISCARD,
             Stage::Over => Legal::NONE,
@@ -175,7 +179,7 @@ impl Game for Golf {
 
     #[inline(always)]
     fn view(&self, state: &State, seat: Seat) -> View {
-        View { seat, held: state.held.filter(|_| seat == state.board.to_act), board: state.board }
+        View::new(seat, state.held.filter(|_| seat == state.board.to_act), &state.board)
     }
 
     #[inline]
@@ -188,7 +192,7 @@ impl Game for Golf {
             Event::TurnedUp { card } | Event::Held { card, .. } => Some(card),
             _ => None,
         });
-        Deal::new(dealt.cards[..self.players].to_vec(), drawn.collect())
+        Deal::new(self.grids(dealt), drawn.collect())
     }
 
     fn restore(
@@ -230,7 +234,7 @@ impl Game for Golf {
 
     fn audit(&self, state: &State) -> Result<(), String> {
         let mut all = state.pile.with(state.board.buried);
-        let grids = &state.cards[..self.players];
+        let grids = &self.grids(state);
         let loose = grids.as_flattened().iter().chain(&state.held).chain([&state.board.top]);
         loose.for_each(|&card| all.add(card));
         let view = self.view(state, state.board.to_act);

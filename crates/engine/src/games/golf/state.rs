@@ -1,5 +1,6 @@
 //! The true state of a round.
 
+use super::grid::Bytes;
 use super::{Card, Counts, Golf, Grid, MAX_SEATS, Slot, View};
 use crate::{InputError, Rng, Seat};
 
@@ -43,7 +44,7 @@ pub(super) struct Board {
 /// The true state of a round, with the generator that decides its draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
-    pub(super) cards: [[Card; Slot::NUM]; MAX_SEATS],
+    pub(super) cards: [Bytes; MAX_SEATS],
     pub(super) held: Option<Card>,
     /// It is shuffled one draw at a time.
     pub(super) pile: Counts,
@@ -65,7 +66,7 @@ impl State {
             return Err(InputError::new(format!("the starter {starter} is no seat")));
         }
         let board = Board::dealt(game, starter, top);
-        Self::from_view(&View { seat: starter, held: None, board }, grids, chance)
+        Self::from_view(&View::new(starter, None, &board), grids, chance)
     }
 
     /// The world in which the seats have these `grids`, which must agree with the `view` of the seat
@@ -83,9 +84,9 @@ impl State {
             return fault("the view is not that of the seat which holds a card".to_owned());
         }
         let mut rest = view.face_down_pool();
-        let mut cards = [[Card::default(); Slot::NUM]; MAX_SEATS];
+        let mut cards = [Bytes::default(); MAX_SEATS];
         for (seat, grid) in Seat::all(players).zip(grids) {
-            cards[seat.index()] = *grid;
+            cards[seat.index()] = Bytes::of(*grid);
             for (slot, &card) in Slot::ALL.into_iter().zip(grid) {
                 match view.grid(seat).card(slot) {
                     Some(shown) if shown != card => {
@@ -107,7 +108,7 @@ impl State {
     /// The cards in a seat's slots, face up or down.
     #[inline]
     pub fn grid(&self, seat: Seat) -> [Card; Slot::NUM] {
-        self.cards[seat.index()]
+        self.cards[seat.index()].cards()
     }
 
     /// The card that the seat to act has in hand.
@@ -125,8 +126,10 @@ impl State {
     #[inline]
     pub(super) fn deal(game: &Golf, starter: Seat, mut chance: Rng) -> Self {
         let mut pile = game.pack();
-        let mut cards = [[Card::default(); Slot::NUM]; MAX_SEATS];
-        cards[..game.players].as_flattened_mut().fill_with(|| pile.draw(&mut chance));
+        let mut cards = [Bytes::default(); MAX_SEATS];
+        for grid in &mut cards[..game.players] {
+            Slot::ALL.into_iter().for_each(|slot| _ = grid.replace(slot, pile.draw(&mut chance)));
+        }
         let board = Board::dealt(game, starter, pile.draw(&mut chance));
         Self { cards, held: None, pile, chance, board }
     }

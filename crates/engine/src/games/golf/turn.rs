@@ -50,7 +50,7 @@ impl State {
                 }
             }
             Action::Flip(slot) => {
-                let card = self.cards[seat.index()][slot.index()];
+                let card = Card(self.cards[seat.index()].get(slot));
                 self.put(seat, slot, card);
                 events(Event::Flipped { seat, slot, card });
                 if self.board.stage == Stage::Opening {
@@ -80,7 +80,7 @@ impl State {
         let seat = board.to_act;
         let next = seat.left(game.players);
         board.turns += 1;
-        if board.grids[seat.index()].down == 0 && board.closer.is_none() {
+        if board.grids[seat.index()].down() == 0 && board.closer.is_none() {
             board.closer = Some(seat);
             events(Event::Closed { seat });
         }
@@ -108,12 +108,9 @@ impl State {
     /// Puts `card` face up into a slot, and returns the one that was there, which all have now seen.
     #[inline(always)]
     fn put(&mut self, seat: Seat, slot: Slot, card: Card) -> Card {
-        let old = std::mem::replace(&mut self.cards[seat.index()][slot.index()], card);
-        let grid = &mut self.board.grids[seat.index()];
-        if grid.card(slot).is_none() {
-            self.board.unseen.remove(old);
-        }
-        grid.show(slot, card);
+        let old = Card(self.cards[seat.index()].replace(slot, card));
+        let was_down = self.board.grids[seat.index()].show(slot, card);
+        self.board.unseen.remove_if(was_down, old);
         old
     }
 
@@ -121,8 +118,8 @@ impl State {
     fn show_held(&mut self) -> Card {
         let card = self.held.take().unwrap_or_default();
         let board = &mut self.board;
-        let source = if board.is_reshuffled { &mut board.returned } else { &mut board.unseen };
-        source.remove(card);
+        board.returned.remove_if(board.is_reshuffled, card);
+        board.unseen.remove_if(!board.is_reshuffled, card);
         card
     }
 

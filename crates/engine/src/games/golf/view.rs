@@ -12,10 +12,23 @@ use crate::Seat;
 pub struct View {
     pub(super) seat: Seat,
     pub(super) held: Option<Card>,
+    /// The seat's own grid again, so that a bot which reads only that costs no copy of the board.
+    own: Grid,
     pub(super) board: Board,
 }
 
 impl View {
+    #[inline(always)]
+    pub(super) fn new(seat: Seat, held: Option<Card>, board: &Board) -> Self {
+        Self { seat, held, own: board.grids[seat.index()], board: *board }
+    }
+
+    /// The face-up cards of this seat.
+    #[inline]
+    pub fn own_grid(&self) -> Grid {
+        self.own
+    }
+
     /// The seat that knows this.
     #[inline]
     pub fn seat(&self) -> Seat {
