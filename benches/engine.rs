@@ -3,9 +3,7 @@
 
 use cardlab::beaver_gang::{self, BeaverGang};
 use cardlab::catching_farmers::{self, CatchingFarmers};
-use cardlab::{
-    AnyBot, Bot, BotKind, Deals, Game, Match, Policy, Random, Registry, Rng, Run, Seed, Turn,
-};
+use cardlab::{AnyBot, Bot, Deals, Game, Match, Policy, Random, Registry, Rng, Run, Seed, Turn};
 use criterion::measurement::WallTime;
 use criterion::{
     BatchSize, BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main,
@@ -82,30 +80,6 @@ fn runs(group: &mut Group<'_>, game: &str) {
     }
 }
 
-/// A policy that the lanes do not know, so that it plays one game at a time.
-#[derive(Clone)]
-struct Scalar<P>(P);
-
-impl<G: Game, P: Policy<G>> Policy<G> for Scalar<P> {
-    #[inline(always)]
-    fn act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
-        self.0.act(game, view, legal, rng)
-    }
-}
-
-/// What `--metrics` costs beside the same games without lanes.
-fn metrics<G: Game>(group: &mut Group<'_>, name: &str, policy: &impl Policy<G>) {
-    let scalar = Scalar(policy.clone());
-    let registry =
-        Registry::new().with_bot(BotKind::rule("scalar", 1, move |_| Ok(scalar.clone())));
-    let run = |bot| Run::new(G::INFO.name, [bot]).players(PLAYERS).games(10 * GAMES).threads(1);
-    for (kind, run) in [("scalar", run("scalar")), ("metrics", run(name).with_metrics())] {
-        group.bench_function(format!("{kind}/{name}"), |bencher| {
-            bencher.iter(|| run.play(&registry).expect("the run is valid"))
-        });
-    }
-}
-
 /// `patient` must not end a round within its first moves.
 fn bench_game<G: Game>(
     criterion: &mut Criterion,
@@ -123,9 +97,6 @@ fn bench_game<G: Game>(
     playouts(&mut group, "heuristic", &game, heuristic);
     decisions(&mut group, &game, patient);
     runs(&mut group, G::INFO.name);
-    group.throughput(Throughput::Elements(10 * GAMES));
-    metrics::<G>(&mut group, "random", &Random);
-    metrics(&mut group, "heuristic", heuristic);
 }
 
 fn all_games(criterion: &mut Criterion) {

@@ -37,10 +37,10 @@ fn noise_is_not_counted_as_loss() {
 #[test]
 fn a_sample_is_of_whole_blocks_and_survives_threads_shards_and_a_stop() {
     let desk = Desk::new();
-    desk.ok("run --game catching-farmers:rounds=2 --bots memory,heuristic --players 4 --games 4000 --record games.jsonl");
-    let analyse = "analyse games.jsonl --bot heuristic --games 498 --adviser memory --samples 20";
+    desk.ok("run --game catching-farmers:rounds=2 --bots memory,heuristic --players 4 --games 400 --record games.jsonl");
+    let analyse = "analyse games.jsonl --bot heuristic --games 98 --adviser memory --samples 200";
     let whole = desk.ok(&format!("{analyse} --threads 1 --out -"));
-    assert_eq!(all(&whole)["games"], "500");
+    assert_eq!(all(&whole)["games"], "100");
     assert_eq!(desk.ok(&format!("{analyse} --threads 3 --out -")), whole);
     assert_ne!(
         all(&desk.ok(&format!("{analyse} --seed 2 --out -")))["decisions"],
@@ -48,7 +48,7 @@ fn a_sample_is_of_whole_blocks_and_survives_threads_shards_and_a_stop() {
     );
 
     let text = desk.ok(analyse);
-    assert!(text.contains("500 of its 4,000 games") && text.contains("costliest"), "{text}");
+    assert!(text.contains("100 of its 400 games") && text.contains("costliest"), "{text}");
     for part in 1..=3 {
         desk.ok(&format!("{analyse} --shard {part}/3 --out {part}.json"));
     }
@@ -57,10 +57,10 @@ fn a_sample_is_of_whole_blocks_and_survives_threads_shards_and_a_stop() {
     let page = desk.ok("report merged.csv --out -");
     assert_eq!(desk.ok(&format!("{} --out -", first_command(&page))), whole);
 
-    let stopped = Analyse::new(desk.path("games.jsonl")).bot("heuristic").games(498);
-    let stopped = stopped.adviser("memory").samples(20).out(desk.path("stopped.csv"));
+    let stopped = Analyse::new(desk.path("games.jsonl")).bot("heuristic").games(98).threads(1);
+    let stopped = stopped.adviser("memory").samples(200).out(desk.path("stopped.csv"));
     let ending = stopped.watch(&Registry::new(), &mut after(3)).unwrap_err();
-    assert!(ending.partial.is_some_and(|partial| partial.games < 500));
+    assert!(ending.partial.is_some_and(|partial| partial.games < 100));
     desk.run(&format!("{analyse} --out stopped.csv --resume --seed 2")).fails(2, &["another run"]);
     desk.ok(&format!("{analyse} --out stopped.csv --resume"));
     assert_eq!(desk.read("stopped.csv"), whole);

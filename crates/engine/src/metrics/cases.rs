@@ -45,13 +45,15 @@ impl Cases {
         if !allowed.contains(&value) {
             self.stray = Some(value);
         }
-        self.add_units(seat, (value * CASE_UNIT + 0.5f64.copysign(value)) as i64, 1);
+        let units = (value * CASE_UNIT + 0.5f64.copysign(value)) as i64;
+        self.sums[seat.index()] = self.sums[seat.index()].saturating_add(units);
+        self.counts[seat.index()] += 1;
     }
 
-    /// Adds so many cases, whose sum is `units`.
+    /// Adds so many cases, whose sum is `units`: too few, in a built-in metric, to overflow.
     #[inline(always)]
     pub(crate) fn add_units(&mut self, seat: Seat, units: i64, count: u32) {
-        self.sums[seat.index()] = self.sums[seat.index()].saturating_add(units);
+        self.sums[seat.index()] += units;
         self.counts[seat.index()] += count;
     }
 

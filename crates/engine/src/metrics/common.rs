@@ -1,7 +1,7 @@
 //! The metrics of every game.
 
 use super::{Cases, Metric, Metrics, PlayedRound, Scale};
-use crate::{Game, MAX_PLAYERS, PerSeat, Seat, WIN, win_shares};
+use crate::{Game, MAX_PLAYERS, PerSeat, Seat, win_shares};
 
 const NAMES: [(&str, Scale); 5] = [
     ("round-wins", Scale::Share),
@@ -34,14 +34,22 @@ fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {
     }
 }
 
+/// A bit for each seat with the best total.
+fn leaders<G: Game>(totals: &[i32]) -> u32 {
+    let merits = totals.iter().map(|total| G::INFO.goal.sign() * total);
+    let best = merits.clone().fold(i32::MIN, i32::max);
+    merits.rfold(0, |bits, merit| bits << 1 | u32::from(merit == best))
+}
+
 /// A tie leaves the lead with the seat that last had it alone.
 fn count_lead_changes<G: Game>(totals: &[PerSeat<i32>], cases: &mut Cases) {
     let seats = Seat::all(totals[0].len());
     let mut changes = [0; MAX_PLAYERS];
     let mut leader = None;
     for totals in totals {
-        let shares = win_shares(totals, G::INFO.goal);
-        if let Some(seat) = seats.clone().find(|&seat| shares[seat] == WIN) {
+        let leaders = leaders::<G>(totals);
+        if leaders.is_power_of_two() {
+            let seat = Seat::new(leaders.trailing_zeros() as usize);
             changes[seat.index()] += u32::from(leader.replace(seat).is_some_and(|old| old != seat));
         }
     }
@@ -52,10 +60,10 @@ fn count_ending<G: Game>(totals: &[PerSeat<i32>], comebacks: &mut Cases, margin:
     let goal = G::INFO.goal;
     let last = &totals[totals.len() - 1];
     let wins = win_shares(last, goal);
-    let halfway = totals[..totals.len() / 2].last().map(|totals| win_shares(totals, goal));
+    let halfway = totals[..totals.len() / 2].last().map(|totals| leaders::<G>(totals));
     let seats = Seat::all(last.len());
     for seat in seats.clone() {
-        if halfway.is_some_and(|shares| shares[seat] == 0) {
+        if halfway.is_some_and(|leaders| leaders >> seat.index() & 1 == 0) {
             comebacks.add_units(seat, wins[seat].into(), 1);
         }
         let others = seats.clone().filter(|&other| other != seat && wins[seat] > 0);

@@ -89,4 +89,10 @@ def register() -> None:
         name = f"cardlab/{game.title().replace('-', '')}-v{LAYOUT_VERSION}"
         if name not in gymnasium.registry:
             # Wrappers would hide `action_masks`, and it checks the order of calls itself.
-            gymnasium.register(name, "cardlab._gym:LearnerEnv", order_enforce=False, disable_env_checker=True, kwargs={"game": game})
+            gymnasium.register(
+                name,
+                "cardlab._gym:LearnerEnv",
+                order_enforce=False,
+                disable_env_checker=True,
+                kwargs={"game": game},
+            )
