@@ -212,3 +212,15 @@ impl cardlab::Monitor for Impatient {
         self.0 == 0
     }
 }
+
+#[test]
+fn a_game_past_the_limit_has_values_but_no_page() {
+    let desk = Desk::new();
+    let game = "beaver-gang:rounds=4:turn-limit=1000:specials=0/0/0";
+    let table = format!("--game {game} --bots heuristic:knock=0 --players 6 --seating fixed");
+    desk.ok(&format!("run {table} --games 1 --record games.jsonl"));
+    desk.run("analyse games.jsonl --out game.html").fails(2, &["20,000 moves"]);
+    let one = Analyse::new(desk.path("games.jsonl")).round(1).move_number(2).adviser("random");
+    let analysis = one.samples(8).play(&Registry::new()).unwrap();
+    assert!(analysis.decisions.len() == 1 && analysis.page().is_none());
+}

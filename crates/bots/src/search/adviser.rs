@@ -122,11 +122,14 @@ impl<G: Game> Adviser<G> for Playouts<G> {
     }
 }
 
+/// A person waits for a hint, so a choice among very many actions gets fewer worlds.
+const PLAYOUTS_OF_A_HINT: usize = 16_000;
+
 /// An adviser as a bot, which sits beside a person and gives hints.
 pub struct Advising<G: Game> {
     /// Whose values it gives.
     pub adviser: Box<dyn Adviser<G>>,
-    /// The worlds behind them.
+    /// The most worlds behind them.
     pub samples: usize,
 }
 
@@ -146,6 +149,7 @@ impl<G: Game> Bot<G> for Advising<G> {
     }
 
     fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
-        appraise(self.adviser.as_mut(), turn, self.samples, rng)
+        let samples = self.samples.min(PLAYOUTS_OF_A_HINT.div_ceil(turn.legal.len()));
+        appraise(self.adviser.as_mut(), turn, samples, rng)
     }
 }

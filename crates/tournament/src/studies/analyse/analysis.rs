@@ -104,10 +104,11 @@ impl Analysis {
         self.csv().text
     }
 
-    /// The game as an HTML page that needs no other file. There is none for a bot's losses, or
-    /// after `merge`.
+    /// The game as an HTML page that needs no other file. There is none for a bot's losses, after
+    /// `merge`, or for a game of more than 20,000 moves.
     pub fn page(&self) -> Option<String> {
-        self.subject.as_deref().map(|subject| super::page::page(self, subject))
+        let subject = self.subject.as_deref().filter(|subject| subject.fits_a_page)?;
+        Some(super::page::page(self, subject))
     }
 
     pub(super) fn adviser(&self) -> &BotId {

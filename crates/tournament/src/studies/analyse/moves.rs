@@ -31,6 +31,7 @@ pub(super) struct Subject {
     pub position: Position,
     pub review: Box<dyn Review>,
     decisions: Vec<Decision>,
+    pub fits_a_page: bool,
 }
 
 impl fmt::Debug for Subject {
@@ -60,7 +61,9 @@ impl Moves {
     ) -> Result<Self, InputError> {
         let table = &plan.tables[0];
         let review = position.review(table.rules.as_ref(), &table.lineup[0])?;
-        let decisions = scope.pick(review.decisions())?;
+        let all = review.decisions();
+        let fits_a_page = all.len() <= MAX_MOVES;
+        let decisions = scope.pick(all)?;
         let usual = if decisions.len() == 1 { HINT_SAMPLES } else { SAMPLES_FOR_MANY };
         Ok(Self {
             checksum: crc32fast::hash(&serde_json::to_vec(&position).expect("it is plain data")),
@@ -68,7 +71,7 @@ impl Moves {
             number: scope.number,
             decisions: decisions.len() as u64,
             samples: samples.map_or(usual, |samples| samples as usize),
-            subject: Some(Arc::new(Subject { position, review, decisions })),
+            subject: Some(Arc::new(Subject { position, review, decisions, fits_a_page })),
         })
     }
 
