@@ -98,7 +98,9 @@ class Analysis(Findings):
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """Returns the game as a page, and writes it to `path`, whole or not at all."""
         if self._page is None:
-            raise ValueError("only one game of up to 20,000 moves has a page, and not after `merge`")
+            raise ValueError(
+                "only one game of up to 20,000 moves has a page, and not after `merge`"
+            )
         if path is not None:
             _core.write_whole(path, self._page)
         return self._page
