@@ -187,7 +187,8 @@ fn threads_shards_and_a_stop_change_no_byte() {
     assert_eq!(desk.ok(&format!("{run} --threads 3 --by position --metrics -")), whole);
 
     for part in 1..=3 {
-        desk.ok(&format!("{run} --shard {part}/3 --out {part}.json --metrics unwritten.csv"));
+        let shard = format!("{run} --shard {part}/3 --out {part}.json --metrics unwritten.csv");
+        assert!(desk.run(&shard).err.contains("unwritten.csv is not written"));
     }
     assert_eq!(desk.ok("merge 3.json 1.json 2.json --metrics -"), whole);
     assert!(!desk.path("unwritten.csv").exists());

@@ -208,6 +208,12 @@ impl Execution {
         self.metrics.as_deref().filter(|_| self.shard.is_none())
     }
 
+    /// Why the file of `--metrics` will be missing, if it will.
+    pub(crate) fn metrics_note(&self) -> Option<String> {
+        let file = self.shard.and(self.metrics.as_deref())?.display();
+        Some(format!("a shard keeps its metrics, and {file} is not written: use `merge --metrics`"))
+    }
+
     /// Where results, records, rows and metrics go.
     pub fn outputs(&self) -> Vec<&Path> {
         let files = [&self.out, &self.record, &self.rows].map(Option::as_deref);

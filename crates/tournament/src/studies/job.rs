@@ -108,7 +108,8 @@ impl Job {
 
     /// What the user should know before it starts.
     pub fn notes(&self) -> Vec<String> {
-        self.plan.notes.iter().cloned().chain(self.plan.announcements()).collect()
+        let notes = self.plan.notes.iter().cloned().chain(self.plan.announcements());
+        notes.chain(self.execution.metrics_note()).collect()
     }
 
     /// Notes how its bots of the host language play, if a checkpoint or a shard will be stored.
