@@ -34,11 +34,13 @@ fn noise_is_not_counted_as_loss() {
     assert!(number(&all, "agreement") < 0.98 && number(&all, "loss_high") < 0.0, "{all:?}");
 }
 
+const SHORT_GAMES: &str = "run --game catching-farmers:rounds=2 --bots memory,heuristic --players 4 --games 400 --record games.jsonl";
+
 #[test]
-fn a_sample_is_of_whole_blocks_and_survives_threads_shards_and_a_stop() {
+fn a_sample_is_of_whole_blocks_and_survives_threads_and_shards() {
     let desk = Desk::new();
-    desk.ok("run --game catching-farmers:rounds=2 --bots memory,heuristic --players 4 --games 400 --record games.jsonl");
-    let analyse = "analyse games.jsonl --bot heuristic --games 98 --adviser memory --samples 200";
+    desk.ok(SHORT_GAMES);
+    let analyse = "analyse games.jsonl --bot heuristic --games 98 --adviser memory --samples 16";
     let whole = desk.ok(&format!("{analyse} --threads 1 --out -"));
     assert_eq!(all(&whole)["games"], "100");
     assert_eq!(desk.ok(&format!("{analyse} --threads 3 --out -")), whole);
@@ -56,14 +58,21 @@ fn a_sample_is_of_whole_blocks_and_survives_threads_shards_and_a_stop() {
     assert_eq!(desk.read("merged.csv"), whole);
     let page = desk.ok("report merged.csv --out -");
     assert_eq!(desk.ok(&format!("{} --out -", first_command(&page))), whole);
+}
 
+#[test]
+fn a_stopped_analysis_resumes_to_the_same_bytes() {
+    let desk = Desk::new();
+    desk.ok(SHORT_GAMES);
+    // So many worlds keep it busy until the stop.
+    let analyse = "analyse games.jsonl --bot heuristic --games 98 --adviser memory --samples 200";
     let stopped = Analyse::new(desk.path("games.jsonl")).bot("heuristic").games(98).threads(1);
     let stopped = stopped.adviser("memory").samples(200).out(desk.path("stopped.csv"));
     let ending = stopped.watch(&Registry::new(), &mut after(3)).unwrap_err();
     assert!(ending.partial.is_some_and(|partial| partial.games < 100));
     desk.run(&format!("{analyse} --out stopped.csv --resume --seed 2")).fails(2, &["another run"]);
     desk.ok(&format!("{analyse} --out stopped.csv --resume"));
-    assert_eq!(desk.read("stopped.csv"), whole);
+    assert_eq!(desk.read("stopped.csv"), desk.ok(&format!("{analyse} --out -")));
 }
 
 #[test]
