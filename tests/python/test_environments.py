@@ -59,7 +59,7 @@ def test_a_batch_with_a_list_of_seeds_is_gymnasiums_own_batch_of_single_ones(gam
     single = lambda: gymnasium.make("cardlab/BeaverGang-v1", game=game, reward="lead")  # noqa: E731
     theirs = gymnasium.vector.SyncVectorEnv([single] * 3, autoreset_mode=mode)
     assert np.array_equal(ours.reset(seed=seeds)[0], theirs.reset(seed=seeds)[0])
-    rng, endings = np.random.default_rng(1), 0
+    rng, endings, finals = np.random.default_rng(1), 0, []
     for _ in range(200):
         assert ours.action_masks().any(axis=1).all()
         actions = some_legal(ours.action_masks(), rng)
@@ -72,8 +72,10 @@ def test_a_batch_with_a_list_of_seeds_is_gymnasiums_own_batch_of_single_ones(gam
             for key in ("score", "win"):
                 assert info[key][row] == wanted.get("final_info", wanted)[key][row]
             if mode == gymnasium.vector.AutoresetMode.SAME_STEP:
-                assert np.array_equal(info["final_obs"][row], wanted["final_obs"][row])
+                finals.append((info["final_obs"][row], wanted["final_obs"][row].copy()))
     assert endings > 6
+    # Only now, since a later step must not overwrite them.
+    assert all(np.array_equal(*pair) for pair in finals)
 
 
 def test_seeds_are_reported_and_checked():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,6 +39,7 @@ class Step:
     masks: NDArray[np.int8]
     seats: NDArray[np.int64]
     finals: NDArray[np.float32] | None
+    """The next step overwrites it."""
     rewards: NDArray[np.float32]
     scores: NDArray[np.int32]
     wins: NDArray[np.float32]
@@ -98,6 +100,11 @@ class Games:
         """With `restarts`, a game that ends makes way for the next in the same step."""
         return self._advance(checked_actions(actions, self.settings.count), restarts)
 
+    @cached_property
+    def _finals(self) -> NDArray[np.float32]:
+        """Kept, since the page faults of a new one can take as long as the step itself."""
+        return np.empty((self.settings.count, self._size), np.float32)
+
     def _advance(self, actions: NDArray[np.int64] | None, restarts: bool) -> Step:
         count = self.settings.count
         own = (count, self.settings.players) if self.settings.bots is None else (count,)
@@ -105,7 +112,7 @@ class Games:
             observations=np.empty((count, self._size), np.float32),
             masks=np.empty((count, self.actions), np.int8),
             seats=np.empty(count, np.int64),
-            finals=np.empty((count, self._size), np.float32) if restarts else None,
+            finals=self._finals if restarts else None,
             rewards=np.zeros(own, np.float32),
             scores=np.zeros(own, np.int32),
             wins=np.zeros(own, np.float32),
