@@ -188,7 +188,9 @@ fn threads_shards_and_a_stop_change_no_byte() {
 
     for part in 1..=3 {
         let shard = format!("{run} --shard {part}/3 --out {part}.json --metrics unwritten.csv");
-        assert!(desk.run(&shard).err.contains("unwritten.csv is not written"));
+        let ended = desk.run(&shard);
+        assert_eq!(ended.status, Some(0), "{ended:?}");
+        assert!(ended.err.contains("unwritten.csv is not written"), "{ended:?}");
     }
     assert_eq!(desk.ok("merge 3.json 1.json 2.json --metrics -"), whole);
     assert!(!desk.path("unwritten.csv").exists());
