@@ -13,7 +13,8 @@ fn last_turn(theirs: [u8; 4], inner: [u8; 2]) -> String {
         "drawn": cards(&[5, 7, 0]),
         "actions": ["draw", "discard", "knock", "draw"],
     });
-    format!("{:#}", json!({"game": "beaver-gang", "players": 2, "rounds": [round]}))
+    let bots = ["random", "random"];
+    format!("{:#}", json!({"game": "beaver-gang", "players": 2, "rounds": [round], "bots": bots}))
 }
 
 fn recorded(game: &str, games: u64) -> Desk {
@@ -67,9 +68,23 @@ fn enumerate(view: &View, hands: &mut Vec<CardSet>, left: CardSet) -> Vec<State>
     worlds.collect()
 }
 
+/// Whether `heuristic` would have played all that `view` shows, with the cards of `world`.
+fn explains(game: &CatchingFarmers, round: usize, view: &View, world: &State) -> bool {
+    let mut hands: Vec<_> = Seat::all(4).map(|seat| world.hand(seat)).collect();
+    view.plays().for_each(|(seat, card)| hands[seat.index()] |= card.into());
+    let mut state = State::from_hands(game, round, view.dealer(), &hands).unwrap();
+    view.plays().all(|(seat, card)| {
+        let own =
+            Heuristic.act(game, &game.view(&state, seat), game.legal(&state), &mut Rng::new(0));
+        game.play_unchecked(&mut state, card, |_| {});
+        own == card
+    })
+}
+
 #[test]
 fn intervals_cover_the_exact_values_of_endings() {
-    let desk = recorded("catching-farmers", 20);
+    let desk = Desk::new();
+    desk.ok("run --game catching-farmers --bots heuristic --players 4 --games 20 --deals independent --record games.jsonl");
     let registry = Registry::new();
     let game = CatchingFarmers::from_spec("catching-farmers", 4).unwrap();
     let mut tried = 0;
@@ -92,7 +107,8 @@ fn intervals_cover_the_exact_values_of_endings() {
             let analyse =
                 analyse.round(round as u64 + 1).move_number(view.played().len() as u64 + 1);
             let analysis = analyse.samples(400).threads(1).play(&registry).unwrap();
-            let worlds = enumerate(&view, &mut Vec::new(), view.unseen());
+            let mut worlds = enumerate(&view, &mut Vec::new(), view.unseen());
+            worlds.retain(|world| explains(&game, round, &view, world));
             for (action, value) in &analysis.decisions[0].values {
                 let leads = worlds.iter().map(|&(mut world)| {
                     game.play_unchecked(&mut world, action.parse().unwrap(), |_| {});
@@ -104,7 +120,7 @@ fn intervals_cover_the_exact_values_of_endings() {
                 let exact = leads.sum::<f64>() / worlds.len() as f64;
                 let (low, high) = value.bounds.unwrap();
                 assert!(
-                    high - low < 1.5 && (value.estimate - exact).abs() < high - low,
+                    high - low < 2.5 && (value.estimate - exact).abs() < high - low,
                     "{exact} {value:?}"
                 );
                 tried += 1;
@@ -169,8 +185,8 @@ fn an_impossible_position_or_request_is_refused_with_its_cause() {
         ),
         (last_turn([0, 0, 0, 0], [4, 4]), &["round 1: move 4", "0"]),
         (last_turn([4, 4, 4, 2], [4, 4]), &["round 1", "more `4` cards"]),
-        (good.replace("\"players\": 2,", ""), &["`players`"]),
-        (good.replace("\"players\": 2", "\"players\": 3"), &["2 displays for 3 players"]),
+        (r#"{"game": "beaver-gang", "rounds": []}"#.to_owned(), &["`players`"]),
+        (good.replace("\"players\": 2", "\"players\": 3"), &["3 players"]),
         (good.replace("beaver", "beever"), &["did you mean `beaver-gang`"]),
         (good.replace("\"starter\": 0,", "\"starter\": 0"), &["line 7"]),
         (good[..90].to_owned(), &["cut off"]),

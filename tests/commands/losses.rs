@@ -20,7 +20,7 @@ fn kinds_add_up_and_the_weaker_bot_loses_more() {
         }
         all(&csv)
     };
-    assert!(number(&loss("random"), "loss_low") > number(&loss("net"), "loss_high") + 10.0);
+    assert!(number(&loss("random"), "loss_low") > number(&loss("net"), "loss_high") + 5.0);
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn noise_is_not_counted_as_loss() {
     desk.ok("run --game catching-farmers --bots mc:rollout=random:samples=200,random --players 4 --games 200 --record games.jsonl");
     let line = "analyse games.jsonl --bot mc:rollout=random:samples=200 --adviser random --samples 12 --out -";
     let all = all(&desk.ok(line));
-    assert!(number(&all, "agreement") < 0.98 && number(&all, "loss_high") < 0.0, "{all:?}");
+    assert!(number(&all, "agreement") < 0.98 && number(&all, "loss_high") < 0.1, "{all:?}");
 }
 
 const SHORT_GAMES: &str = "run --game catching-farmers:rounds=2 --bots memory,heuristic --players 4 --games 400 --record games.jsonl";

@@ -3,6 +3,7 @@
 mod analyse;
 mod bad_input;
 mod blending;
+mod calibration;
 mod compare;
 mod determinism;
 mod experiments;
@@ -23,6 +24,8 @@ mod rate;
 mod released;
 mod replay;
 mod report;
+#[cfg(unix)]
+mod safety;
 #[cfg(target_os = "linux")]
 mod signals;
 mod statistics;
@@ -33,4 +36,5 @@ mod support;
 mod survival;
 mod training;
 mod tune;
+mod warnings;
 mod weights;

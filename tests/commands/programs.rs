@@ -78,8 +78,10 @@ fn a_forced_move_is_checked_in_its_own_game_although_it_is_not_waited_for() {
             )));
             let timeout = if answer.starts_with("sleep") { 1 } else { 100 };
             let run = RUN.replace("beaver-gang", "catching-farmers:rounds=2 --players 4");
-            desk.run(&format!("{run} --games 8 --threads 1 --move-timeout {timeout}"))
-                .fails(1, &[cause, "game 2 (seed 7)", &format!("\"act\",\"round\":{round}")]);
+            desk.run(&format!(
+                "{run} --games 8 --deals independent --threads 1 --move-timeout {timeout}"
+            ))
+            .fails(1, &[cause, "game 2 (seed 7)", &format!("\"act\",\"round\":{round}")]);
         }
     }
 }
@@ -100,7 +102,7 @@ fn the_checkpoint_survives_a_failure() {
     let whole = desk.ok(&format!("{RUN} --games 100 --out -"));
     desk.write("broken", "");
     let ended = desk.run(&format!("{RUN} --games 100 --out out.csv --threads 1"));
-    ended.fails(1, &["game 30 ", "--resume"]);
+    ended.fails(1, &["game 60 ", "--resume"]);
     assert!(ended.out.starts_with("PARTIAL") && ended.out.contains("win rate"), "{ended:?}");
     std::fs::remove_file(desk.path("broken")).unwrap();
     desk.ok(&format!("{RUN} --games 100 --out out.csv --resume"));
@@ -108,12 +110,12 @@ fn the_checkpoint_survives_a_failure() {
 }
 
 #[test]
-fn a_seeded_program_plays_alike_on_any_threads_and_is_started_once_for_each() {
+fn a_seeded_program_plays_alike_on_any_threads_and_is_started_once_for_each_rotation() {
     let desk = desk(&mock(
         r#"case $first$seed in knock*[0-4]?) first=pass;; esac; printf '  %s \r\n' $first"#,
     ));
     let one = desk.ok(&format!("{RUN} --games 200 --threads 1 --record -"));
-    assert_eq!(desk.read("pids").lines().count(), 1);
+    assert_eq!(desk.read("pids").lines().count(), 2);
     assert!(one == desk.ok(&format!("{RUN} --games 200 --threads 3 --record -")));
     assert!(desk.ok("compare mock random --game beaver-gang --field random --games 8 --exec 'mock=sh \"my bot.sh\"'").contains("Verdict"));
     assert_all_gone(&desk);
@@ -146,15 +148,13 @@ fn the_documented_messages_are_real_and_hide_the_others_cards() {
 }
 
 #[test]
-fn standard_error_can_be_logged_and_duplicate_deals_get_a_note() {
+fn standard_error_can_be_logged() {
     let desk = desk(&(mock("echo \"game $games\" >&2; echo $first") + "; printf farewell >&2"));
-    let ended = desk.run(&format!("{RUN} --games 2 --threads 1 --exec-log logs/bots.log"));
-    assert!(ended.err.contains("can know hidden cards; --deals independent"), "{ended:?}");
+    let ended = desk
+        .run(&format!("{RUN} --games 2 --deals independent --threads 1 --exec-log logs/bots.log"));
+    assert_eq!(ended.status, Some(0));
     let source = format!("mock[{}]", desk.read("pids").trim());
     let log = desk.read("logs/bots.log");
     assert!(log.starts_with(&format!("{source}: game 1\n")), "{log}");
     assert!(log.ends_with(&format!("{source}: game 2\n{source}: farewell\n")), "{log}");
-    assert!(
-        !desk.run(&format!("{RUN} --games 2 --deals independent")).err.contains("hidden cards")
-    );
 }

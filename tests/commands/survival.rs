@@ -12,7 +12,7 @@ esac; done"#;
 
 const SWEEP: &str = "game = 'beaver-gang'\nplayers = 3\ngames = 300\nexec = 'gated=sh gated.sh'\n\
     [[table]]\nleague = true\nbots = 'memory,random'\n[[table]]\nbots = 'gated,heuristic:knock={k}'\nsweep.k = [9, 12]";
-const RUN: &str = "run a.toml --out out.csv --record games.jsonl --rows rows.csv";
+const RUN: &str = "run a.toml --allow-exec --out out.csv --record games.jsonl --rows rows.csv";
 
 fn desk() -> Desk {
     let desk = Desk::new();
@@ -80,7 +80,7 @@ fn a_wrong_checkpoint_is_refused_and_left_in_place() {
     desk.run(RUN).fails(2, &["--resume", "--restart"]);
     desk.run(&format!("{RUN} --resume --seed 2")).fails(2, &["its seed is 1, not 2"]);
     desk.run(&format!("{RUN} --resume --exec 'gated=sh other.sh'")).fails(2, &["outside programs"]);
-    desk.run("run a.toml --out out.csv --resume").fails(2, &["started with --record"]);
+    desk.run("run a.toml --allow-exec --out out.csv --resume").fails(2, &["started with --record"]);
     assert!(desk.read("out.csv.checkpoint") == checkpoint && desk.read("games.jsonl.part") == part);
     desk.write("games.jsonl.part", &part[..part.len() / 2]);
     desk.run(&format!("{RUN} --resume")).fails(2, &["--record is missing, or not as"]);
@@ -103,7 +103,7 @@ fn a_checkpoint_of_another_executable_is_refused() {
     >::rule("own", 1, |_| {
         Ok(cardlab::Random)
     }));
-    let experiment = cardlab::Experiment::read(desk.path("a.toml")).unwrap();
+    let experiment = cardlab::Experiment::read(desk.path("a.toml")).unwrap().allow_exec();
     let error = experiment.out(desk.path("out.csv")).resume().play(&registry).unwrap_err();
     assert!(error.to_string().contains("another executable"), "{error}");
 }
@@ -112,12 +112,14 @@ fn a_checkpoint_of_another_executable_is_refused() {
 fn merged_shards_are_the_whole_run_and_a_wrong_one_is_named() {
     let (desk, whole) = (desk(), unbroken());
     for part in 1..=3 {
-        desk.ok(&format!("run a.toml --shard {part}/3 --out {part}.json --record {part}.jsonl"));
+        desk.ok(&format!(
+            "run a.toml --allow-exec --shard {part}/3 --out {part}.json --record {part}.jsonl"
+        ));
     }
     assert_eq!(desk.ok("merge 3.json 1.json 2.json --out -"), whole[0]);
     assert!(["1.jsonl", "2.jsonl", "3.jsonl"].map(|name| desk.read(name)).concat() == whole[1]);
 
-    desk.ok("run a.toml --shard 2/3 --out foreign.json --games 30");
+    desk.ok("run a.toml --allow-exec --shard 2/3 --out foreign.json --games 30");
     desk.write("cut.json", &desk.read("2.json")[..500]);
     for (shards, cause) in [
         ("1.json 3.json", "missing shards: 2/3"),

@@ -1,6 +1,8 @@
 //! `net` and its files.
 
-use crate::support::{Desk, number, repository, rows};
+use cardlab::{Registry, Train};
+
+use crate::support::{Desk, after, number, repository, rows};
 
 fn shipped(game: &str) -> Vec<u8> {
     std::fs::read(repository().join(format!("crates/learning/weights/{game}.safetensors"))).unwrap()
@@ -28,6 +30,10 @@ fn bad_weights_are_refused_before_any_game() {
         (relabelled(&good, "cardlab", "someone"), "no such file of cardlab's"),
         (relabelled(&good, "\"first\"", "\"other\""), "`first` is missing"),
         ([&good[..good.len() - 2], &half_nan].concat(), "NaN"),
+        (
+            [&good[..good.len() - 200], &[0x00, 0x60], &good[good.len() - 198..]].concat(),
+            "reach only",
+        ),
     ];
     let refused = |cause| {
         desk.run("run --game beaver-gang --bots net:weights=[Bad],mc").fails(2, &["Bad", cause]);
@@ -40,6 +46,26 @@ fn bad_weights_are_refused_before_any_game() {
     std::fs::File::create(desk.path("Bad")).unwrap().set_len(65 << 20).unwrap();
     refused("limit of 64 MiB");
     assert_eq!(desk.files(), ["Bad"]);
+}
+
+#[test]
+fn a_stretch_of_zeros_is_noticed_in_weights_and_in_a_checkpoint() {
+    let desk = Desk::new();
+    let spoil = |name: &str| {
+        let mut bytes = std::fs::read(desk.path(name)).unwrap();
+        bytes[400_000..404_096].iter_mut().for_each(|byte| *byte = u8::from(*byte == 0));
+        desk.write(name, bytes);
+    };
+    desk.ok("train --game beaver-gang --steps 1 --out own");
+    spoil("own");
+    desk.run("run --game beaver-gang --bots net:weights=[own],random")
+        .fails(2, &["checksum is wrong"]);
+
+    let train = Train::new("beaver-gang").steps(100_000).out(desk.path("long"));
+    train.watch(&Registry::new(), &mut after(1)).unwrap_err();
+    spoil("long.checkpoint");
+    desk.run("train --game beaver-gang --steps 100k --out long --resume")
+        .fails(2, &["checksum is wrong"]);
 }
 
 #[test]

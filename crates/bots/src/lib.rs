@@ -17,9 +17,12 @@ pub use conformance::check_with_tracker;
 pub use games::*;
 pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
 pub use roster::{
-    BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, tracking_of,
+    BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, options_of,
+    styles_of, tracking_of, with_options,
 };
-pub use search::adviser::{Adviser, Advising, Appraisal, Playouts, appraise};
+pub use search::adviser::{
+    Adviser, Advising, Appraisal, Continuation, NextWorld, PlayOn, WorldSource,
+};
 pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
 };

@@ -144,6 +144,10 @@ pub fn programs() -> Vec<Arg> {
     ]
 }
 
+pub fn allow_exec() -> Arg {
+    switch("allow-exec", "Let an experiment file start the programs that it names")
+}
+
 /// Those of a study that can be split.
 pub fn study() -> Vec<Arg> {
     [execution(csv()), vec![shard()]].concat()

@@ -8,10 +8,24 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+static IS_ABORTABLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// Lets Ctrl-C, a scheduler's SIGTERM and a closed terminal stop a command in good order.
 pub fn catch_interrupts() {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| catch(&wanted()));
+}
+
+/// Does `work` that leaves nothing behind, and that never asks whether to stop: a signal during it
+/// ends the process at once.
+pub fn abortable<T>(work: impl FnOnce() -> T) -> T {
+    IS_ABORTABLE.store(true, Ordering::SeqCst);
+    if is_interrupted() {
+        std::process::exit(130);
+    }
+    let result = work();
+    IS_ABORTABLE.store(false, Ordering::SeqCst);
+    result
 }
 
 pub fn is_interrupted() -> bool {
@@ -39,7 +53,10 @@ fn catch(signals: &[c_int]) {
     let Ok(mut signals) = signal_hook::iterator::Signals::new(signals) else { return };
     std::thread::spawn(move || {
         for _ in signals.forever() {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            let is_second = INTERRUPTED.swap(true, Ordering::SeqCst);
+            if IS_ABORTABLE.load(Ordering::SeqCst) {
+                std::process::exit(130);
+            } else if is_second {
                 std::thread::sleep(std::time::Duration::from_secs(2));
                 std::process::exit(130);
             }
@@ -51,6 +68,8 @@ fn catch(signals: &[c_int]) {
 fn catch(signals: &[c_int]) {
     for &signal in signals {
         signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
+            .ok();
+        signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::clone(&IS_ABORTABLE))
             .ok();
         signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED)).ok();
     }

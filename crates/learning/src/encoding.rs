@@ -65,6 +65,14 @@ pub trait Encoding: Game {
     /// The sizes for this player count.
     fn shape(&self) -> Shape;
 
+    /// The most points that a seat can score in a round, either way.
+    fn most_a_round(&self) -> i32;
+
+    /// The most by which a seat can trail the others' mean in a round.
+    fn worst_lead(&self) -> i32 {
+        self.most_a_round()
+    }
+
     /// Fills `out`, which is all zeros, with values from -1 to 1.
     fn encode(&self, known: Knowledge<'_, Self>, out: &mut [f32]);
 
@@ -118,15 +126,9 @@ impl<'a> Parts<'a> {
     }
 
     /// The last two parts of every layout: how far the game is, and the totals so far.
-    pub fn finish<G: Encoding>(
-        mut self,
-        game: &G,
-        seat: Seat,
-        known: &Knowledge<'_, G>,
-        most_a_round: i32,
-    ) {
+    pub fn finish<G: Encoding>(mut self, game: &G, seat: Seat, known: &Knowledge<'_, G>) {
         self.next(1)[0] = known.round as f32 / game.rounds() as f32;
-        let scale = 1.0 / (most_a_round.max(1) as f32 * game.rounds() as f32);
+        let scale = 1.0 / (game.most_a_round().max(1) as f32 * game.rounds() as f32);
         for (step, total) in self.next(game.players()).iter_mut().enumerate() {
             *total = known.standings[seat.ahead(step, game.players())] as f32 * scale;
         }

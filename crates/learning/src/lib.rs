@@ -7,6 +7,7 @@ mod encoding;
 mod episode;
 mod features;
 pub mod games;
+mod inference;
 mod mind;
 mod net;
 mod network;
@@ -18,14 +19,19 @@ mod training;
 
 use std::sync::Arc;
 
-use cardlab_bots::{Adviser, AnyBot, BatchChooser, BotKind, Player, Recipe, Roster, Tracking};
-use cardlab_engine::{Game, InputError, Spec};
+use cardlab_bots::{
+    AnyBot, AnyTracker, BatchChooser, BotKind, Continuation, Player, Recipe, Roster, Tracking,
+    WorldSource,
+};
+use cardlab_engine::{Game, Spec};
 
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
-pub use episode::{Batch, BatchError, Outputs, Reward, Sandbox, Searcher, Single, Terms};
+pub use episode::{
+    Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
+};
 pub use features::{Features, Group, Inputs, Past, Situation};
 pub use net::{NET, Pupil, Sources};
-pub use network::{Dimensions, MAX_FILE_MIB, Weights};
+pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights};
 pub use observer::Chooser;
 pub use reward::{Aim, Stakes};
 pub use training::{Arena, Course, Partner, Recorder, Trainer, TrainingFault};
@@ -37,7 +43,7 @@ use crate::observer::Observer;
 /// What a game with an [`Encoding`] offers to learners.
 pub trait Learning<G: Game>: Send + Sync {
     /// One game, in which the caller moves for every seat.
-    fn single(&self, game: &G, reward: Reward) -> Box<dyn Single>;
+    fn single(&self, game: &G, reward: Reward, illegal: Illegal) -> Box<dyn Single>;
 
     /// Many games, each with one learner and a player of each of `bots`; without any, in self-play.
     fn batch(
@@ -45,7 +51,8 @@ pub trait Learning<G: Game>: Send + Sync {
         game: &G,
         bots: &[Recipe<G>],
         terms: Terms,
-    ) -> Result<Box<dyn Batch>, InputError>;
+        poll: Poll<'_>,
+    ) -> Result<Box<dyn Batch>, BatchError>;
 
     /// The first game of `seed`, in which the bots of `roster` can play out.
     fn sandbox(&self, game: &G, roster: &Roster<G>, seed: u64) -> Box<dyn Sandbox>;
@@ -64,8 +71,8 @@ pub trait Learning<G: Game>: Send + Sync {
 pub struct Encoded;
 
 impl<G: Encoding + Features> Learning<G> for Encoded {
-    fn single(&self, game: &G, reward: Reward) -> Box<dyn Single> {
-        Box::new(OneGame::new(game, reward))
+    fn single(&self, game: &G, reward: Reward, illegal: Illegal) -> Box<dyn Single> {
+        Box::new(OneGame::new(game, reward, illegal))
     }
 
     fn batch(
@@ -73,8 +80,9 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
         game: &G,
         bots: &[Recipe<G>],
         terms: Terms,
-    ) -> Result<Box<dyn Batch>, InputError> {
-        Ok(Box::new(Games::new(game, bots, terms)?))
+        poll: Poll<'_>,
+    ) -> Result<Box<dyn Batch>, BatchError> {
+        Ok(Box::new(Games::new(game, bots, terms, poll)?))
     }
 
     fn sandbox(&self, game: &G, roster: &Roster<G>, seed: u64) -> Box<dyn Sandbox> {
@@ -111,8 +119,18 @@ pub trait Networks<G: Game>: Send + Sync {
     /// `net` with the network that `pupil` holds when a game starts.
     fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G>;
 
-    /// The bot of `recipe` as an adviser, if it is a network.
-    fn adviser(&self, recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>>;
+    /// Playouts in which the bot of `recipe` has all seats, if it is a network.
+    fn continuation(&self, recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>>;
+
+    /// Worlds that explain the others' play, unless the game's play tells nothing. `players` has each
+    /// seat's bot, where that is known, and the other seats are read by `styles`.
+    fn inference(
+        &self,
+        game: &G,
+        tracker: AnyTracker<G>,
+        players: &[Option<Recipe<G>>],
+        styles: &[Recipe<G>],
+    ) -> Option<Arc<dyn WorldSource<G>>>;
 
     /// A seat of the network that is being trained, at a table of `partners`.
     fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>>;
@@ -134,8 +152,18 @@ impl<G: Features> Networks<G> for Encoded {
         AnyBot::new(net::Examinee::new(game, pupil))
     }
 
-    fn adviser(&self, recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>> {
-        net::adviser(recipe)
+    fn continuation(&self, recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>> {
+        net::continuation(recipe)
+    }
+
+    fn inference(
+        &self,
+        game: &G,
+        tracker: AnyTracker<G>,
+        players: &[Option<Recipe<G>>],
+        styles: &[Recipe<G>],
+    ) -> Option<Arc<dyn WorldSource<G>>> {
+        Some(Arc::new(inference::Inference::new(game, tracker, players, styles)?))
     }
 
     fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>> {

@@ -50,7 +50,7 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
     let expected = seen_by_bots(game, seed);
 
     let witnesses: Vec<_> = (0..game.players()).map(|_| Witness::default()).collect();
-    let mut single = Encoded.single(game, Reward::Win);
+    let mut single = Encoded.single(game, Reward::Win, crate::Illegal::Raise);
     let mut paid = 0.0;
     single.reset(seed, 0, None).unwrap();
     while let Some(seat) = single.to_act() {
@@ -65,8 +65,14 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
 
     let others = Encoded.observer(game, Arc::new(Witness::default()));
     let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others);
-    let terms = Terms { count: 1, reward: Reward::Win, has_policies: false };
-    let mut batch = Encoded.batch(game, &vec![others; game.players() - 1], terms).unwrap();
+    let terms = Terms {
+        illegal: crate::Illegal::Raise,
+        count: 1,
+        reward: Reward::Win,
+        has_policies: false,
+    };
+    let mut batch =
+        Encoded.batch(game, &vec![others; game.players() - 1], terms, &mut || false).unwrap();
     let learner = Witness::default();
     let mut action = None;
     batch.reseed(seed);
@@ -75,6 +81,7 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
         let mut mask = vec![0; batch.shape().actions];
         let mut ended = [false];
         let outputs = Outputs {
+            forfeited: &mut [false],
             observations: &mut observation,
             masks: &mut mask,
             seats: &mut [0],
@@ -84,7 +91,7 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
             wins: &mut [0.0],
             ended: &mut ended,
         };
-        batch.step(action.as_ref().map(std::slice::from_ref), outputs).unwrap();
+        batch.step(action.as_ref().map(std::slice::from_ref), outputs, &mut || false).unwrap();
         if ended[0] {
             return assert!(expected.contains(&learner.0.lock().unwrap()));
         }
@@ -108,7 +115,7 @@ const DEAL: &str = r#"{"displays": [["1","2","3","4"], ["5","6","7","8"]], "draw
 #[test]
 fn a_given_deal_leaves_the_draws_to_the_seed() {
     let game = BeaverGang::from_spec("beaver-gang:first-starter=0", 2).unwrap();
-    let mut single = Encoded.single(&game, Reward::Win);
+    let mut single = Encoded.single(&game, Reward::Win, crate::Illegal::Raise);
     let mut after_a_draw = |seed| {
         single.reset(seed, 0, Some(DEAL)).unwrap();
         single.step(4).unwrap();
@@ -122,7 +129,7 @@ fn a_given_deal_leaves_the_draws_to_the_seed() {
 #[test]
 fn a_refused_reset_changes_nothing() {
     let game = BeaverGang::from_spec("beaver-gang", 3).unwrap();
-    let mut single = Encoded.single(&game, Reward::Lead);
+    let mut single = Encoded.single(&game, Reward::Lead, crate::Illegal::Raise);
     single.reset(1, 0, None).unwrap();
     single.step(4).unwrap();
     let before = single.render();

@@ -28,6 +28,8 @@ impl Chapter {
 #[derive(Default)]
 pub(crate) struct Section {
     pub name: String,
+    /// Sentences that must not be folded away with its tables.
+    pub warnings: Vec<String>,
     pub figures: Vec<Figure>,
     /// Always shown, while many `tables` are folded away.
     pub summary: Option<Table>,

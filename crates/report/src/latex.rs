@@ -83,8 +83,23 @@ fn escape(text: &str) -> String {
     latex
 }
 
-/// Whether pdfLaTeX may lack a sign in `latex`.
-pub(crate) fn is_beyond_latin(latex: &str) -> bool {
+/// Signs that pdfLaTeX sets only in the T1 encoding, and Latin letters that it has in none.
+const ONLY_IN_T1: &str = "ĄąĘęĮįŲųÐðÞþĐđŊŋ«»‚„‹›";
+const IN_NONE: &str = "ĦħĸĿŀŉŦŧſ";
+
+/// What `latex` needs beyond pdfLaTeX's defaults, if anything.
+pub(crate) fn needs(latex: &str) -> Option<&'static str> {
     let set = latex.lines().filter(|line| !line.starts_with('%'));
-    set.flat_map(str::chars).any(|c| c > 'ſ' && !"–—‘’“”…".contains(c))
+    let mut signs = set.flat_map(str::chars);
+    let is_beyond = |c: char| {
+        (c > 'ſ' && !"–—‘’“”…".contains(c) && !ONLY_IN_T1.contains(c)) || IN_NONE.contains(c)
+    };
+    if signs.clone().any(is_beyond) {
+        return Some(
+            "has signs beyond the Latin script of pdfLaTeX, which need XeLaTeX or LuaLaTeX and a font",
+        );
+    }
+    signs
+        .any(|c| ONLY_IN_T1.contains(c))
+        .then_some("has letters that need \\usepackage[T1]{fontenc} under pdfLaTeX")
 }

@@ -53,6 +53,15 @@ impl Plot<'_> {
     pub fn pdf(&self) -> Result<Vec<u8>, Error> {
         draw::pdf(self.svg)
     }
+
+    /// What the user of its PDF should know, if anything.
+    pub fn pdf_note(&self) -> Option<String> {
+        let letters = draw::missing_letters(self.svg);
+        let file = Path::new(self.file).with_extension("pdf");
+        (!letters.is_empty()).then(|| {
+            format!("{} shows boxes for {letters}, since no font on this machine has those signs: install one, or use other labels", file.display())
+        })
+    }
 }
 
 /// One table of a [`Report`], for a paper.
@@ -70,8 +79,7 @@ pub struct LatexTable {
 impl LatexTable {
     /// What its user should know, if anything.
     pub fn note(&self) -> Option<String> {
-        let advice = "has signs beyond the Latin script, which need XeLaTeX or LuaLaTeX and a font";
-        latex::is_beyond_latin(&self.latex).then(|| format!("{} {advice}", self.file))
+        latex::needs(&self.latex).map(|advice| format!("{} {advice}", self.file))
     }
 }
 

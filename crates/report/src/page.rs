@@ -56,6 +56,7 @@ fn section(section: &Section, palette: &Palette) -> Markup {
     html! {
         @if !section.name.is_empty() { h2 { (section.name) } }
         @for each in &section.figures { (figure(each, palette)) }
+        @if !section.warnings.is_empty() { p.note { (section.warnings.join(" ")) } }
         @if let Some(summary) = &section.summary { (table(summary)) }
         @if section.tables.len() > UNFOLDED {
             details {

@@ -59,3 +59,32 @@ impl Monitor for Part<'_> {
         self.monitor.is_interrupted()
     }
 }
+
+/// A monitor that also counts the games of unfinished pieces, which take long for a batch policy.
+pub(crate) struct WithinPieces<'a> {
+    pub monitor: &'a mut dyn Monitor,
+    pub under_way: &'a dyn Fn() -> u64,
+    /// The games of the finished pieces, the most that was shown, and all.
+    pub done: u64,
+    pub shown: u64,
+    pub total: u64,
+}
+
+impl Monitor for WithinPieces<'_> {
+    fn note(&mut self, note: &str) {
+        self.monitor.note(note);
+    }
+
+    fn progress(&mut self, done: u64, _total: u64) {
+        self.done = done;
+        self.shown = self.shown.max(done + (self.under_way)()).min(self.total);
+        self.monitor.progress(self.shown, self.total);
+    }
+
+    fn is_interrupted(&mut self) -> bool {
+        if (self.under_way)() > 0 {
+            self.progress(self.done, self.total);
+        }
+        self.monitor.is_interrupted()
+    }
+}

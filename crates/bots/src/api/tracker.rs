@@ -18,6 +18,19 @@ pub trait Tracker<G: Game>: Clone + Send + Sync + 'static {
     fn sample_weighted(&self, game: &G, view: &G::View, rng: &mut Rng) -> (G::State, f64) {
         (self.sample(game, view, rng), 1.0)
     }
+
+    /// A world that differs from `world` in a few cards, with the ratio that a Metropolis-Hastings
+    /// step needs to keep the worlds as likely as the rules make them. The ratio is 1 for a swap of
+    /// two random cards. With this, `analyse` finds the worlds that explain a long round much sooner.
+    fn resample(
+        &self,
+        _game: &G,
+        _view: &G::View,
+        _world: &G::State,
+        _rng: &mut Rng,
+    ) -> Option<(G::State, f64)> {
+        None
+    }
 }
 
 /// Makes a tracker that has heard nothing.
@@ -29,6 +42,13 @@ pub struct AnyTracker<G: Game>(Box<dyn Erased<G>>);
 impl<G: Game> AnyTracker<G> {
     pub(crate) fn new(tracker: impl Tracker<G>) -> Self {
         Self(Box::new(tracker))
+    }
+
+    /// A copy that has also heard these events.
+    pub fn after(&self, events: &[G::Event]) -> Self {
+        let mut tracker = self.clone();
+        events.iter().for_each(|event| tracker.observe(event));
+        tracker
     }
 }
 
@@ -51,12 +71,29 @@ impl<G: Game> Tracker<G> for AnyTracker<G> {
     fn sample_weighted(&self, game: &G, view: &G::View, rng: &mut Rng) -> (G::State, f64) {
         self.0.any_sample(game, view, rng)
     }
+
+    fn resample(
+        &self,
+        game: &G,
+        view: &G::View,
+        world: &G::State,
+        rng: &mut Rng,
+    ) -> Option<(G::State, f64)> {
+        self.0.any_resample(game, view, world, rng)
+    }
 }
 
 trait Erased<G: Game>: Send + Sync {
     fn any_clone(&self) -> AnyTracker<G>;
     fn any_observe(&mut self, event: &G::Event);
     fn any_sample(&self, game: &G, view: &G::View, rng: &mut Rng) -> (G::State, f64);
+    fn any_resample(
+        &self,
+        game: &G,
+        view: &G::View,
+        world: &G::State,
+        rng: &mut Rng,
+    ) -> Option<(G::State, f64)>;
 }
 
 impl<G: Game, T: Tracker<G>> Erased<G> for T {
@@ -70,5 +107,15 @@ impl<G: Game, T: Tracker<G>> Erased<G> for T {
 
     fn any_sample(&self, game: &G, view: &G::View, rng: &mut Rng) -> (G::State, f64) {
         self.sample_weighted(game, view, rng)
+    }
+
+    fn any_resample(
+        &self,
+        game: &G,
+        view: &G::View,
+        world: &G::State,
+        rng: &mut Rng,
+    ) -> Option<(G::State, f64)> {
+        self.resample(game, view, world, rng)
     }
 }

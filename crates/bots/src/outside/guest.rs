@@ -1,5 +1,6 @@
 //! Players that speak the protocol.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -22,6 +23,10 @@ pub struct Launch {
     pub timeout: Duration,
     /// Where its standard error goes.
     pub log: Option<ErrorLog>,
+    /// Its working folder, if that is not this process's.
+    pub folder: Option<PathBuf>,
+    /// Says why it must not be started any more, if there is a reason.
+    pub objection: Arc<dyn Fn() -> Option<String> + Send + Sync>,
 }
 
 /// A player that reads the protocol's messages.

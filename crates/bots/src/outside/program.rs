@@ -11,7 +11,10 @@ use std::time::{Duration, Instant};
 use cardlab_engine::{excerpt, printable};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit,
+    waitid,
+};
 
 use super::Launch;
 use super::channel::{Channel, pick};
@@ -58,8 +61,22 @@ struct Pipes {
     input_is_closed: bool,
 }
 
+/// Each thread has several programs, with three pipes each, and the usual soft limit is 1,024.
+fn allow_many_open_files() {
+    const WANTED: u64 = 10_240;
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < WANTED) {
+        let current = Some(limit.maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
+        setrlimit(Resource::Nofile, Rlimit { current, ..limit }).ok();
+    }
+}
+
 impl Program {
     pub fn start(launch: &Launch, stop: Arc<AtomicBool>) -> Result<Self, BotError> {
+        if let Some(objection) = (launch.objection)() {
+            return Err(BotError::new(objection));
+        }
+        allow_many_open_files();
         let words = &launch.words;
         let fault = |error: std::io::Error| match Errno::from_io_error(&error) {
             Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM) => {
@@ -78,6 +95,9 @@ impl Program {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if let Some(folder) = &launch.folder {
+            command.current_dir(folder);
+        }
         let mut child = command.process_group(0).spawn().map_err(fault)?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())

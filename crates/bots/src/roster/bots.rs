@@ -16,6 +16,22 @@ const MAX_DEPTH: usize = 16;
 pub struct Roster<G: Game> {
     kinds: Vec<BotKind<G>>,
     tracking: Option<Tracking<G>>,
+    /// Specs of rule-based bots that play as some people do, beside those with default parameters.
+    styles: &'static [&'static str],
+    /// The game's options, once it is set up.
+    options: Option<Settings>,
+}
+
+/// `roster` for the game with these `options`.
+pub fn with_options<G: Game>(roster: &Roster<G>, options: &Settings) -> Roster<G> {
+    Roster { options: Some(options.clone()), ..roster.clone() }
+}
+
+/// The rule-based bots by which the play of an unknown player is read.
+pub fn styles_of<G: Game>(roster: &Roster<G>, game: &G) -> Vec<Recipe<G>> {
+    let rules = roster.kinds.iter().filter(|kind| kind.is_rule_based && kind.name != "random");
+    let specs = rules.map(BotKind::name).chain(roster.styles.iter().copied());
+    specs.filter_map(|spec| Recipe::new(roster, game, &spec.parse().ok()?).ok()).collect()
 }
 
 /// The game's card tracking, if `roster` has search bots.
@@ -34,7 +50,7 @@ impl<G: Game> Roster<G> {
     pub fn new() -> Self {
         let random =
             BotKind::rule("random", 1, |_| Ok(Random)).about("Any legal action, uniformly.");
-        Self { kinds: vec![random.with_lanes()], tracking: None }
+        Self { kinds: vec![random.with_lanes()], tracking: None, styles: &[], options: None }
     }
 
     /// Adds a bot. It takes the place of any bot of that name, so that a bot which a later release
@@ -57,6 +73,10 @@ impl<G: Game> Roster<G> {
 
     pub(crate) fn with_tracker<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
         Self { tracking: Some(Arc::new(move |game| AnyTracker::new(tracker(game)))), ..self }
+    }
+
+    pub(crate) fn with_styles(self, styles: &'static [&'static str]) -> Self {
+        Self { styles, ..self }
     }
 
     /// The bots, in the order added.
@@ -99,7 +119,16 @@ impl<G: Game> Roster<G> {
         let kind = self.known(settings.name())?;
         let recipe = &|inner: &Spec| self.recipe(game, inner, depth + 1);
         let version = RefCell::new(kind.version.to_string());
-        let maker = (kind.build)(&Setup { game, settings: &settings, recipe, version: &version });
+        let caveat = RefCell::new(None);
+        let setup = Setup {
+            game,
+            options: self.options.as_ref(),
+            settings: &settings,
+            recipe,
+            version: &version,
+            caveat: &caveat,
+        };
+        let maker = (kind.build)(&setup);
         let maker = maker.map_err(|error| error.within(kind.name))?;
         let mut version = version.into_inner();
         for nested in settings.bots() {
@@ -107,6 +136,7 @@ impl<G: Game> Roster<G> {
         }
         Ok(Recipe {
             is_deterministic: (kind.is_deterministic)(&settings),
+            caveat: caveat.into_inner(),
             has_lanes: kind.has_lanes,
             maker: Arc::from(maker),
             settings,

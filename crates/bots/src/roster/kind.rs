@@ -121,9 +121,16 @@ impl<G: Game> BotKind<G> {
 /// What a bot is built from. It derefs to the bot's [`Settings`].
 pub struct Setup<'a, G: Game> {
     pub(crate) game: &'a G,
+    pub(super) options: Option<&'a Settings>,
     pub(crate) settings: &'a Settings,
     pub(super) recipe: &'a dyn Fn(&Spec) -> Result<Recipe<G>, InputError>,
     pub(super) version: &'a RefCell<String>,
+    pub(super) caveat: &'a RefCell<Option<String>>,
+}
+
+/// The options of the game that a bot is built for, if it was set up from a spec.
+pub fn options_of<'a, G: Game>(setup: &Setup<'a, G>) -> Option<&'a Settings> {
+    setup.options
 }
 
 impl<G: Game> Setup<'_, G> {
@@ -140,12 +147,20 @@ impl<G: Game> Setup<'_, G> {
 
     /// Builds another bot of the roster from its spec, such as `mc:samples=200`, so as to wrap it.
     pub fn build(&self, spec: &str) -> Result<AnyBot<G>, InputError> {
-        (self.recipe)(&spec.parse()?)?.bot()
+        let recipe = (self.recipe)(&spec.parse()?)?;
+        recipe.caveat.iter().for_each(|caveat| self.add_caveat(caveat));
+        recipe.bot()
     }
 
     /// Adds `text` to the bot's version in results, such as the checksum of a file that it reads.
     pub fn extend_version(&self, text: &str) {
         *self.version.borrow_mut() += &format!("-{text}");
+    }
+
+    /// Says why the bot's results may mislead in this game, such as that it was not trained for it.
+    /// Results and reports carry this sentence.
+    pub fn add_caveat(&self, caveat: &str) {
+        self.caveat.replace(Some(caveat.to_owned()));
     }
 
     pub(crate) fn nested(&self, key: &str) -> Result<Recipe<G>, InputError> {

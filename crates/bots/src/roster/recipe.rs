@@ -17,6 +17,8 @@ pub struct Recipe<G: Game> {
     pub version: String,
     /// Whether it is declared to use no chance.
     pub is_deterministic: bool,
+    /// Why its results may mislead in this game, if they may.
+    pub caveat: Option<String>,
     pub(super) has_lanes: bool,
     pub(super) maker: Arc<dyn Maker<G>>,
 }
@@ -42,6 +44,7 @@ impl<G: Game> Recipe<G> {
             settings: undeclared(spec),
             version: version.to_owned(),
             is_deterministic: false,
+            caveat: None,
             has_lanes: false,
             maker: Arc::new(maker),
         }

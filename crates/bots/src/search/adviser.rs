@@ -1,46 +1,134 @@
-//! The values of moves: each is played on in the same weighed worlds. `analyse` and `hint` use this.
+//! The values of moves, for `analyse` and `hint`: each move is played on in the same sampled worlds.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::{Actions, Game, PerSeat, Rng, Seat, lead};
 
 use crate::api::{AnyTracker, Bot, BotError, Policy, Rollout, Tracker, Turn};
 
-/// Follows one seat's events, and plays its decisions on. It is given nothing that the seat lacks.
-pub trait Adviser<G: Game>: Send + Sync {
-    /// Another that has heard the same.
-    fn fork(&self) -> Box<dyn Adviser<G>>;
+/// Draws the next world of a decision, with its weight.
+pub type NextWorld<'a, G> =
+    Box<dyn FnMut(&mut Rng) -> Result<(<G as Game>::State, f64), BotError> + 'a>;
 
-    /// Hears an event that the seat may see.
-    fn hear(&mut self, event: &G::Event);
+/// Plays an action in a world, finishes the round, and returns its scores.
+pub type PlayOn<'a, G> = Box<
+    dyn FnMut(<G as Game>::State, <G as Game>::Action, Rng) -> Result<PerSeat<i32>, BotError> + 'a,
+>;
 
+/// Says what the hidden cards may be.
+pub trait WorldSource<G: Game>: Send + Sync {
+    /// Prepares to draw `count` worlds for `turn`, whose seat has `seen` these events.
+    fn worlds<'a>(
+        &'a self,
+        turn: &'a Turn<'a, G>,
+        seen: &'a [G::Event],
+        count: usize,
+    ) -> NextWorld<'a, G>;
+
+    /// Whether each world depends on the one before, as in a Markov chain.
+    fn is_correlated(&self) -> bool {
+        false
+    }
+}
+
+/// Says how all seats play on.
+pub trait Continuation<G: Game>: Send + Sync {
+    /// Prepares the playouts of `turn`, whose seat has `seen` these events.
+    fn playouts<'a>(&'a self, turn: &'a Turn<'a, G>, seen: &[G::Event]) -> PlayOn<'a, G>;
+}
+
+/// These worlds are as likely as the rules and the seen cards make them, whatever was played.
+impl<G: Game> WorldSource<G> for AnyTracker<G> {
+    fn worlds<'a>(
+        &'a self,
+        turn: &'a Turn<'a, G>,
+        seen: &'a [G::Event],
+        _count: usize,
+    ) -> NextWorld<'a, G> {
+        let tracker = self.after(seen);
+        Box::new(move |rng| Ok(tracker.sample_weighted(turn.game, &turn.view, rng)))
+    }
+}
+
+impl<G: Game> Continuation<G> for Rollout<G> {
+    fn playouts<'a>(&'a self, turn: &'a Turn<'a, G>, _seen: &[G::Event]) -> PlayOn<'a, G> {
+        Box::new(move |mut world, action, mut rng| {
+            turn.game.play_unchecked(&mut world, action, |_| {});
+            Ok(self.play_out(turn.game, &mut world, &mut rng))
+        })
+    }
+}
+
+/// Values moves. It is given nothing that the deciding seat lacks.
+#[derive(Clone)]
+pub struct Adviser<G: Game> {
+    /// Where its worlds come from.
+    pub worlds: Arc<dyn WorldSource<G>>,
+    /// How they are played on.
+    pub continuation: Arc<dyn Continuation<G>>,
+}
+
+impl<G: Game> Adviser<G> {
     /// Plays each of `actions` on to the end of the round, in the same `samples` worlds, or in
     /// fewer once `stop` is raised.
-    fn appraise(
-        &mut self,
+    pub fn appraise(
+        &self,
         turn: &Turn<'_, G>,
+        seen: &[G::Event],
         actions: &[G::Action],
         samples: usize,
         stop: &AtomicBool,
         rng: &mut Rng,
-    ) -> Result<Appraisal, BotError>;
+    ) -> Result<Appraisal, BotError> {
+        let mut next_world = self.worlds.worlds(turn, seen, samples);
+        let mut play_on = self.continuation.playouts(turn, seen);
+        let mut appraisal = Appraisal::new(actions.len());
+        appraisal.is_correlated = self.worlds.is_correlated();
+        for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
+            let (world, weight) = next_world(rng)?;
+            let draws = Rng::new(rng.bits());
+            appraisal.add::<G>(turn.seat, weight, |index| play_on(world, actions[index], draws))?;
+        }
+        Ok(appraisal)
+    }
+
+    /// Every legal action's mean lead, or none if a playout fails.
+    pub fn values(
+        &self,
+        turn: &Turn<'_, G>,
+        seen: &[G::Event],
+        samples: usize,
+        rng: &mut Rng,
+    ) -> Vec<(G::Action, f64)> {
+        let actions: Vec<_> = turn.legal.iter().collect();
+        let appraisal = self.appraise(turn, seen, &actions, samples, &AtomicBool::new(false), rng);
+        appraisal.map(|all| actions.into_iter().zip(all.values()).collect()).unwrap_or_default()
+    }
 }
 
 /// How some actions fared in some worlds.
 #[derive(Clone, Debug)]
 pub struct Appraisal {
-    /// One for each world.
+    /// The worlds' weights.
     pub weights: Vec<f64>,
     /// The seat's lead in the round, by action and then by world.
     pub leads: Vec<Vec<f64>>,
     /// The widest gap between two seats' scores in any playout: how much can be at stake.
     pub stake: i32,
+    /// Whether each world depends on the one before.
+    pub is_correlated: bool,
 }
 
 impl Appraisal {
-    /// One of so many actions, in no world yet.
+    /// An empty appraisal of so many actions.
     pub fn new(actions: usize) -> Self {
-        Self { weights: Vec::new(), leads: vec![Vec::new(); actions], stake: 0 }
+        Self {
+            weights: Vec::new(),
+            leads: vec![Vec::new(); actions],
+            stake: 0,
+            is_correlated: false,
+        }
     }
 
     /// Adds a world, with the round's `scores` after the action of each number.
@@ -69,73 +157,21 @@ impl Appraisal {
     }
 }
 
-/// Every legal action's mean lead, or none if `adviser` fails.
-pub fn appraise<G: Game>(
-    adviser: &mut dyn Adviser<G>,
-    turn: &Turn<'_, G>,
-    samples: usize,
-    rng: &mut Rng,
-) -> Vec<(G::Action, f64)> {
-    let actions: Vec<_> = turn.legal.iter().collect();
-    let appraisal = adviser.appraise(turn, &actions, samples, &AtomicBool::new(false), rng);
-    appraisal.map(|all| actions.into_iter().zip(all.values()).collect()).unwrap_or_default()
-}
-
-/// An adviser that takes all seats to play on by one rule. Its worlds are as likely as the rules and
-/// the seen cards make them: it reads nothing into the play so far.
-#[derive(Clone)]
-pub struct Playouts<G: Game> {
-    /// Where its worlds come from.
-    pub tracker: AnyTracker<G>,
-    /// The rule.
-    pub rollout: Rollout<G>,
-}
-
-impl<G: Game> Adviser<G> for Playouts<G> {
-    fn fork(&self) -> Box<dyn Adviser<G>> {
-        Box::new(self.clone())
-    }
-
-    fn hear(&mut self, event: &G::Event) {
-        self.tracker.observe(event);
-    }
-
-    fn appraise(
-        &mut self,
-        turn: &Turn<'_, G>,
-        actions: &[G::Action],
-        samples: usize,
-        stop: &AtomicBool,
-        rng: &mut Rng,
-    ) -> Result<Appraisal, BotError> {
-        let mut appraisal = Appraisal::new(actions.len());
-        for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
-            let (world, weight) = self.tracker.sample_weighted(turn.game, &turn.view, rng);
-            let draws = Rng::new(rng.bits());
-            appraisal.add::<G>(turn.seat, weight, |action| {
-                let mut world = world;
-                turn.game.play_unchecked(&mut world, actions[action], |_| {});
-                Ok(self.rollout.play_out(turn.game, &mut world, &mut { draws }))
-            })?;
-        }
-        Ok(appraisal)
-    }
-}
-
 /// A person waits for a hint, so a choice among very many actions gets fewer worlds.
 const PLAYOUTS_OF_A_HINT: usize = 16_000;
 
 /// An adviser as a bot, which sits beside a person and gives hints.
+#[derive(Clone)]
 pub struct Advising<G: Game> {
-    /// Whose values it gives.
-    pub adviser: Box<dyn Adviser<G>>,
-    /// The most worlds behind them.
-    pub samples: usize,
+    adviser: Adviser<G>,
+    samples: usize,
+    seen: Vec<G::Event>,
 }
 
-impl<G: Game> Clone for Advising<G> {
-    fn clone(&self) -> Self {
-        Self { adviser: self.adviser.fork(), samples: self.samples }
+impl<G: Game> Advising<G> {
+    /// Gives the values of `adviser`, from at most so many worlds.
+    pub fn new(adviser: Adviser<G>, samples: usize) -> Self {
+        Self { adviser, samples, seen: Vec::new() }
     }
 }
 
@@ -145,11 +181,11 @@ impl<G: Game> Bot<G> for Advising<G> {
     }
 
     fn observe(&mut self, event: &G::Event) {
-        self.adviser.hear(event);
+        self.seen.push(*event);
     }
 
     fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
         let samples = self.samples.min(PLAYOUTS_OF_A_HINT.div_ceil(turn.legal.len()));
-        appraise(self.adviser.as_mut(), turn, samples, rng)
+        self.adviser.values(turn, &self.seen, samples, rng)
     }
 }

@@ -111,10 +111,11 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             moves,
         });
         if let Some(dealt) = dealt {
+            // The round is kept first, since a person may leave on hearing its end.
+            self.write_round(play, &dealt, outcome)?;
             for seat in Seat::all(self.game.players()) {
                 self.call(seat, |player, log| player.end_round(play, log))?;
             }
-            self.write_round(play, &dealt, outcome)?;
             self.log.clear();
             self.moves.clear();
         }

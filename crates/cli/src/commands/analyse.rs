@@ -30,7 +30,11 @@ fn settings() -> Vec<Arg> {
         number("move", "Only this move of the round, from 1"),
         flag("bot", "NAME", "Add up where this bot of the records loses points"),
         number("games", "With --bot: how many of its games to sample [default: 200]"),
-        flag("adviser", "SPEC", "How all seats play on: net (default), or a rule-based bot"),
+        flag(
+            "adviser",
+            "SPEC",
+            "How all seats play on: net or a rule-based bot [default: net where it was trained, else memory]",
+        ),
         number(
             "samples",
             "The worlds for a decision [default: 2000 for one, 128 for each of many]",

@@ -33,7 +33,7 @@ fn settings() -> Vec<Arg> {
         flags::own_seed(),
         flags::deals(),
     ];
-    [own, flags::question(), flags::programs(), flags::study()].concat()
+    [own, flags::question(), flags::programs(), vec![flags::allow_exec()], flags::study()].concat()
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {

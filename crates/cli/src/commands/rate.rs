@@ -27,7 +27,7 @@ fn settings() -> Vec<Arg> {
         flags::own_seed(),
         flags::deals(),
     ];
-    [own, flags::programs(), flags::study()].concat()
+    [own, flags::programs(), vec![flags::allow_exec()], flags::study()].concat()
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {

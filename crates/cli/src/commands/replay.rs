@@ -39,7 +39,7 @@ pub fn define() -> Command {
 }
 
 fn run_flags() -> Vec<Arg> {
-    [flags::table(), flags::programs()].concat()
+    [flags::table(), flags::programs(), vec![flags::allow_exec()]].concat()
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
@@ -137,6 +137,7 @@ fn show(registry: &Registry, record: &GameRecord, seat: Option<usize>) -> Result
         .zip(&scores)
         .map(|(text, scores)| format!("{text}  scores: {scores:?}\n"))
         .collect();
-    let sheet = score_sheet(&record.bots, &scores);
+    let ending = if record.unfinished { "The game was left unfinished.\n" } else { "" };
+    let sheet = score_sheet(&record.bots, &scores) + ending;
     console::print(&format!("{heading}{}\n{sheet}", console::paint(&rounds, rules.as_ref())))
 }

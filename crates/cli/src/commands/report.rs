@@ -11,6 +11,7 @@ use clap::Command;
 use crate::console;
 use crate::destination::Destination;
 use crate::flags::{Call, flag, output, path, positional};
+use crate::signals::{abortable, is_interrupted};
 
 /// Whoever names such a file expects something other than HTML.
 const OTHER_FORMATS: [&str; 10] =
@@ -53,6 +54,7 @@ fn pieces(call: &Call<'_>, report: &Report) -> Result<Vec<Piece>, Error> {
             add(folder.join(plot.file), plot.svg.into());
         }
         if let Some(folder) = call.path("pdf") {
+            plot.pdf_note().iter().for_each(|note| console::tell("note", note));
             add(folder.join(plot.file).with_extension("pdf"), plot.pdf()?);
         }
     }
@@ -69,11 +71,15 @@ fn pieces(call: &Call<'_>, report: &Report) -> Result<Vec<Piece>, Error> {
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let files = call.paths("files");
     let page = call.path("out");
-    let mut report = Report::read(&files)?;
-    if let Some(width) = call.text("width") {
-        report = report.with_width(width)?;
-    }
-    let pieces = pieces(call, &report)?;
+    let (report, pieces, html) = abortable(|| {
+        let mut report = Report::read(&files)?;
+        if let Some(width) = call.text("width") {
+            report = report.with_width(width)?;
+        }
+        let pieces = pieces(call, &report)?;
+        let html = page.map(|_| report.page()).unwrap_or_default();
+        Ok::<_, Error>((report, pieces, html))
+    })?;
     let outputs: Vec<&Path> = pieces.iter().map(|piece| &*piece.path).chain(page).collect();
     keep_apart(&outputs, &files)?;
     let ending = page.and_then(Path::extension).map(|end| end.to_string_lossy().to_lowercase());
@@ -87,8 +93,11 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let out = Destination::claim(page, &[])?;
     let mut listing = String::new();
     for Piece { path, bytes, about } in &pieces {
+        if is_interrupted() {
+            return Err(Error::Interrupted);
+        }
         write_whole(path, bytes)?;
         listing += &format!("{}: {about}\n", one_line(&path.to_string_lossy()));
     }
-    out.deliver(report.page().as_bytes(), &listing)
+    out.deliver(html.as_bytes(), &listing)
 }

@@ -37,7 +37,8 @@ pub fn settings() -> Vec<Arg> {
         flag("per", "WHAT", "Whether --rows has rows for each game (default), round or move"),
         output("metrics", "Write a CSV of how each bot plays: rounds won, knocks, Jacks taken…"),
     ];
-    [flags::table(), size, flags::programs(), flags::study(), streams].concat()
+    [flags::table(), size, flags::programs(), vec![flags::allow_exec()], flags::study(), streams]
+        .concat()
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {

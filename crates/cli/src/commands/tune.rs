@@ -37,7 +37,14 @@ fn settings() -> Vec<Arg> {
         flags::own_seed(),
         flags::deals(),
     ];
-    [own, flags::question(), flags::programs(), flags::execution(flags::csv())].concat()
+    [
+        own,
+        flags::question(),
+        flags::programs(),
+        vec![flags::allow_exec()],
+        flags::execution(flags::csv()),
+    ]
+    .concat()
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Playing recorded rounds again without a generator, and checking them against the rules.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{Actions, Game, IllegalAction, InputError, PerSeat, Seat};
 
@@ -20,6 +20,15 @@ pub struct Moment<G: Game> {
     pub events: Vec<G::Event>,
     /// What was played next, if the round has more.
     pub next: Option<G::Action>,
+}
+
+/// Where in its game a record starts.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    /// The number of its first round, from 0.
+    pub round: usize,
+    /// The totals before that round, unless they are all 0.
+    pub standings: Option<PerSeat<i32>>,
 }
 
 /// What a round's record must hold.
@@ -58,14 +67,16 @@ impl<G: Game> Replay<G> {
         Some(self.notation[at].1)
     }
 
-    /// Replays a whole game, and returns each round's scores. `step` is as for
+    /// Replays a game's first rounds, or all if it `is_whole`, and returns their scores. `step` is as for
     /// [`round`](Self::round), and first gets the round's number.
     pub fn game(
         &self,
         rounds: &[Value],
+        is_whole: bool,
         mut step: impl FnMut(usize, &G::State, &[G::Event]),
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
-        if rounds.len() != self.game.rounds() {
+        let least = if is_whole { self.game.rounds() } else { 1 };
+        if !(least..=self.game.rounds()).contains(&rounds.len()) {
             return Err(self.miscount(rounds));
         }
         let mut due = self.game.opening_seat();
@@ -80,16 +91,24 @@ impl<G: Game> Replay<G> {
         rounds.iter().enumerate().map(check).collect()
     }
 
-    /// Replays a game that may stop anywhere, and may lack its scores.
-    pub fn moments(&self, rounds: &[Value]) -> Result<Vec<Moment<G>>, InputError> {
-        if !(1..=self.game.rounds()).contains(&rounds.len()) {
+    /// Replays a game from `start`. It may stop anywhere, and may lack its scores.
+    pub fn moments(&self, start: &Start, rounds: &[Value]) -> Result<Vec<Moment<G>>, InputError> {
+        let end = start.round + rounds.len();
+        if rounds.is_empty() || (start.round == 0 && end > self.game.rounds()) {
             return Err(self.miscount(rounds));
+        } else if end > self.game.rounds() {
+            let last = self.game.rounds();
+            return Err(InputError::new(format!(
+                "it reaches round {end}, and the game has {last}"
+            )));
         }
         let mut moments: Vec<Moment<G>> = Vec::new();
-        let mut standings = PerSeat::new(self.game.players());
-        let mut due = self.game.opening_seat();
-        for (round, record) in rounds.iter().enumerate() {
-            let demand = if round + 1 == rounds.len() { Demand::Start } else { Demand::Ending };
+        let players = self.game.players();
+        let mut standings = start.standings.unwrap_or(PerSeat::new(players));
+        let mut due =
+            self.game.opening_seat().map(|seat| seat.ahead(start.round % players, players));
+        for (round, record) in (start.round..).zip(rounds) {
+            let demand = if round + 1 == end { Demand::Start } else { Demand::Ending };
             let start = moments.len();
             let played = self.play(round, record, demand, &mut |&state, events, action| {
                 if let Some(before) = moments[start..].last_mut() {
@@ -150,6 +169,9 @@ impl<G: Game> Replay<G> {
         let first = Seat::new(first);
         let deal =
             G::Deal::deserialize(record).map_err(|error| InputError::new(error.to_string()))?;
+        if demand != Demand::Record {
+            refuse_unknown_keys::<G>(record, &deal)?;
+        }
         let mut unused = deal.clone();
         let mut events = Vec::new();
         let dealt = game.restore(round, first, &mut unused, |event| events.push(event))?;
@@ -195,6 +217,20 @@ impl<G: Game> Replay<G> {
         }
         Ok((first, scores))
     }
+}
+
+/// A key that is passed over would leave the writer of a position believing that it counts.
+fn refuse_unknown_keys<G: Game>(record: &Value, deal: &G::Deal) -> Result<(), InputError> {
+    let deal = serde_json::to_value(deal).unwrap_or_default();
+    let keys =
+        |value: &Value| Vec::from_iter(value.as_object().into_iter().flat_map(Map::keys).cloned());
+    let mut known = keys(&deal);
+    known.extend([G::INFO.first_seat, "actions", "scores"].map(String::from));
+    let Some(key) = keys(record).into_iter().find(|key| !known.contains(key)) else {
+        return Ok(());
+    };
+    let advice = "A position's `round` and `standings` stand at its top, beside `game`";
+    Err(InputError::new(format!("{}. {advice}", InputError::unknown("key", &key, known))))
 }
 
 fn field<'a, T: Deserialize<'a>>(record: &'a Value, key: &str) -> Result<T, InputError> {

@@ -120,6 +120,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         None
     }
 
+    /// Whether `action` leaves the cards on the table as they are. Where a limit ends a round, such
+    /// actions at its end are *idle*, and metrics and losses leave them out.
+    fn changes_nothing(&self, _action: Self::Action) -> bool {
+        false
+    }
+
     /// Checks what must hold in every state, such as that no card is lost or doubled.
     fn audit(&self, _state: &Self::State) -> Result<(), String> {
         Ok(())
@@ -187,4 +193,18 @@ pub enum Colour {
     Blue,
     Magenta,
     Cyan,
+}
+
+/// How many of the last `actions` were idle, in a round that has reached its `end`.
+pub fn idle_actions<G: Game>(
+    game: &G,
+    end: &G::State,
+    actions: impl DoubleEndedIterator<Item = G::Action>,
+) -> usize {
+    match game.length(end) {
+        Some(length) if length.hit_limit => {
+            actions.rev().take_while(|&action| game.changes_nothing(action)).count()
+        }
+        _ => 0,
+    }
 }

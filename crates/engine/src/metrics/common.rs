@@ -20,7 +20,7 @@ fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {
     let [round_wins, choices, lead_changes, comebacks, margin] = cases else { return };
     // The decisions are in the upper half, so that a move costs one addition.
     let mut sums = [0u64; MAX_PLAYERS];
-    for each in round.moves {
+    for each in round.without_idle_turns().moves {
         sums[each.seat.index()] += 1 << 32 | u64::from(each.choices);
     }
     for seat in Seat::all(round.game.players()) {

@@ -1,6 +1,6 @@
 //! A finished round, as a metric sees it.
 
-use crate::{Actions, Game, Match, PerSeat, Seat, WIN, win_shares};
+use crate::{Actions, Game, Match, PerSeat, Seat, WIN, idle_actions, win_shares};
 
 /// One decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +80,22 @@ impl<G: Game> PlayedRound<'_, G> {
     #[inline]
     pub fn is_last(&self) -> bool {
         self.round + 1 == self.game.rounds()
+    }
+
+    /// The round with the moves and events before its idle turns, if it has any: see
+    /// [`Game::changes_nothing`]. Count moves in this, or the turn limit decides their shares.
+    #[inline]
+    #[must_use]
+    pub fn without_idle_turns(&self) -> Self {
+        let idle = idle_actions(self.game, self.end, self.moves.iter().map(|each| each.action));
+        let moves = &self.moves[..self.moves.len() - idle];
+        let mut idle_events = 0;
+        if idle > 0 {
+            for (mut state, each) in self.states().skip(moves.len()) {
+                self.game.play_unchecked(&mut state, each.action, |_| idle_events += 1);
+            }
+        }
+        Self { moves, events: &self.events[..self.events.len() - idle_events], ..*self }
     }
 
     /// Each move, with the true state in which it was made. This plays the round again.

@@ -122,6 +122,19 @@ pub fn split_list(text: &str) -> Result<Vec<&str>, InputError> {
     Ok(entries)
 }
 
+/// Splits `a/b/[c/d]` at the slashes outside brackets, and drops those brackets.
+pub fn split_choices(text: &str) -> Result<Vec<String>, InputError> {
+    Ok(split(text, '/')?.into_iter().map(|choice| unbracket(choice).to_owned()).collect())
+}
+
+/// The text that [`split_choices`] turns into `choices`.
+pub fn join_choices(choices: &[String]) -> String {
+    let written = |choice: &String| {
+        if choice.contains('/') { format!("[{choice}]") } else { bracket(choice) }
+    };
+    Vec::from_iter(choices.iter().map(written)).join("/")
+}
+
 fn split(text: &str, separator: char) -> Result<Vec<&str>, InputError> {
     let fault = |cause: &str| Err(InputError::new(format!("in `{}`: {cause}", excerpt(text))));
     if text.len() > MAX_LENGTH {

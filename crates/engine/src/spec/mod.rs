@@ -5,7 +5,7 @@ mod number;
 mod param;
 mod settings;
 
-pub use grammar::{LabelledSpec, Spec, normal_key, split_list};
+pub use grammar::{LabelledSpec, Spec, join_choices, normal_key, split_choices, split_list};
 pub use number::{NumberError, real_number, whole_number};
 pub use param::{Param, Span};
 pub use settings::{Declaration, Settings, undeclared};

@@ -13,7 +13,7 @@ fn play(
     let grids: Vec<_> = grids.iter().copied().map(words).collect();
     let round =
         json!({"starter": 0, "grids": grids, "drawn": words(drawn), "actions": words(actions)});
-    Ok((game, Replay::new(game).moments(&[round])?))
+    Ok((game, Replay::new(game).moments(&Default::default(), &[round])?))
 }
 
 /// The scores, or else the seat to act and its actions.

@@ -1,13 +1,19 @@
 //! Many games at once, each with one learner among bots, or with the caller in every seat.
 
 use cardlab_bots::{BotError, Questions, Recipe};
-use cardlab_engine::{Game, InputError, PerSeat};
+use cardlab_engine::{InputError, PerSeat};
 
-use super::progress::Reward;
+use super::progress::{Illegal, Reward};
 use super::station::{Address, Diary, Station};
 use crate::encoding::{Encoding, Shape};
 
 const MAX_GAMES: usize = 1 << 20;
+
+/// So many games are set up or stepped between two polls.
+const GAMES_A_POLL: usize = 16;
+
+/// Asked often during long work. `true` stops it.
+pub type Poll<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Many games at once.
 pub trait Batch: Send {
@@ -18,12 +24,17 @@ pub trait Batch: Send {
     /// Makes the next game with this index the first of a batch of one with this `seed`.
     fn reseed_one(&mut self, index: usize, seed: u64);
     /// Plays an action in each game, and starts those anew that were over; without `actions`, all.
-    /// If it fails, no game has changed.
-    fn step(&mut self, actions: Option<&[i64]>, outputs: Outputs<'_>) -> Result<(), BatchError>;
+    /// If it fails, no game has changed. If it is stopped, all must be started anew.
+    fn step(
+        &mut self,
+        actions: Option<&[i64]>,
+        outputs: Outputs<'_>,
+        poll: Poll<'_>,
+    ) -> Result<(), BatchError>;
     /// All that [`restore`](Self::restore) needs.
     fn save(&self) -> String;
     /// Plays the saved games of a batch with the same settings again, as far as they had come.
-    fn restore(&mut self, saved: &str) -> Result<(), BatchError>;
+    fn restore(&mut self, saved: &str, poll: Poll<'_>) -> Result<(), BatchError>;
 }
 
 /// The settings of a batch, beside its game and its bots.
@@ -33,11 +44,13 @@ pub struct Terms {
     pub count: usize,
     /// What the caller is paid for.
     pub reward: Reward,
+    /// What its illegal actions do.
+    pub illegal: Illegal,
     /// Whether some bot is a policy of the host language, which may fail in the middle of a step.
     pub has_policies: bool,
 }
 
-/// Where a step's results go, with one row or entry for each game. The last four must be all zeros.
+/// Where a step's results go, with one row or entry for each game. The last five must be all zeros.
 pub struct Outputs<'a> {
     /// What the caller's seat sees.
     pub observations: &'a mut [f32],
@@ -55,6 +68,8 @@ pub struct Outputs<'a> {
     pub wins: &'a mut [f32],
     /// Whether it has ended.
     pub ended: &'a mut [bool],
+    /// Whether an illegal action has ended it.
+    pub forfeited: &'a mut [bool],
 }
 
 /// Why a step was not made.
@@ -66,10 +81,17 @@ pub enum BatchError {
     Bot(usize, BotError),
     /// A policy's call failed.
     Policy(BotError),
+    /// The poll stopped it.
+    Stopped,
 }
 
-/// The caller's action with its number; a game that is over has none.
-type Choice<G> = Option<(<G as Game>::Action, i64)>;
+/// What a step does in one game. An action comes with its number.
+#[derive(Clone, Copy)]
+enum Choice<A> {
+    Start,
+    Play(A, i64),
+    Forfeit(i64),
+}
 
 pub(crate) struct Games<G: Encoding> {
     shape: Shape,
@@ -80,17 +102,33 @@ pub(crate) struct Games<G: Encoding> {
     terms: Terms,
     stations: Vec<Station<G>>,
     questions: Questions,
+    /// Whether a step was stopped when only some games had made it.
+    is_out_of_step: bool,
+}
+
+#[inline]
+fn go_on(game: usize, poll: Poll<'_>) -> Result<(), BatchError> {
+    if game % GAMES_A_POLL == GAMES_A_POLL - 1 && poll() {
+        Err(BatchError::Stopped)
+    } else {
+        Ok(())
+    }
 }
 
 impl<G: Encoding> Games<G> {
     /// Without `bots` the caller has every seat.
-    pub fn new(game: &G, bots: &[Recipe<G>], terms: Terms) -> Result<Self, InputError> {
+    pub fn new(
+        game: &G,
+        bots: &[Recipe<G>],
+        terms: Terms,
+        poll: Poll<'_>,
+    ) -> Result<Self, BatchError> {
         let count = terms.count;
         if !(1..=MAX_GAMES).contains(&count) {
-            return Err(InputError::new(format!(
-                "a batch has 1 to {MAX_GAMES} games, not {count}"
-            )));
+            let cause = format!("a batch has 1 to {MAX_GAMES} games, not {count}");
+            return Err(BatchError::Refused(InputError::new(cause)));
         }
+        let station = |place| go_on(place, poll).map(|()| Station::new(game, bots, place));
         let shape = game.shape();
         Ok(Self {
             size: shape.size(),
@@ -98,27 +136,35 @@ impl<G: Encoding> Games<G> {
             columns: game.players() - bots.len(),
             players: game.players(),
             terms,
-            stations: (0..count).map(|place| Station::new(game, bots, place)).collect(),
+            stations: (0..count).map(station).collect::<Result<_, _>>()?,
+            is_out_of_step: false,
             questions: Questions::default(),
         })
     }
 
-    /// Checks all actions before any is played, so that an illegal one changes nothing.
-    fn check(&self, numbers: &[i64]) -> Result<Vec<Choice<G>>, InputError> {
+    /// Checks all actions before any is played, so that a refusal changes nothing.
+    fn check(&self, numbers: &[i64]) -> Result<Vec<Choice<G::Action>>, InputError> {
         let count = self.stations.len();
         if numbers.len() != count {
             return Err(InputError::new(format!("{} actions for {count} games", numbers.len())));
-        } else if self.stations[0].diary.present.is_none() {
+        } else if self.stations[0].diary.present.is_none() || self.is_out_of_step {
             return Err(InputError::new("call reset before step"));
         }
         let mut actions = Vec::with_capacity(count);
         for (index, (Station { episode, .. }, &number)) in
             self.stations.iter().zip(numbers).enumerate()
         {
-            let action = (!episode.is_over).then(|| episode.action(number)).transpose();
-            let action =
-                action.map_err(|error| error.within(format!("row {index} (game {index})")))?;
-            actions.push(action.map(|action| (action, number)));
+            if episode.is_over {
+                actions.push(Choice::Start);
+                continue;
+            }
+            actions.push(match episode.action(number) {
+                Ok(action) => Choice::Play(action, number),
+                Err(_) if self.terms.illegal.forfeits(number, self.shape.actions) => {
+                    Choice::Forfeit(number)
+                }
+                Err(error) => return Err(error.within(format!("row {index} (game {index})"))),
+            });
         }
         Ok(actions)
     }
@@ -133,17 +179,32 @@ impl<G: Encoding> Games<G> {
             (outputs.wins.len(), self.columns),
             (outputs.seats.len(), 1),
             (outputs.ended.len(), 1),
+            (outputs.forfeited.len(), 1),
         ];
         widths.into_iter().all(|(length, width)| length == width * self.stations.len())
     }
 
-    fn play(&mut self, actions: &[Choice<G>], outputs: &mut Outputs<'_>) -> Result<(), BatchError> {
+    fn play(
+        &mut self,
+        actions: &[Choice<G::Action>],
+        outputs: &mut Outputs<'_>,
+        poll: Poll<'_>,
+    ) -> Result<(), BatchError> {
         let mut waiting = Vec::new();
         for (index, action) in actions.iter().enumerate() {
             let failed = |error| BatchError::Bot(index, error);
+            go_on(index, poll)?;
+            let station = &mut self.stations[index];
             match *action {
-                Some((action, number)) => self.stations[index].play(action, number),
-                None => self.stations[index].start().map_err(failed)?,
+                Choice::Start => station.start().map_err(failed)?,
+                Choice::Play(action, number) => station.play(action, number),
+                Choice::Forfeit(number) => {
+                    let mut rewards = PerSeat::new(self.players);
+                    station.forfeit(number, self.terms.reward, &mut rewards);
+                    outputs.rewards[index * self.columns..][..self.columns]
+                        .copy_from_slice(station.own(&rewards));
+                    outputs.forfeited[index] = true;
+                }
             }
             if !self.settle(index, outputs).map_err(failed)? {
                 waiting.push(index);
@@ -151,7 +212,8 @@ impl<G: Encoding> Games<G> {
         }
         while !waiting.is_empty() {
             self.questions.ask().map_err(BatchError::Policy)?;
-            for index in std::mem::take(&mut waiting) {
+            for (place, index) in std::mem::take(&mut waiting).into_iter().enumerate() {
+                go_on(place, poll)?;
                 if !self.settle(index, outputs).map_err(|error| BatchError::Bot(index, error))? {
                     waiting.push(index);
                 }
@@ -193,10 +255,11 @@ impl<G: Encoding> Games<G> {
         self.stations.iter().map(|station| station.diary.clone()).collect()
     }
 
-    fn go_back_to(&mut self, diaries: &[Diary]) -> Result<(), BatchError> {
+    fn go_back_to(&mut self, diaries: &[Diary], poll: Poll<'_>) -> Result<(), BatchError> {
         self.questions = Questions::default();
         let mut pairs = self.stations.iter_mut().zip(diaries).enumerate();
         pairs.try_for_each(|(index, (station, diary))| {
+            go_on(index, poll)?;
             station.restore(diary).map_err(|error| BatchError::Bot(index, error))
         })
     }
@@ -223,18 +286,29 @@ impl<G: Encoding> Batch for Games<G> {
         &mut self,
         actions: Option<&[i64]>,
         mut outputs: Outputs<'_>,
+        poll: Poll<'_>,
     ) -> Result<(), BatchError> {
         if !self.fits(&outputs) {
             return Err(BatchError::Refused(InputError::new("the arrays do not fit the batch")));
         }
         let actions = match actions {
             Some(numbers) => self.check(numbers).map_err(BatchError::Refused)?,
-            None => vec![None; self.stations.len()],
+            None => vec![Choice::Start; self.stations.len()],
         };
         let before = self.terms.has_policies.then(|| self.diaries());
-        let played = self.play(&actions, &mut outputs);
-        if let Some(before) = before.filter(|_| played.is_err()) {
-            self.go_back_to(&before)?;
+        let mut played = self.play(&actions, &mut outputs, poll);
+        if let Some(before) =
+            before.filter(|_| !matches!(played, Ok(()) | Err(BatchError::Stopped)))
+        {
+            played = self.go_back_to(&before, poll).and(played);
+        }
+        match played {
+            Ok(()) => self.is_out_of_step = false,
+            Err(BatchError::Stopped) => {
+                self.is_out_of_step = true;
+                self.questions = Questions::default();
+            }
+            Err(_) => {}
         }
         played
     }
@@ -243,10 +317,10 @@ impl<G: Encoding> Batch for Games<G> {
         serde_json::to_string(&self.diaries()).expect("diaries are plain data")
     }
 
-    fn restore(&mut self, saved: &str) -> Result<(), BatchError> {
+    fn restore(&mut self, saved: &str, poll: Poll<'_>) -> Result<(), BatchError> {
         let diaries = serde_json::from_str::<Vec<Diary>>(saved).ok();
         let diaries = diaries.filter(|diaries| diaries.len() == self.stations.len());
         let damaged = || BatchError::Refused(InputError::new("the saved games are damaged"));
-        self.go_back_to(&diaries.ok_or_else(damaged)?)
+        self.go_back_to(&diaries.ok_or_else(damaged)?, poll)
     }
 }

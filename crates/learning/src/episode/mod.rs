@@ -7,8 +7,8 @@ mod single;
 mod station;
 
 pub(crate) use batch::Games;
-pub use batch::{Batch, BatchError, Outputs, Terms};
-pub use progress::Reward;
+pub use batch::{Batch, BatchError, Outputs, Poll, Terms};
+pub use progress::{Illegal, Reward};
 pub(crate) use sandbox::{Bench, Searching, World};
 pub use sandbox::{Sandbox, Searcher};
 pub(crate) use single::OneGame;

@@ -32,6 +32,34 @@ impl FromStr for Reward {
     }
 }
 
+/// What an illegal action does, if it is in the action space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Illegal {
+    /// It ends the game, which its seat loses.
+    Forfeit,
+    /// The step is refused.
+    Raise,
+}
+
+impl Illegal {
+    /// Whether `number` forfeits the game, if it is not legal and there are so many `actions`.
+    pub(super) fn forfeits(self, number: i64, actions: usize) -> bool {
+        self == Self::Forfeit && (0..actions as i64).contains(&number)
+    }
+}
+
+impl FromStr for Illegal {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
+        match name {
+            "forfeit" => Ok(Self::Forfeit),
+            "raise" => Ok(Self::Raise),
+            _ => Err(InputError::unknown("value of `illegal`", name, ["forfeit", "raise"])),
+        }
+    }
+}
+
 /// The seed of the game `number` in the environment `place` of a batch.
 pub(super) fn game_seed(seed: u64, place: usize, number: u64) -> Seed {
     Seed::new(seed).child(LEARNING).child(place as u64).child(number)
@@ -57,6 +85,8 @@ pub(super) struct Episode<G: Encoding> {
     /// All events of the round.
     pub log: Vec<G::Event>,
     pub is_over: bool,
+    /// The seat that ended the game with an illegal action.
+    pub offender: Option<Seat>,
     learners: Vec<Learner<G>>,
 }
 
@@ -79,7 +109,7 @@ impl<G: Encoding> Episode<G> {
     fn dealt(play: Match<G>, log: Vec<G::Event>, learners: impl Iterator<Item = Seat>) -> Self {
         let learners =
             learners.map(|seat| Learner { seat, memory: play.game().memory() }).collect();
-        let mut episode = Self { play, log, is_over: false, learners };
+        let mut episode = Self { play, log, is_over: false, offender: None, learners };
         episode.show_deal();
         episode
     }
@@ -104,9 +134,28 @@ impl<G: Encoding> Episode<G> {
         )
     }
 
+    /// The seat that must decide, unless the game is over.
+    #[inline]
+    pub fn to_act(&self) -> Option<Seat> {
+        self.play.to_act().filter(|_| !self.is_over)
+    }
+
+    /// Ends the game for an illegal action of the seat to act. To win, that costs 1. With `lead` it
+    /// costs the most that the remaining rounds could, so that it never pays.
+    pub fn forfeit(&mut self, reward: Reward, rewards: &mut PerSeat<f32>) {
+        let seat = self.play.to_act().expect("a seat is to act");
+        let game = self.play.game();
+        rewards[seat] -= match reward {
+            Reward::Win => 1.0,
+            Reward::Lead => game.worst_lead() as f32 * (game.rounds() - self.play.round()) as f32,
+        };
+        self.offender = Some(seat);
+        self.is_over = true;
+    }
+
     /// The action with this `number`, if the seat to act may play it.
     pub fn action(&self, number: i64) -> Result<G::Action, InputError> {
-        let seat = self.play.to_act().ok_or_else(|| InputError::new("the game is over"))?;
+        let seat = self.to_act().ok_or_else(|| InputError::new("the game is over"))?;
         self.play.game().legal_action(self.play.legal(), seat, number)
     }
 
@@ -145,7 +194,7 @@ impl<G: Encoding> Episode<G> {
         observation.fill(0.0);
         mask.fill(0);
         play.game().encode(known, observation);
-        if play.to_act() == Some(seat) {
+        if self.to_act() == Some(seat) {
             play.game().mask(play.legal(), seat, mask);
         }
     }

@@ -2,7 +2,7 @@
 
 use cardlab_engine::{Actions, InputError, PerSeat, Seat};
 
-use super::progress::{Episode, Reward, game_seed};
+use super::progress::{Episode, Illegal, Reward, game_seed};
 use crate::encoding::{Encoding, Shape};
 
 /// One game in which the caller moves for every seat. A call that is refused changes nothing.
@@ -18,6 +18,9 @@ pub trait Single: Send + Sync {
     fn legal(&self) -> Vec<(usize, String)>;
     /// Plays the action with this number, and returns each seat's reward.
     fn step(&mut self, number: i64) -> Result<Vec<f32>, InputError>;
+    /// The seat that has forfeited the game with an illegal action.
+    fn offender(&self) -> Option<usize>;
+
     /// A seat's observation and mask.
     fn observe(&mut self, seat: usize) -> Result<(Vec<f32>, Vec<i8>), InputError>;
     /// The totals of the rounds that are over.
@@ -30,12 +33,13 @@ pub(crate) struct OneGame<G: Encoding> {
     episode: Episode<G>,
     shape: Shape,
     reward: Reward,
+    illegal: Illegal,
 }
 
 impl<G: Encoding> OneGame<G> {
-    pub fn new(game: &G, reward: Reward) -> Self {
+    pub fn new(game: &G, reward: Reward, illegal: Illegal) -> Self {
         let episode = Episode::new(game, game_seed(0, 0, 0), Seat::all(game.players()));
-        Self { episode, shape: game.shape(), reward }
+        Self { episode, shape: game.shape(), reward, illegal }
     }
 
     fn game(&self) -> &G {
@@ -62,11 +66,15 @@ impl<G: Encoding> Single for OneGame<G> {
     }
 
     fn to_act(&self) -> Option<usize> {
-        self.episode.play.to_act().map(Seat::index)
+        self.episode.to_act().map(Seat::index)
+    }
+
+    fn offender(&self) -> Option<usize> {
+        self.episode.offender.map(Seat::index)
     }
 
     fn legal(&self) -> Vec<(usize, String)> {
-        let seat = self.episode.play.to_act().unwrap_or_default();
+        let Some(seat) = self.episode.to_act() else { return Vec::new() };
         let named = |action| (self.game().action_number(action, seat), action.to_string());
         self.episode.play.legal().iter().map(named).collect()
     }
@@ -74,7 +82,13 @@ impl<G: Encoding> Single for OneGame<G> {
     fn step(&mut self, number: i64) -> Result<Vec<f32>, InputError> {
         let mut rewards = PerSeat::new(self.game().players());
         let episode = &mut self.episode;
-        episode.try_play(episode.action(number)?).expect("the action was checked");
+        match episode.action(number) {
+            Ok(action) => episode.try_play(action).expect("the action was checked"),
+            Err(_) if !episode.is_over && self.illegal.forfeits(number, self.shape.actions) => {
+                episode.forfeit(self.reward, &mut rewards)
+            }
+            Err(error) => return Err(error),
+        }
         if episode.play.to_act().is_none() {
             episode.end_round(self.reward, &mut rewards);
         }
@@ -103,7 +117,7 @@ impl<G: Encoding> Single for OneGame<G> {
             let cards = game.cards_of(play.state(), seat);
             text += &format!("seat {seat}: {cards} (total {})\n", play.totals()[seat]);
         }
-        let Some(seat) = play.to_act() else { return text + "The game is over.\n" };
+        let Some(seat) = self.episode.to_act() else { return text + "The game is over.\n" };
         let picture = game.picture(&play.view(seat), true);
         format!("{text}Seat {seat} is to act, and knows:\n{picture}\n")
     }

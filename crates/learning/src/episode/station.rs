@@ -86,6 +86,12 @@ impl<G: Encoding> Station<G> {
         self.episode.try_play(action).expect("the action was checked");
     }
 
+    /// Ends the game for the caller's illegal action with this `number`, and adds to `rewards`.
+    pub fn forfeit(&mut self, number: i64, reward: Reward, rewards: &mut PerSeat<f32>) {
+        self.diary.numbers.push(number as u8);
+        self.episode.forfeit(reward, rewards);
+    }
+
     /// Lets the bots play, and adds to `rewards`. Returns whether the caller is to act or the game
     /// is over; if not, a policy waits for `questions`.
     #[inline]
@@ -128,10 +134,13 @@ impl<G: Encoding> Station<G> {
                 (true, None) => return Ok(()),
                 (false, None) => return Err(BotError::new("an action is missing")),
                 (false, Some(number)) => questions.dictate(number),
-                (true, Some(number)) => {
-                    let action = self.episode.action(number);
-                    self.play(action.map_err(|error| BotError::new(error.to_string()))?, number);
-                }
+                (true, Some(number)) => match self.episode.action(number) {
+                    Ok(action) => self.play(action, number),
+                    Err(_) if numbers.len() == 0 && !self.episode.is_over => {
+                        self.forfeit(number, Reward::Win, &mut unpaid)
+                    }
+                    Err(error) => return Err(BotError::new(error.to_string())),
+                },
             }
         }
     }
@@ -140,7 +149,7 @@ impl<G: Encoding> Station<G> {
     /// the seat to act, or seat 0 at the end.
     #[inline]
     pub fn observe(&self, observation: &mut [f32], mask: &mut [i8]) -> Seat {
-        let seat = self.learner.or(self.episode.play.to_act()).unwrap_or_default();
+        let seat = self.learner.or(self.episode.to_act()).unwrap_or_default();
         let learner = if self.learner.is_some() { 0 } else { seat.index() };
         self.episode.observe(learner, observation, mask);
         seat
@@ -152,10 +161,13 @@ impl<G: Encoding> Station<G> {
         self.learner.map_or(values, |seat| std::slice::from_ref(&values[seat]))
     }
 
-    /// Fills the caller's totals and shares of the win.
+    /// Fills the caller's totals and shares of the win. Nobody wins a game that is forfeited.
     pub fn conclude(&self, scores: &mut [i32], wins: &mut [f32]) {
         let totals = self.episode.play.totals();
-        let shares = win_shares(&totals, G::INFO.goal);
+        let shares = match self.episode.offender {
+            Some(_) => PerSeat::new(totals.len()),
+            None => win_shares(&totals, G::INFO.goal),
+        };
         scores.copy_from_slice(self.own(&totals));
         for (win, &share) in wins.iter_mut().zip(self.own(&shares)) {
             *win = share as f32 / WIN as f32;

@@ -32,9 +32,16 @@ pub trait Features: Game {
 
     /// How the round has gone so far, if `world` is the true state. `seen` are the events that the
     /// seat to act has seen, from this round's start or before. With it, `net:samples` favours the
-    /// worlds in which the network would have played as the others did.
+    /// worlds in which the network would have played as the others did, and `analyse` those that
+    /// explain their play.
     fn retrace(&self, _world: &Self::State, _seen: &[Self::Event]) -> Option<Past<Self>> {
         None
+    }
+
+    /// How each finished round went, in order, if its end shows all that was hidden. `seen` are the
+    /// events of the game that one seat has seen. With it, `analyse` learns how the others play.
+    fn finished_rounds(&self, _seen: &[Self::Event]) -> Vec<Past<Self>> {
+        Vec::new()
     }
 }
 

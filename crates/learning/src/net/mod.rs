@@ -5,22 +5,24 @@ mod pupil;
 mod search;
 #[cfg(test)]
 mod tests;
+mod training_range;
 mod witness;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::Path;
-use std::sync::atomic::AtomicBool;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
-use cardlab_bots::{Adviser, Appraisal, Bot, BotError, BotKind, Recipe, Tracking, Turn, appraise};
-use cardlab_engine::{InputError, Param, Rng};
+use cardlab_bots::{
+    Bot, BotError, BotKind, Continuation, PlayOn, Recipe, Tracking, Turn, options_of,
+};
+use cardlab_engine::{Actions, InputError, Param, Rng};
 
 use self::search::Search;
 use self::witness::Witness;
 use crate::features::{Features, overhear};
-use crate::mind::Mind;
-use crate::network::{Dimensions, Network, Weights};
+use crate::mind::{Mind, Nobody};
+use crate::network::{Dimensions, Network, Tables, Weights};
 use crate::reward::{Aim, Stakes};
 
 pub(crate) use pupil::Examinee;
@@ -34,19 +36,21 @@ const SHIPPED: &str = "shipped";
 const HINT_SAMPLES: usize = 256;
 
 /// Where `net` gets its weights.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Sources {
+    /// Where relative paths start, if not in the working folder.
+    pub folder: Option<PathBuf>,
     /// The file that is built in, if there is one.
     pub shipped: Option<&'static [u8]>,
-    /// Reads a user's file.
-    pub read: fn(&Path) -> Result<Vec<u8>, InputError>,
+    /// Reads a user's file, from that folder.
+    pub read: fn(Option<&Path>, &Path) -> Result<Vec<u8>, InputError>,
 }
 
 impl Sources {
     /// The file at `path`, or else the shipped one.
     pub fn bytes(&self, path: Option<&Path>) -> Result<Cow<'static, [u8]>, InputError> {
         match (path, self.shipped) {
-            (Some(path), _) => Ok((self.read)(path)?.into()),
+            (Some(path), _) => Ok((self.read)(self.folder.as_deref(), path)?.into()),
             (None, Some(shipped)) => Ok(shipped.into()),
             (None, None) => Err(InputError::new(
                 "no weights are shipped for this game: make some with `train`, and give weights=[FILE]",
@@ -57,7 +61,7 @@ impl Sources {
 
 pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G> {
     let shipped_checksum = OnceLock::new();
-    BotKind::new(NET, 1, move |setup| {
+    BotKind::<G>::new(NET, 1, move |setup| {
         let game = setup.game();
         let samples = setup.integer("samples") as usize;
         if samples > 0 && tracking.is_none() {
@@ -70,11 +74,18 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
             None => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
         };
         setup.extend_version(&format!("{checksum:08x}"));
-        let network = shared::<G>(&bytes, checksum);
+        let loaded = shared::<G>(&bytes, checksum);
+        let (network, tables) = loaded.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?;
+        let caveat = |options| {
+            training_range::caveat::<G>(&setup.short_spec(), &tables, options, game.players())
+        };
+        if let Some(caveat) = options_of(setup).and_then(caveat) {
+            setup.add_caveat(&caveat);
+        }
         Ok(Net {
             witness: tracking.as_ref().map(|tracker| Witness::new(tracker(game))),
             depth: (samples > 0).then(|| (samples, Stakes::new(game, Aim::Win))),
-            ..Net::new(game, network.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?)
+            ..Net::new(game, network)
         })
     })
     .about("A trained network: about as strong as search, and many times faster.")
@@ -87,17 +98,18 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
 }
 
 /// All seats and tables that play one file share one copy, which stays in the processor's cache.
-fn shared<G: Features>(bytes: &[u8], checksum: u32) -> Result<Arc<Network>, InputError> {
-    type Loaded = HashMap<(&'static str, u32, u32), Weak<Network>>;
+fn shared<G: Features>(bytes: &[u8], checksum: u32) -> Result<(Arc<Network>, Tables), InputError> {
+    type Loaded = HashMap<(&'static str, u32, u32), (Weak<Network>, Tables)>;
     static LOADED: LazyLock<Mutex<Loaded>> = LazyLock::new(Mutex::default);
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     let known = loaded.entry((G::INFO.name, G::LAYOUT, checksum)).or_default();
-    if let Some(network) = known.upgrade() {
-        return Ok(network);
+    if let Some(network) = known.0.upgrade() {
+        return Ok((network, known.1.clone()));
     }
-    let network = Arc::new(Network::new(&Weights::parse(bytes, Dimensions::of::<G>())?.layers));
-    *known = Arc::downgrade(&network);
-    Ok(network)
+    let Weights { layers, tables, .. } = Weights::parse(bytes, Dimensions::of::<G>())?;
+    let network = Arc::new(Network::new(&layers));
+    *known = (Arc::downgrade(&network), tables.clone());
+    Ok((network, tables))
 }
 
 pub(crate) struct Net<G: Features> {
@@ -142,6 +154,10 @@ impl<G: Features> Net<G> {
         }
     }
 
+    pub fn network(&self) -> Arc<Network> {
+        Arc::clone(&self.mind.network)
+    }
+
     fn search<'a>(&'a mut self, turn: &'a Turn<'a, G>, samples: usize) -> Option<Search<'a, G>> {
         let Self { mind, history, witness, .. } = self;
         Some(Search { turn, history, mind, witness: witness.as_mut()?, samples })
@@ -168,35 +184,24 @@ impl<G: Features> Bot<G> for Net<G> {
 
     fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
         let samples = self.depth.map_or(HINT_SAMPLES, |(samples, _)| samples);
-        appraise(self, turn, samples, rng)
+        let actions: Vec<_> = turn.legal.iter().collect();
+        let search = self.search(turn, samples);
+        let appraisal = search.and_then(|search| search.appraise(&actions, rng).ok());
+        appraisal.map(|all| actions.into_iter().zip(all.values()).collect()).unwrap_or_default()
     }
 }
 
-impl<G: Features> Adviser<G> for Net<G> {
-    fn fork(&self) -> Box<dyn Adviser<G>> {
-        Box::new(self.clone())
-    }
-
-    fn hear(&mut self, event: &G::Event) {
-        self.observe(event);
-    }
-
-    fn appraise(
-        &mut self,
-        turn: &Turn<'_, G>,
-        actions: &[G::Action],
-        samples: usize,
-        stop: &AtomicBool,
-        rng: &mut Rng,
-    ) -> Result<Appraisal, BotError> {
-        let search = self.search(turn, samples);
-        search
-            .ok_or_else(|| BotError::new("this game has no `Tracker`"))?
-            .appraise(actions, stop, rng)
+impl<G: Features> Continuation<G> for Net<G> {
+    fn playouts<'a>(&'a self, turn: &'a Turn<'a, G>, seen: &[G::Event]) -> PlayOn<'a, G> {
+        let mut mind = Mind::new(self.network());
+        let mut history = G::History::default();
+        seen.iter().for_each(|event| overhear(turn.game, &mut history, event));
+        Box::new(move |world, action, _| mind.play_on(turn, &history, world, action, &mut Nobody))
     }
 }
 
 /// The bot of `recipe`, if it is a `net` that does not search: in playouts no seat can.
-pub(crate) fn adviser<G: Features>(recipe: &Recipe<G>) -> Option<Box<dyn Adviser<G>>> {
-    recipe.downcast::<Net<G>>().filter(|net| net.depth.is_none()).map(Adviser::fork)
+pub(crate) fn continuation<G: Features>(recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>> {
+    let net = recipe.downcast::<Net<G>>().filter(|net| net.depth.is_none())?;
+    Some(Arc::new(net.clone()))
 }

@@ -19,11 +19,6 @@ impl Pupil {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(weights.network()));
     }
 
-    /// Whether it has adopted any.
-    pub fn is_trained(&self) -> bool {
-        self.network().is_some()
-    }
-
     fn network(&self) -> Option<Arc<Network>> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
     }

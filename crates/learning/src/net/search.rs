@@ -1,7 +1,5 @@
 //! `net:samples`: the candidates are played on in weighed worlds.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use cardlab_bots::{Appraisal, BotError, Turn};
 use cardlab_engine::Rng;
 
@@ -94,16 +92,11 @@ impl<G: Features> Search<'_, G> {
     }
 
     /// How each of `actions` fares when the network plays every seat on.
-    pub fn appraise(
-        self,
-        actions: &[G::Action],
-        stop: &AtomicBool,
-        rng: &mut Rng,
-    ) -> Result<Appraisal, BotError> {
+    pub fn appraise(self, actions: &[G::Action], rng: &mut Rng) -> Result<Appraisal, BotError> {
         let Self { turn, history, mind, witness, samples } = self;
         let mut belief = Belief::new(witness, turn, mind, rng)?;
         let mut appraisal = Appraisal::new(actions.len());
-        for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
+        for _ in 0..samples {
             let (world, weight) = belief.sample(mind, rng)?;
             appraisal.add::<G>(turn.seat, weight, |action| {
                 mind.play_on(turn, history, world, actions[action], &mut Nobody)

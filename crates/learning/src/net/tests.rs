@@ -72,7 +72,7 @@ impl Round {
         let mut history = Default::default();
         log.iter().for_each(|event| overhear(&game, &mut history, event));
         let mind =
-            Mind::new(shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap());
+            Mind::new(shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap().0);
         Self { play, mind, history, log }
     }
 
@@ -117,11 +117,14 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
         };
 
         let tracker = tracking_of(&catching_farmers::roster()).unwrap()(turn.game);
-        let network = shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap();
+        let network = shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap().0;
         let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(turn.game, network) };
         let seen = round.log.iter().filter(|event| CatchingFarmers::sees(turn.seat, event));
         seen.for_each(|event| net.observe(event));
-        for (card, value) in cardlab_bots::appraise(&mut net, &turn, 4000, &mut Rng::new(1)) {
+        let cards: Vec<_> = turn.legal.iter().collect();
+        let appraisal =
+            net.search(&turn, 4000).unwrap().appraise(&cards, &mut Rng::new(1)).unwrap();
+        for (card, value) in cards.into_iter().zip(appraisal.values()) {
             let mut worlds = Vec::new();
             catching_farmers::Sampler::new(&turn.view)
                 .for_each(|hands| worlds.push(outcome(hands, card)));
@@ -149,7 +152,7 @@ fn values_stay_finite_after_a_very_long_round_of_unlikely_play() {
     }
     let turn = Turn::of(&play).unwrap();
     let tracker = tracking_of(&beaver_gang::roster()).unwrap()(&game);
-    let network = shared::<BeaverGang>(games::beaver_gang::WEIGHTS, 0).unwrap();
+    let network = shared::<BeaverGang>(games::beaver_gang::WEIGHTS, 0).unwrap().0;
     let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(&game, network) };
     log.iter()
         .filter(|event| BeaverGang::sees(turn.seat, event))

@@ -1,5 +1,7 @@
 //! What a seat has heard of a round, and how well a world explains it.
 
+use std::sync::Arc;
+
 use cardlab_bots::{AnyTracker, Tracker, Turn};
 use cardlab_engine::{Actions, InputError, Rng};
 
@@ -11,8 +13,8 @@ use crate::reward::softmax;
 const SLIP: f32 = 0.02;
 /// The most views for which one action's likelihood is kept.
 const MEMORY: usize = 64;
-/// Room for a whole game, which spares a table of `net` several allocations in each.
-const USUAL_EVENTS: usize = 512;
+/// Room for a round, which spares a table of `net` several allocations in each game.
+const USUAL_EVENTS: usize = 64;
 
 /// One action of the round so far.
 #[derive(Clone)]
@@ -43,7 +45,8 @@ impl<G: Features> Step<G> {
 /// It only stores the events until a search needs them, so a `net` that does not search pays little.
 #[derive(Clone)]
 pub(super) struct Witness<G: Features> {
-    tracker: AnyTracker<G>,
+    /// Clones share it until they search, since an environment has many that never do.
+    tracker: Arc<AnyTracker<G>>,
     seen: Vec<G::Event>,
     /// How many of `seen` the tracker has heard.
     tracked: usize,
@@ -55,7 +58,7 @@ pub(super) struct Witness<G: Features> {
 impl<G: Features> Witness<G> {
     pub fn new(tracker: AnyTracker<G>) -> Self {
         Self {
-            tracker,
+            tracker: Arc::new(tracker),
             seen: Vec::new(),
             tracked: 0,
             earlier: Default::default(),
@@ -74,7 +77,8 @@ impl<G: Features> Witness<G> {
     /// Gets ready to draw worlds for `turn`.
     pub fn prepare(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<(), InputError> {
         let game = turn.game;
-        self.seen[self.tracked..].iter().for_each(|event| self.tracker.observe(event));
+        let tracker = Arc::make_mut(&mut self.tracker);
+        self.seen[self.tracked..].iter().for_each(|event| tracker.observe(event));
         self.tracked = self.seen.len();
         let world = self.tracker.sample(game, &turn.view, rng);
         let Some(Past { first, mut deal, actions }) = self.past(game, &world) else {

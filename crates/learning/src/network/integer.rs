@@ -24,6 +24,10 @@ pub struct Network {
     second_bias: [i32; NARROW],
     third: Vec<Row<NARROW>>,
     third_bias: Vec<f32>,
+    /// For each input, its largest weight in the first layer.
+    reaches: Vec<u16>,
+    /// The most that the inputs' reaches may add up to, if no sum is to overflow its vector lane.
+    room: i32,
 }
 
 /// The nearest integer. Adding a large number rounds in vectors, where a cast would not.
@@ -46,7 +50,19 @@ impl Network {
             Row(std::array::from_fn(|at| round(rows[at % 2 * NARROW + at / 2] * WEIGHT)))
         };
         let output = |row: &[f32]| Row(std::array::from_fn(|unit| round(row[unit] * WEIGHT)));
+        let reach =
+            |row: &Row<WIDE>| row.0.iter().map(|weight| weight.unsigned_abs()).fold(0, u16::max);
+        let second = |unit: usize| {
+            let weights = head.second[unit..].iter().step_by(NARROW);
+            CEILING * weights.map(|weight| weight.abs()).sum::<f32>() + head.second_bias[unit].abs()
+        };
+        let third = |row: &[f32]| CEILING * row.iter().map(|weight| weight.abs()).sum::<f32>();
+        let mut largest_sums =
+            (0..NARROW).map(second).chain(head.third.chunks_exact(NARROW).map(third));
+        let head_fits = largest_sums.all(|sum| sum * LEVEL * WEIGHT < 0.99 * i32::MAX as f32);
         Self {
+            reaches: first.iter().map(reach).collect(),
+            room: if head_fits { i16::MAX.into() } else { -1 },
             first,
             second: head.second.chunks_exact(2 * NARROW).map(pair).collect(),
             second_bias: std::array::from_fn(|unit| {
@@ -59,7 +75,38 @@ impl Network {
 
     /// Sets `logits` to the levels of `outputs`, when `inputs` are on.
     pub(crate) fn evaluate(&self, inputs: &[u16], outputs: &[u16], logits: &mut Vec<f32>) {
+        let reach: i32 =
+            inputs.iter().map(|&input| i32::from(self.reaches[usize::from(input)])).sum();
+        if reach > self.room {
+            return self.evaluate_in_64_bits(inputs, outputs, logits);
+        }
         dispatch!(simd_level(), simd => self.evaluate_with(simd, inputs, outputs, logits));
+    }
+
+    /// The same arithmetic, for weights whose sums may be too large for the vector lanes.
+    #[cold]
+    fn evaluate_in_64_bits(&self, inputs: &[u16], outputs: &[u16], logits: &mut Vec<f32>) {
+        let mut wide = [0i32; WIDE];
+        for &input in inputs {
+            let weights = &self.first[usize::from(input)].0;
+            wide.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum += i32::from(weight));
+        }
+        let mut narrow = self.second_bias.map(i64::from);
+        for (unit, sum) in wide.into_iter().enumerate().filter(|&(_, sum)| sum > 0) {
+            let level = i64::from(sum.min(TOP.into()));
+            let weights = self.second[unit / 2].0[unit % 2..].iter().step_by(2);
+            narrow
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(sum, &weight)| *sum += level * i64::from(weight));
+        }
+        let levels = narrow.map(|sum| (sum >> WEIGHT_BITS).clamp(0, TOP.into()));
+        logits.clear();
+        for output in outputs.iter().map(|&output| usize::from(output)) {
+            let terms = levels.iter().zip(&self.third[output].0);
+            let sum: i64 = terms.map(|(level, &weight)| level * i64::from(weight)).sum();
+            logits.push(sum as f32 / (LEVEL * WEIGHT) + self.third_bias[output]);
+        }
     }
 
     #[inline(always)]
@@ -133,4 +180,23 @@ impl Network {
         }
         levels
     }
+}
+
+#[test]
+fn large_sums_do_not_wrap() {
+    let mut layers = Layers::random(8, 2, &mut cardlab_engine::Rng::new(1));
+    let inputs: Vec<u16> = (0..8).collect();
+    let logits = |layers: &Layers| {
+        let [mut fast, mut exact] = [Vec::new(), Vec::new()];
+        Network::new(layers).evaluate(&inputs, &[0, 1], &mut fast);
+        Network::new(layers).evaluate_in_64_bits(&inputs, &[0, 1], &mut exact);
+        assert_eq!(fast, exact);
+        exact
+    };
+    logits(&layers);
+    // Both cut every unit off at its ceiling, but only the first fits 16 bits.
+    layers.first.fill(4.0);
+    let within = logits(&layers);
+    layers.first.fill(12.0);
+    assert_eq!(logits(&layers), within);
 }

@@ -4,7 +4,7 @@ mod file;
 mod integer;
 mod layers;
 
-pub use file::{MAX_FILE_MIB, Weights};
+pub use file::{MAX_FILE_MIB, Tables, Weights};
 pub(crate) use file::{Tensor, pack, unpack};
 pub use integer::Network;
 pub(crate) use layers::{CEILING, Head, Layers, NARROW, WIDE};

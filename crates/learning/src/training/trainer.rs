@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Student;
 use super::lane::{Arena, Lane, Lesson, TrainingFault};
-use crate::network::{Dimensions, Layers, Network, Tensor, Weights, pack, unpack};
+use crate::network::{Dimensions, Layers, Network, Tables, Tensor, Weights, pack, unpack};
 
 const CHECKPOINT_FORMAT: u32 = 1;
 /// The shares of a batch, and so the most threads that help.
@@ -101,7 +101,11 @@ impl Trainer {
 
     /// The network as it stands.
     pub fn weights(&self) -> Weights {
-        Weights { dimensions: self.course.dimensions, layers: self.student.layers.clone() }
+        Weights {
+            dimensions: self.course.dimensions,
+            layers: self.student.layers.clone(),
+            tables: Tables::new(),
+        }
     }
 
     /// Plays one batch, and learns from it.

@@ -2,7 +2,7 @@
 
 use cardlab_tournament::formats::{LossRow, ValueRow};
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::studies::text::{percent, points, signed_points};
+use cardlab_tournament::studies::text::{percent, points, signed_points, warnings};
 
 use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, gather, setting};
 use crate::command;
@@ -76,7 +76,11 @@ fn loss_table(title: String, rows: &[&Lost]) -> Table {
     let games = format!("{} games. Losses are in points of lead a game.", grouped(first.games));
     Table {
         rows: rows.iter().map(line).collect(),
-        notes: vec![games, assumption(&first.adviser), SMALL_FIGURES.to_owned()],
+        notes: [
+            vec![games, assumption(&first.adviser), SMALL_FIGURES.to_owned()],
+            warnings(Some(first.rounds_at_limit), &[&first.caveat]),
+        ]
+        .concat(),
         commands: vec![command::of_losses(rows[0])],
         ..Table::new(title, &["kind", "decisions", "agreement", "loss"])
     }
@@ -129,7 +133,11 @@ fn value_table(rows: &[&Valued]) -> Table {
     let first = &rows[0].row;
     Table {
         rows: rows.iter().map(line).collect(),
-        notes: vec![assumption(&first.adviser), SMALL_FIGURES.to_owned()],
+        notes: [
+            vec![assumption(&first.adviser), SMALL_FIGURES.to_owned()],
+            warnings(Some(first.rounds_at_limit), &[&first.caveat]),
+        ]
+        .concat(),
         ..Table::new(place(first), &["action", "value"])
     }
 }

@@ -3,7 +3,7 @@
 use cardlab_engine::{LabelledSpec, split_list};
 use cardlab_tournament::settings::Measure;
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::studies::text::{level, percent, signed_percent, signed_points};
+use cardlab_tournament::studies::text::{level, percent, signed_percent, signed_points, warnings};
 use cardlab_tournament::studies::{Verdict, verdict_text};
 
 use super::{MAX_PLOTS, in_percent, setting};
@@ -88,6 +88,7 @@ fn table(comparison: &Comparison) -> Table {
             false => verdict_text(row, &names),
         },
     ];
+    notes.extend(row.warnings.iter().flat_map(|all| warnings(all.rounds_at_limit, &[&all.caveat])));
     if comparison.is_sequential() {
         notes.push("Stopping early flatters the estimate; --games N gives one to publish.".into());
     }

@@ -2,17 +2,17 @@
 
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::Interval;
-use cardlab_tournament::studies::text::percent;
+use cardlab_tournament::studies::text::{percent, warnings};
 
 use super::{MAX_PLOTS, SMALL_FIGURES, in_percent, setting};
 use crate::document::{Chapter, Figure, Section};
 use crate::draw::{Chart, Curve, Curves};
-use crate::read::{LearningCurves, Lesson};
+use crate::read::{LearningCurve, LearningCurves, Lesson};
 use crate::table::{Cell, Table};
 
 pub fn chapter(curves: &LearningCurves) -> Chapter {
-    let last_stage = |(lesson, stages): (&Lesson, &Vec<(u64, Interval)>)| {
-        let (steps, win_rate) = *stages.iter().max_by_key(|(steps, _)| steps)?;
+    let last_stage = |(lesson, curve): (&Lesson, &LearningCurve)| {
+        let (steps, win_rate) = *curve.stages.iter().max_by_key(|(steps, _)| steps)?;
         Some(vec![
             Cell::text(setting(&lesson.game, lesson.players)),
             Cell::text(&lesson.field),
@@ -23,16 +23,21 @@ pub fn chapter(curves: &LearningCurves) -> Chapter {
     let table = Table {
         names: 2,
         rows: curves.iter().filter_map(last_stage).collect(),
-        notes: vec![SMALL_FIGURES.to_owned()],
+        notes: curves
+            .iter()
+            .flat_map(|(lesson, curve)| warnings(Some(curve.rounds_at_limit), &[&lesson.caveat]))
+            .chain([SMALL_FIGURES.to_owned()])
+            .collect(),
         ..Table::new("The last stage".to_owned(), &["game", "field", "steps", "win rate"])
     };
-    let figures = curves.iter().take(MAX_PLOTS).map(|(lesson, stages)| figure(lesson, stages));
+    let figures =
+        curves.iter().take(MAX_PLOTS).map(|(lesson, curve)| figure(lesson, &curve.stages));
     let section = Section { figures: figures.collect(), ..Section::of(None, table) };
     Chapter { sections: vec![section], ..Chapter::default() }
 }
 
 fn figure(lesson: &Lesson, stages: &[(u64, Interval)]) -> Figure {
-    let Lesson { game, players, field, recipe } = lesson;
+    let Lesson { game, players, field, recipe, .. } = lesson;
     let point = |&(steps, rate): &(u64, Interval)| (steps as f64 / 1e6, in_percent(rate));
     let points: Vec<_> = stages.iter().map(point).collect();
     let chart = Curves {

@@ -2,7 +2,7 @@
 
 use cardlab_tournament::formats::MetricRow;
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::studies::text::{percent, points};
+use cardlab_tournament::studies::text::{percent, points, warnings};
 
 use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, gather, in_percent, setting};
 use crate::command;
@@ -73,7 +73,11 @@ fn table(setting: &str, rows: &[&Measured]) -> Table {
     let header: Vec<&str> = ["metric"].into_iter().chain(bots.keys().copied()).collect();
     Table {
         rows: gather(rows.iter().copied(), |each| &each.row.metric).into_iter().map(line).collect(),
-        notes: vec![format!("{} games.", grouped(first.games)), SMALL_FIGURES.to_owned()],
+        notes: [
+            vec![format!("{} games.", grouped(first.games)), SMALL_FIGURES.to_owned()],
+            warnings(Some(first.rounds_at_limit), &[&first.caveat]),
+        ]
+        .concat(),
         commands: vec![command::of_metrics(rows[0])],
         ..Table::new(format!("{setting}, table {}", first.table), &header)
     }

@@ -3,7 +3,7 @@
 use cardlab_engine::split_list;
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::studies::misfit_text;
-use cardlab_tournament::studies::text::{elo, percent};
+use cardlab_tournament::studies::text::{elo, percent, warnings};
 
 use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, setting};
 use crate::command;
@@ -87,6 +87,7 @@ fn table(study: &Ratings) -> Table {
         (study.has_fit && gap.is_none()).then_some("These games show no bad fit of the model.");
     notes.extend(misfit_text(&rows).or(fits.map(str::to_owned)));
     notes.extend(gap);
+    notes.extend(warnings(first.rounds_at_limit, &[&first.caveat]));
     Table {
         rows: study.ratings.iter().map(cells).collect(),
         notes,

@@ -1,7 +1,7 @@
 //! The chapter of `exploit`.
 
 use cardlab_tournament::settings::Method;
-use cardlab_tournament::studies::text::{percent, points};
+use cardlab_tournament::studies::text::{percent, points, warnings};
 
 use super::{MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, gather, setting};
 use crate::command;
@@ -55,10 +55,14 @@ fn table(title: String, replies: &[&Reply], is_exact: bool) -> Table {
         true => (&["reply to", "gain"], "The reply is the best there is for each hand."),
         false => (&["reply to", "gain", "win rate"], LOWER_BOUND),
     };
-    let notes = ["Gains are in points a game.", kind, SMALL_FIGURES];
+    let mut notes =
+        ["Gains are in points a game.", kind, SMALL_FIGURES].map(str::to_owned).to_vec();
+    notes.extend(
+        replies.iter().flat_map(|Reply { row, .. }| warnings(row.rounds_at_limit, &[&row.caveat])),
+    );
     Table {
         rows: replies.iter().map(line).collect(),
-        notes: notes.map(str::to_owned).to_vec(),
+        notes,
         commands: replies.iter().map(|reply| command::of_reply(reply)).collect(),
         ..Table::new(title, header)
     }

@@ -1,7 +1,8 @@
 //! The chapter of `run`, `league` and their merged shards.
 
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::studies::text::{percent, points};
+use cardlab_tournament::studies::text::{percent, points, warnings};
+use indexmap::IndexSet;
 
 use super::{SMALL_FIGURES, league, setting, sweeps};
 use crate::command;
@@ -34,9 +35,22 @@ pub fn chapter(families: &[Family], timings: &[Timing]) -> Chapter {
             section.paper = Some(league::narrow_matrix(subject, &ranking));
             chapter.gaps.extend(ranking.why_unrated());
         }
+        if family.is_league() {
+            let tables = section.summary.iter_mut().chain(&mut section.paper);
+            tables.for_each(|table| table.notes.extend(family_warnings(family)));
+        } else if family.tables.len() > 1 {
+            section.warnings = family_warnings(family);
+        }
         chapter.sections.push(section);
     }
     chapter
+}
+
+fn family_warnings(family: &Family) -> Vec<String> {
+    let at_limit =
+        family.tables.iter().filter_map(|table| table.rounds_at_limit).fold(0, u64::saturating_add);
+    let caveats: IndexSet<_> = family.tables.iter().map(|table| &table.caveat).collect();
+    warnings(Some(at_limit), &Vec::from_iter(caveats))
 }
 
 fn cells(row: &Standing) -> Vec<Cell> {
@@ -68,6 +82,7 @@ fn table(board: &Scoreboard) -> Table {
         notes.push("Where there is none, too few blocks differed.".to_owned());
     }
     notes.extend(board.why_incomplete());
+    notes.extend(warnings(board.rounds_at_limit, &[&board.caveat]));
     let by = board.terms.by.to_string();
     Table {
         rows: board.rows.iter().map(cells).collect(),
@@ -90,6 +105,7 @@ fn whole_sweep(family: &Family) -> Table {
     let mut notes = Vec::from_iter(has_one_size.then(|| terms(first)));
     notes.push(SMALL_FIGURES.to_owned());
     notes.extend(family.tables.iter().filter_map(Scoreboard::why_incomplete));
+    notes.extend(family_warnings(family));
     let title = sweeps::subject(family, &Vec::from_iter(&family.tables), &keys);
     let by = first.terms.by.to_string();
     let header = [&keys[..], &[by.as_str()], &MEASURES].concat();

@@ -13,7 +13,7 @@ mod whiskers;
 pub(crate) use curves::{Curve, Curves};
 pub(crate) use heat_map::{HeatMap, Scale, Shade};
 pub(crate) use palette::Palette;
-pub(crate) use pdf::pdf;
+pub(crate) use pdf::{missing_letters, pdf};
 pub(crate) use whiskers::{Whisker, Whiskers};
 
 /// In pixels, unless a width is asked for.

@@ -73,7 +73,8 @@ pub(super) fn tunings(sheet: &Sheet) -> Result<Vec<Tuning>, InputError> {
 fn comparison(line: Line<'_>) -> Result<Comparison, InputError> {
     line.sheet.require("compare", &COMPARE_COLUMNS)?;
     // The question stands after `format`, and a verdict means nothing without it.
-    let row: CompareRow = line.checked(&[&COMPARE_COLUMNS[..], &["on", "above"]].concat())?;
+    let mut row: CompareRow = line.checked(&[&COMPARE_COLUMNS[..], &["on", "above"]].concat())?;
+    row.warnings = Some(line.parse()?);
     line.win_rate("win_rate_a")?;
     line.win_rate("win_rate_b")?;
     if row.alpha <= 0.0 || row.alpha >= 1.0 {

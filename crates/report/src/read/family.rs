@@ -22,7 +22,14 @@ pub(crate) struct Family {
     taken: HashSet<Vec<String>>,
     /// For each choice of the swept words, the index of its table with the most rows.
     models: HashMap<Vec<String>, usize>,
+    /// A league has each table's number once, and one bot for each name.
+    numbers: HashSet<u64>,
+    bots: HashMap<String, String>,
 }
+
+/// A table is tried in so many of the latest families with its name and settings. A file with more
+/// is only split finer, and takes no time that grows with the square of its size.
+const FAMILIES_TRIED: usize = 64;
 
 /// The settings of a table that no sweep changes, each in words. All of a family share them.
 fn fixed_settings(table: &Scoreboard) -> Vec<String> {
@@ -45,13 +52,22 @@ fn fixed_settings(table: &Scoreboard) -> Vec<String> {
 
 pub(crate) fn families(tables: Vec<Scoreboard>) -> Vec<Family> {
     let mut namesakes: IndexMap<_, Vec<Family>> = IndexMap::new();
+    // The places among their namesakes of the families that share all that no sweep changes.
+    let mut candidates: HashMap<_, Vec<usize>> = HashMap::new();
     for table in tables {
-        let key =
-            (table.title.clone(), table.name.clone(), table.terms.group, table.terms.is_league);
-        let families = namesakes.entry(key).or_default();
-        match families.iter_mut().rev().find(|family| family.admits(&table)) {
-            Some(family) => family.add(table),
-            None => families.push(Family::new(table)),
+        let Terms { group, is_league, game_spec, swept, .. } = &table.terms;
+        let entry = namesakes.entry((table.title.clone(), table.name.clone(), *group, *is_league));
+        let league = is_league.then(|| (game_spec.clone(), swept.clone()));
+        let alike = candidates.entry((entry.index(), fixed_settings(&table), league)).or_default();
+        let families = entry.or_default();
+        let place = place(&table);
+        let mut tried = alike.iter().rev().take(FAMILIES_TRIED);
+        match tried.find(|&&index| families[index].admits(&table, &place)) {
+            Some(&index) => families[index].add(table),
+            None => {
+                alike.push(families.len());
+                families.push(Family::new(table));
+            }
         }
     }
     namesakes.values_mut().for_each(|families| tell_apart(families));
@@ -119,6 +135,8 @@ impl Family {
             tables: Vec::new(),
             taken: HashSet::new(),
             models: HashMap::new(),
+            numbers: HashSet::new(),
+            bots: HashMap::new(),
         };
         family.add(table);
         family
@@ -142,6 +160,10 @@ impl Family {
 
     fn add(&mut self, table: Scoreboard) {
         self.taken.insert(place(&table));
+        if table.terms.is_league {
+            self.numbers.insert(table.terms.number);
+            self.bots.extend(table.rows.iter().map(|row| (row.name.clone(), row.bot.clone())));
+        }
         let index = self.tables.len();
         let model = self.models.entry(swept_words(&table)).or_insert(index);
         if self.tables.get(*model).is_some_and(|model| model.rows.len() < table.rows.len()) {
@@ -150,26 +172,20 @@ impl Family {
         self.tables.push(table);
     }
 
-    fn admits(&self, table: &Scoreboard) -> bool {
+    /// Whether it takes a `table` with its fixed settings, which would stand at `place`.
+    fn admits(&self, table: &Scoreboard, place: &[String]) -> bool {
         let first = &self.tables[0];
-        if self.taken.contains(&place(table)) || fixed_settings(first) != fixed_settings(table) {
+        if self.taken.contains(place) {
             return false;
         } else if self.is_league() {
-            return first.terms.game_spec == table.terms.game_spec
-                && first.terms.swept == table.terms.swept
-                && self.tables.iter().all(|other| can_share_league(other, table));
+            let agrees =
+                |row: &Standing| self.bots.get(&row.name).is_none_or(|bot| *bot == row.bot);
+            return !self.numbers.contains(&table.terms.number) && table.rows.iter().all(agrees);
         }
         let model = self.models.get(&swept_words(table)).map(|&index| &self.tables[index]);
         has_same_game(first, table)
             && model.is_none_or(|model| has_same_game(model, table) && has_same_bots(model, table))
     }
-}
-
-/// A league has each table's number once, and one bot for each name.
-fn can_share_league(a: &Scoreboard, b: &Scoreboard) -> bool {
-    let agrees =
-        |row: &Standing| b.rows.iter().all(|other| other.name != row.name || other.bot == row.bot);
-    a.terms.number != b.terms.number && a.rows.iter().all(agrees)
 }
 
 fn has_same_game(a: &Scoreboard, b: &Scoreboard) -> bool {

@@ -15,10 +15,17 @@ pub(crate) struct Lesson {
     pub players: u64,
     pub field: String,
     pub recipe: String,
+    pub caveat: String,
 }
 
-/// The steps and the win rate at each stage of each training.
-pub(crate) type LearningCurves = IndexMap<Lesson, Vec<(u64, Interval)>>;
+#[derive(Default)]
+pub(crate) struct LearningCurve {
+    /// The steps and the win rate at each stage.
+    pub stages: Vec<(u64, Interval)>,
+    pub rounds_at_limit: u64,
+}
+
+pub(crate) type LearningCurves = IndexMap<Lesson, LearningCurve>;
 
 pub(crate) fn learning_curves(sheet: &Sheet) -> Result<LearningCurves, InputError> {
     sheet.require("train", &CurveRow::REQUIRED)?;
@@ -27,8 +34,12 @@ pub(crate) fn learning_curves(sheet: &Sheet) -> Result<LearningCurves, InputErro
         let row: CurveRow = line.checked(&CurveRow::REQUIRED)?;
         let [game, field, recipe] =
             [&row.game, &row.field, &row.recipe].map(|text| plain_spaces(text));
-        let curve = curves.entry(Lesson { game, players: row.players, field, recipe }).or_default();
-        curve.push((row.steps, line.win_rate("win_rate")?));
+        let curve = curves
+            .entry(Lesson { game, players: row.players, field, recipe, caveat: row.caveat })
+            .or_default();
+        curve.stages.push((row.steps, line.win_rate("win_rate")?));
+        curve.rounds_at_limit =
+            curve.rounds_at_limit.saturating_add(row.rounds_at_limit.unwrap_or(0));
     }
     Ok(curves)
 }

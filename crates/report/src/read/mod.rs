@@ -18,7 +18,7 @@ use cardlab_tournament::formats::{BenchRow, CurveRow, LossRow, MetricRow, ValueR
 pub(crate) use comparisons::{Comparison, Tuning};
 pub(crate) use explanations::Estimated;
 pub(crate) use family::{Family, fill};
-pub(crate) use learning::{LearningCurves, Lesson};
+pub(crate) use learning::{LearningCurve, LearningCurves, Lesson};
 pub(crate) use ratings::{Rating, Ratings};
 pub(crate) use replies::Reply;
 pub(crate) use scoreboard::{Scoreboard, Standing};

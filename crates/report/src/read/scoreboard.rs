@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use super::checks::plain_spaces;
 use super::sheet::{Line, Sheet};
 
+/// A row is tried in so many of the latest copies of its table.
+const COPIES_TRIED: usize = 64;
+
 /// How one bot, seat or position did.
 pub(crate) struct Standing {
     /// The bot, or the seat or position.
@@ -55,6 +58,8 @@ pub(crate) struct Scoreboard {
     pub lineup: String,
     /// Whether a spreadsheet has lost digits of the seed.
     pub is_seed_rounded: bool,
+    pub rounds_at_limit: Option<u64>,
+    pub caveat: String,
     pub rows: Vec<Standing>,
 }
 
@@ -105,8 +110,9 @@ pub(crate) fn scoreboards(sheet: &Sheet) -> Result<Vec<Scoreboard>, InputError> 
         let copies = tables.entry(new.terms.clone()).or_default();
         let has_row = |table: &Scoreboard| table.rows.iter().any(|row| row.name == standing.name);
         let is_namesake = |table: &Scoreboard| table.title == new.title && table.name == new.name;
-        let place =
-            copies.iter().position(is_namesake).or(copies.iter().position(|table| !has_row(table)));
+        let latest = copies.len().saturating_sub(COPIES_TRIED)..copies.len();
+        let namesake = latest.clone().find(|&place| is_namesake(&copies[place]));
+        let place = namesake.or_else(|| latest.clone().find(|&place| !has_row(&copies[place])));
         let place = place.unwrap_or(copies.len());
         if place == copies.len() {
             copies.push(new);
@@ -183,6 +189,8 @@ fn scoreboard(line: Line<'_>, row: ResultRow) -> Scoreboard {
         goal: row.goal,
         lineup: row.lineup,
         is_seed_rounded,
+        rounds_at_limit: row.rounds_at_limit,
+        caveat: row.caveat.unwrap_or_default(),
         rows: Vec::new(),
     }
 }

@@ -1,5 +1,7 @@
 //! A CSV as cardlab wrote it, or as a spreadsheet saved it again.
 
+use std::collections::HashMap;
+
 use cardlab_engine::{InputError, excerpt};
 use cardlab_tournament::formats::{SWEEP_PREFIX, unguard_cell};
 
@@ -24,6 +26,8 @@ pub(crate) struct Sheet {
     name: String,
     /// In lower case.
     pub columns: Vec<String>,
+    /// Each column's place.
+    places: HashMap<String, usize>,
     rows: Vec<(usize, csv::StringRecord)>,
     /// Whether numbers are written `0,25` and `1.000`.
     has_decimal_comma: bool,
@@ -41,7 +45,9 @@ fn column_names(record: &csv::StringRecord) -> Vec<String> {
     let written: Vec<String> = record.iter().map(|cell| cell.trim().to_lowercase()).collect();
     let normal: Vec<String> = written.iter().map(|name| name.replace([' ', '-'], "_")).collect();
     // The swept keys `a b` and `a_b` are two, so a sweep's column keeps its spaces if it must.
-    let clashes = |name: &String| normal.iter().filter(|other| *other == name).count() > 1;
+    let mut counts = HashMap::new();
+    normal.iter().for_each(|name| *counts.entry(name).or_insert(0) += 1);
+    let clashes = |name: &String| counts[name] > 1;
     let pick = |(written, normal): (String, &String)| {
         if written.starts_with(SWEEP_PREFIX) && clashes(normal) { written } else { normal.clone() }
     };
@@ -114,19 +120,20 @@ impl Sheet {
                     columns.len()
                 )));
             } else if !record.iter().all(is_blank) {
-                rows.push((line, record));
+                rows.push((line, record.iter().map(|cell| unguard_cell(cell.trim())).collect()));
             }
         }
-        if let Some(name) = columns
-            .iter()
-            .enumerate()
-            .find(|(at, name)| !name.is_empty() && columns[..*at].contains(name))
-        {
-            return Err(fault(format!("two columns are called `{}`", excerpt(name.1))));
+        let mut places = HashMap::new();
+        let mut is_repeated = |(place, name): &(usize, &String)| {
+            places.insert((*name).clone(), *place).is_some() && !name.is_empty()
+        };
+        if let Some((_, name)) = columns.iter().enumerate().find(|column| is_repeated(column)) {
+            return Err(fault(format!("two columns are called `{}`", excerpt(name))));
         } else if rows.is_empty() {
             return Err(fault("there are no rows under the header".to_owned()));
         }
-        let mut sheet = Self { name: name.to_owned(), columns, rows, has_decimal_comma: false };
+        let mut sheet =
+            Self { name: name.to_owned(), places, columns, rows, has_decimal_comma: false };
         let has_mark = |mark: char| {
             sheet
                 .rows()
@@ -143,7 +150,7 @@ impl Sheet {
     }
 
     pub fn has(&self, column: &str) -> bool {
-        self.columns.iter().any(|name| name == column)
+        self.places.contains_key(column)
     }
 
     /// Refuses it as a file of `study` if it lacks one of `columns`.
@@ -180,17 +187,12 @@ impl<'a> Line<'a> {
 
     /// Whether the row ends before `column`, as a file that was cut off does.
     pub fn lacks(&self, column: &str) -> bool {
-        self.sheet
-            .columns
-            .iter()
-            .position(|name| name == column)
-            .is_some_and(|index| index >= self.cells.len())
+        self.sheet.places.get(column).is_some_and(|&index| index >= self.cells.len())
     }
 
     /// The text of a cell; empty if there is no such column.
     pub fn text(&self, column: &str) -> &'a str {
-        let index = self.sheet.columns.iter().position(|name| name == column);
-        unguard_cell(index.and_then(|index| self.cells.get(index)).unwrap_or_default().trim())
+        self.sheet.places.get(column).and_then(|&index| self.cells.get(index)).unwrap_or_default()
     }
 
     /// R writes `NA` for an empty cell.
@@ -203,6 +205,11 @@ impl<'a> Line<'a> {
         let text = self.text(column);
         if self.is_empty(column) {
             return Ok(None);
+        }
+        // Most numbers are as cardlab wrote them.
+        let plain = text.parse::<f64>().ok().filter(|number| number.abs() < 1e18);
+        if plain.is_some() && !self.sheet.has_decimal_comma {
+            return Ok(plain);
         }
         let (decimal, grouping) =
             if self.sheet.has_decimal_comma { (',', '.') } else { ('.', ',') };

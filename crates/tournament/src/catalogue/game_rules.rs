@@ -4,14 +4,16 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use cardlab_bots::{
-    Adviser, Advising, FastPaths, Hand, LaneTable, Meter, Person, Playouts, Recipe, Roster, Table,
-    mixed_table, seat_person, tracking_of,
+    Adviser, Advising, Continuation, FastPaths, Hand, LaneTable, Meter, Person, Recipe, Roster,
+    Table, WorldSource, mixed_table, seat_person, styles_of, tracking_of,
 };
 use cardlab_engine::{
     Colour, Game, GameInfo, InputError, Metrics, Param, PerSeat, Replay, Rng, Scale, Seat,
-    Settings, Spec,
+    Settings, Spec, Start,
 };
-use cardlab_learning::{Batch, Learning, Reward, Sandbox, Single, Terms};
+use cardlab_learning::{
+    Batch, BatchError, Illegal, Learning, NET, Poll, Reward, Sandbox, Single, Terms,
+};
 use serde_json::Value;
 
 use super::review::{GameReview, picture};
@@ -27,6 +29,8 @@ pub(super) struct GameRules<G: Game> {
     pub learning: Option<&'static dyn Learning<G>>,
     pub school: Option<GameSchool<G>>,
     pub replay: OnceLock<Replay<G>>,
+    /// The bots by which the play of an unknown player is read.
+    pub styles: OnceLock<Vec<Recipe<G>>>,
 }
 
 pub(super) fn recipe<G: Game>(contestant: &Contestant) -> &Recipe<G> {
@@ -64,25 +68,47 @@ impl<G: Game> GameRules<G> {
         Ok(recipe)
     }
 
-    fn adviser(&self, bot: &Contestant) -> Result<Box<dyn Adviser<G>>, InputError> {
+    fn continuation(&self, bot: &Contestant) -> Result<Arc<dyn Continuation<G>>, InputError> {
         let recipe = recipe::<G>(bot);
+        if let Some(rollout) = recipe.rollout() {
+            return Ok(Arc::new(rollout));
+        }
+        self.school.as_ref().and_then(|school| school.networks.continuation(recipe)).ok_or_else(
+            || {
+                InputError::new(format!(
+                    "`{}` cannot play all seats on in a sampled world: an adviser is a rule-based \
+                 bot, such as `{}`, or `net` without `samples`",
+                    bot.settings.short_spec(),
+                    self.baseline()
+                ))
+            },
+        )
+    }
+
+    fn inference(&self, players: &[Option<Contestant>]) -> Option<Arc<dyn WorldSource<G>>> {
+        let tracker = tracking_of(&self.roster)?(&self.game);
+        let styles = self.styles.get_or_init(|| {
+            let net = NET.parse().and_then(|spec| Recipe::new(&self.roster, &self.game, &spec));
+            styles_of(&self.roster, &self.game).into_iter().chain(net).collect()
+        });
+        let players: Vec<_> = players.iter().map(|bot| bot.as_ref().map(recipe).cloned()).collect();
+        self.school.as_ref()?.networks.inference(&self.game, tracker, &players, styles)
+    }
+
+    fn adviser(
+        &self,
+        bot: &Contestant,
+        players: &[Option<Contestant>],
+    ) -> Result<Adviser<G>, InputError> {
         let Some(tracking) = tracking_of(&self.roster) else {
             return Err(InputError::new(format!(
                 "moves are valued in sampled worlds, and {} has no `Tracker` to sample them",
                 G::INFO.name
             )));
         };
-        if let Some(rollout) = recipe.rollout() {
-            return Ok(Box::new(Playouts { tracker: tracking(&self.game), rollout }));
-        }
-        self.school.as_ref().and_then(|school| school.networks.adviser(recipe)).ok_or_else(|| {
-            InputError::new(format!(
-                "`{}` cannot play all seats on in a sampled world: an adviser is a rule-based \
-                 bot, such as `{}`, or `net` without `samples`",
-                bot.settings.short_spec(),
-                self.baseline()
-            ))
-        })
+        let continuation = self.continuation(bot)?;
+        let worlds = self.inference(players).unwrap_or_else(|| Arc::new(tracking(&self.game)));
+        Ok(Adviser { worlds, continuation })
     }
 
     fn replayer(&self) -> &Replay<G> {
@@ -183,19 +209,30 @@ impl<G: Game> Rules for GameRules<G> {
         Meter::new(self.metrics.clone())
     }
 
-    fn advising(&self, bot: &Contestant, samples: usize) -> Result<Contestant, InputError> {
-        let advising = Advising { adviser: self.adviser(bot)?, samples };
+    fn advising(
+        &self,
+        bot: &Contestant,
+        players: &[Option<Contestant>],
+        samples: usize,
+    ) -> Result<Contestant, InputError> {
+        let advising = Advising::new(self.adviser(bot, players)?, samples);
         let spec = bot.settings.short_spec().parse()?;
         Ok(Contestant::new(Recipe::of_bot(&spec, &bot.version, advising)))
     }
 
+    fn reads_play(&self) -> bool {
+        self.inference(&[]).is_some()
+    }
+
     fn review(
         &self,
+        start: &Start,
         rounds: &[Value],
         adviser: &Contestant,
+        players: &[Option<Contestant>],
     ) -> Result<Box<dyn Review>, InputError> {
-        let adviser = self.adviser(adviser)?;
-        let moments = self.replayer().moments(rounds)?;
+        let adviser = self.adviser(adviser, players)?;
+        let moments = self.replayer().moments(start, rounds)?;
         Ok(Box::new(GameReview { game: self.game.clone(), moments, adviser }))
     }
 
@@ -240,21 +277,25 @@ impl<G: Game> Rules for GameRules<G> {
         Ok(self.school.as_ref().ok_or_else(|| InputError::new(cause))?)
     }
 
-    fn single(&self, reward: Reward) -> Result<Box<dyn Single>, InputError> {
-        Ok(self.learning()?.single(&self.game, reward))
+    fn single(&self, reward: Reward, illegal: Illegal) -> Result<Box<dyn Single>, InputError> {
+        Ok(self.learning()?.single(&self.game, reward, illegal))
     }
 
-    fn batch(&self, bots: &[Contestant], terms: Terms) -> Result<Box<dyn Batch>, InputError> {
+    fn batch(
+        &self,
+        bots: &[Contestant],
+        terms: Terms,
+        poll: Poll<'_>,
+    ) -> Result<Box<dyn Batch>, BatchError> {
         let others = self.players() - 1;
         if bots.len() > others {
             let given = bots.len();
-            return Err(InputError::new(format!(
-                "{given} bots are too many for the {others} other seats"
-            )));
+            let cause = format!("{given} bots are too many for the {others} other seats");
+            return Err(BatchError::Refused(InputError::new(cause)));
         }
         let filled = bots.iter().chain(bots.last().into_iter().cycle()).take(others);
         let recipes: Vec<_> = filled.map(|bot| recipe(bot).clone()).collect();
-        self.learning()?.batch(&self.game, &recipes, terms)
+        self.learning().map_err(BatchError::Refused)?.batch(&self.game, &recipes, terms, poll)
     }
 
     fn sandbox(&self, seed: u64) -> Result<Box<dyn Sandbox>, InputError> {
@@ -264,9 +305,10 @@ impl<G: Game> Rules for GameRules<G> {
     fn replay(
         &self,
         rounds: &[Value],
+        is_whole: bool,
         mut viewer: Option<Viewer<'_>>,
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
-        self.replayer().game(rounds, |round, state, events| {
+        self.replayer().game(rounds, is_whole, |round, state, events| {
             if let Some(Viewer { seat, show }) = &mut viewer {
                 show(round, self.narrate(state, events, *seat));
             }

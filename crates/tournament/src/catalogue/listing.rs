@@ -1,9 +1,10 @@
 //! One game with all that it brings: its bots, its fast paths and its encoding.
 
 use std::any::Any;
+use std::path::Path;
 use std::sync::Arc;
 
-use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of};
+use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of, with_options};
 use cardlab_engine::{Game, GameInfo, InputError, Metric, Param, Spec, all_metrics};
 use cardlab_learning::{
     Encoded, Encoding, Features, Learning, MAX_FILE_MIB, NET, Networks, Sources,
@@ -12,7 +13,7 @@ use cardlab_learning::{
 use super::Rules;
 use super::game_rules::GameRules;
 use super::school::GameSchool;
-use crate::storage::read_bytes;
+use crate::storage::{in_folder, read_bytes};
 
 /// A bot's entry in `cardlab list`.
 #[allow(missing_docs)]
@@ -59,9 +60,13 @@ impl<G: Game> Listing<G> {
 
 impl<G: Features> Listing<G> {
     /// Offers `train`, and `net` unless a user's bot has that name.
-    pub fn add_networks(&mut self, shipped: Option<&'static [u8]>) {
-        let sources = Sources { shipped, read: |path| read_bytes(path, MAX_FILE_MIB) };
-        self.networks = Some((&Encoded, sources));
+    pub fn add_networks(&mut self, shipped: Option<&'static [u8]>, folder: Option<&Path>) {
+        let sources = Sources {
+            shipped,
+            folder: folder.map(Path::to_owned),
+            read: |folder, path| read_bytes(&in_folder(folder, path), MAX_FILE_MIB),
+        };
+        self.networks = Some((&Encoded, sources.clone()));
         if self.roster.kinds().iter().all(|kind| kind.name() != NET) {
             let net = Encoded.kind(sources, tracking_of(&self.roster));
             self.roster = std::mem::take(&mut self.roster).with(net);
@@ -74,9 +79,10 @@ impl<G: Encoding + Features> Listing<G> {
         roster: Roster<G>,
         fast_paths: FastPaths<G>,
         weights: &'static [u8],
+        folder: Option<&Path>,
     ) -> Box<dyn AnyGame> {
         let mut listing = Self { fast_paths, learning: Some(&Encoded), ..Self::plain(roster) };
-        listing.add_networks(Some(weights));
+        listing.add_networks(Some(weights), folder);
         Box::new(listing)
     }
 }
@@ -95,14 +101,15 @@ impl<G: Game> AnyGame for Listing<G> {
         let game = G::new(players, &options)?;
         let school = |(networks, sources)| GameSchool { game: game.clone(), networks, sources };
         Ok(Arc::new(GameRules {
-            school: self.networks.map(school),
+            school: self.networks.clone().map(school),
+            roster: with_options(&self.roster, &options),
             metrics: all_metrics(&game, &self.metrics),
             game,
             options,
-            roster: self.roster.clone(),
             fast_paths: self.fast_paths.clone(),
             learning: self.learning,
             replay: Default::default(),
+            styles: Default::default(),
         }))
     }
 }

@@ -10,7 +10,7 @@ mod school;
 mod visitor;
 
 pub use listing::{AnyGame, BotInfo};
-pub use registry::{Catalogue, Registry};
+pub use registry::{Catalogue, Registry, registry_in};
 pub use review::{Decision, Frame, Review, Sight};
 pub use rules::{Contestant, Narration, Rules, Viewer};
 pub use school::School;

@@ -1,6 +1,7 @@
 //! The built-in games and bots, with a user's own beside them.
 
 use std::any::Any;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardlab_bots::{AnyBot, BotKind, Recipe, Roster};
@@ -14,6 +15,8 @@ use super::{AnyGame, Rules, games};
 pub struct Registry {
     games: Vec<Box<dyn AnyGame>>,
     is_extended: bool,
+    /// Where the relative paths of weights and programs start, if not in the working folder.
+    folder: Option<PathBuf>,
 }
 
 impl Default for Registry {
@@ -25,7 +28,7 @@ impl Default for Registry {
 impl Registry {
     /// The built-in games and bots.
     pub fn new() -> Self {
-        Self { games: games::built_in(), is_extended: false }
+        Self { games: games::built_in(None), is_extended: false, folder: None }
     }
 
     /// Adds a game with its bots.
@@ -76,7 +79,7 @@ impl Registry {
     /// If the game is not in the registry.
     #[must_use]
     pub fn with_learning<G: Features>(mut self, weights: Option<&'static [u8]>) -> Self {
-        self.listing::<G>().add_networks(weights);
+        self.listing::<G>().add_networks(weights, None);
         self
     }
 
@@ -94,6 +97,11 @@ impl Registry {
         let listing: &Listing<G> = listing.downcast_ref().ok_or_else(other)?;
         Recipe::new(&listing.roster, game, &spec.parse()?)?.bot()
     }
+}
+
+/// The built-in games and bots, for a study that was asked for in another process, in `folder`.
+pub fn registry_in(folder: PathBuf) -> Registry {
+    Registry { games: games::built_in(Some(&folder)), is_extended: false, folder: Some(folder) }
 }
 
 /// Looks games up in a registry.
@@ -117,6 +125,10 @@ impl<'a> Catalogue<'a> {
     /// Sets a game up from its spec.
     pub fn rules(self, spec: &str, players: usize) -> Result<Arc<dyn Rules>, InputError> {
         self.game(spec)?.set_up(&spec.parse()?, players)
+    }
+
+    pub(crate) fn folder(self) -> Option<&'a Path> {
+        self.0.folder.as_deref()
     }
 
     /// Whether it holds a user's own code, which no version number of ours vouches for.

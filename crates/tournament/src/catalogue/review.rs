@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use cardlab_bots::{Adviser, Appraisal, BotError, turn_at};
-use cardlab_engine::{Actions, Game, Moment, PerSeat, Rng, Seat, Spread};
+use cardlab_engine::{Actions, Game, Moment, PerSeat, Rng, Seat, Spread, idle_actions};
 
 /// One decision of a reviewed game.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Decision {
     pub legal: Vec<String>,
     /// The place among those of the action that was played, unless the record stops here.
     pub played: Option<usize>,
+    /// Whether it is one of the turns at the end of a round that only wait for the turn limit.
+    pub is_idle: bool,
 }
 
 /// How the table looks to someone.
@@ -52,6 +54,9 @@ pub struct Frame {
 pub trait Review: Send + Sync {
     /// The totals, if the game is over.
     fn totals(&self) -> Option<PerSeat<i32>>;
+    /// The rounds that a turn limit ended.
+    fn rounds_at_limit(&self) -> u64;
+
     /// Every decision, in order.
     fn decisions(&self) -> Vec<Decision>;
     /// Every frame, in order.
@@ -71,8 +76,7 @@ pub(super) struct GameReview<G: Game> {
     pub game: G,
     /// Never none.
     pub moments: Vec<Moment<G>>,
-    /// It has heard nothing.
-    pub adviser: Box<dyn Adviser<G>>,
+    pub adviser: Adviser<G>,
 }
 
 /// What `viewer` knows of `state`, or without one all seats' cards.
@@ -110,7 +114,26 @@ impl<G: Game> Review for GameReview<G> {
         is_over.then(|| self.totals_at(last))
     }
 
+    fn rounds_at_limit(&self) -> u64 {
+        let ends = self.moments.iter().filter(|moment| self.game.to_act(&moment.state).is_none());
+        ends.filter_map(|end| self.game.length(&end.state))
+            .filter(|length| length.hit_limit)
+            .count() as u64
+    }
+
     fn decisions(&self) -> Vec<Decision> {
+        let mut is_idle = Vec::new();
+        for round in self.moments.chunk_by(|a, b| a.round == b.round) {
+            let end = &round[round.len() - 1].state;
+            let actions = round.iter().filter_map(|moment| moment.next);
+            let idle = if self.game.to_act(end).is_none() {
+                idle_actions(&self.game, end, actions)
+            } else {
+                0
+            };
+            is_idle
+                .extend((1..=round.len()).map(|number| number + idle >= round.len() && idle > 0));
+        }
         let decision = |(frame, moment): (usize, &Moment<G>)| {
             let seat = self.game.to_act(&moment.state)?;
             let legal = self.game.legal(&moment.state);
@@ -122,6 +145,7 @@ impl<G: Game> Review for GameReview<G> {
                 kind: self.game.decision(&self.game.view(&moment.state, seat)),
                 legal: legal.iter().map(|action| action.to_string()).collect(),
                 played: legal.iter().position(|action| Some(action) == moment.next),
+                is_idle: is_idle[frame],
             })
         };
         self.moments.iter().enumerate().filter_map(decision).collect()
@@ -152,12 +176,11 @@ impl<G: Game> Review for GameReview<G> {
         stop: &AtomicBool,
         rng: &mut Rng,
     ) -> Result<Appraisal, BotError> {
-        let mut adviser = self.adviser.fork();
         let events = self.moments[..=decision.frame].iter().flat_map(|moment| &moment.events);
-        events.filter(|event| G::sees(decision.seat, event)).for_each(|event| adviser.hear(event));
+        let seen: Vec<_> = events.copied().filter(|event| G::sees(decision.seat, event)).collect();
         let Moment { round, standings, state, .. } = &self.moments[decision.frame];
         let turn = turn_at(&self.game, state, *round, *standings).expect("the round goes on");
         let actions: Vec<_> = actions.iter().map(|&place| turn.legal.get(place)).collect();
-        adviser.appraise(&turn, &actions, samples, stop, rng)
+        self.adviser.appraise(&turn, &seen, &actions, samples, stop, rng)
     }
 }

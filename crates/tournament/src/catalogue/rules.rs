@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 
 use cardlab_bots::{Hand, LaneTable, Meter, Person, Recipe, Table};
 use cardlab_engine::{
-    Colour, Game, GameInfo, InputError, Param, PerSeat, Rng, Scale, Seat, Settings, Spec,
+    Colour, Game, GameInfo, InputError, Param, PerSeat, Rng, Scale, Seat, Settings, Spec, Start,
 };
-use cardlab_learning::{Batch, NET, Reward, Sandbox, Single, Terms};
+use cardlab_learning::{Batch, BatchError, Illegal, NET, Poll, Reward, Sandbox, Single, Terms};
 use serde_json::Value;
 
 use super::{Review, School, Visitor};
@@ -22,6 +22,8 @@ pub struct Contestant {
     pub version: String,
     /// Whether it uses no chance.
     pub is_deterministic: bool,
+    /// Why its results may mislead in this game, if they may.
+    pub caveat: Option<String>,
     pub(super) is_pupil: bool,
     pub(super) recipe: Arc<dyn Any + Send + Sync>,
 }
@@ -32,6 +34,7 @@ impl Contestant {
             settings: recipe.settings.clone(),
             version: recipe.version.clone(),
             is_deterministic: recipe.is_deterministic,
+            caveat: recipe.caveat.clone(),
             is_pupil: false,
             recipe: Arc::new(recipe),
         }
@@ -96,19 +99,37 @@ pub trait Rules: Any + Send + Sync {
     fn metrics(&self) -> Vec<(String, Scale)>;
     /// What counts those at a table.
     fn meter(&self) -> Meter;
-    /// A bot whose values are those of `bot` as an adviser, in so many worlds.
-    fn advising(&self, bot: &Contestant, samples: usize) -> Result<Contestant, InputError>;
-    /// The spec of the best adviser there is.
+    /// A bot whose values are those of `bot` as an adviser, in so many worlds. `players` has each
+    /// seat's bot, where that is known.
+    fn advising(
+        &self,
+        bot: &Contestant,
+        players: &[Option<Contestant>],
+        samples: usize,
+    ) -> Result<Contestant, InputError>;
+
+    /// Whether an adviser infers hidden cards from the others' play.
+    fn reads_play(&self) -> bool;
+
+    /// The spec of the best adviser there is. `net` is one only at the tables of its training.
     fn usual_adviser(&self) -> &'static str {
-        let plays_on = |name: &str| {
-            let bot = self.contestant(&name.parse()?, &[], &Arc::default())?;
-            self.advising(&bot, 1)
+        let advises = |name: &&str| {
+            let bot = name.parse().and_then(|spec| self.contestant(&spec, &[], &Arc::default()));
+            bot.is_ok_and(|bot| bot.caveat.is_none() && self.advising(&bot, &[], 1).is_ok())
         };
-        if plays_on(NET).is_ok() { NET } else { self.baseline() }
+        [NET, "memory"].into_iter().find(advises).unwrap_or(self.baseline())
     }
-    /// Replays a game that may stop anywhere, for `adviser` to value its moves.
-    fn review(&self, rounds: &[Value], adviser: &Contestant)
-    -> Result<Box<dyn Review>, InputError>;
+
+    /// Replays a game that may start and stop anywhere, for `adviser` to value its moves. `players`
+    /// has each seat's bot, where that is known.
+    fn review(
+        &self,
+        start: &Start,
+        rounds: &[Value],
+        adviser: &Contestant,
+        players: &[Option<Contestant>],
+    ) -> Result<Box<dyn Review>, InputError>;
+
     /// The rollouts whose playouts can be timed.
     fn playout_benches(&self) -> Vec<&'static str>;
     /// Plays a batch with one of those, and returns its size.
@@ -120,16 +141,22 @@ pub trait Rules: Any + Send + Sync {
     /// What it offers to `train`.
     fn school(&self) -> Result<&dyn School, InputError>;
     /// One game for a learner that moves every seat.
-    fn single(&self, reward: Reward) -> Result<Box<dyn Single>, InputError>;
+    fn single(&self, reward: Reward, illegal: Illegal) -> Result<Box<dyn Single>, InputError>;
     /// Many games, each with a learner among `bots`, of which the last fills the table. Without any,
     /// the caller moves every seat.
-    fn batch(&self, bots: &[Contestant], terms: Terms) -> Result<Box<dyn Batch>, InputError>;
+    fn batch(
+        &self,
+        bots: &[Contestant],
+        terms: Terms,
+        poll: Poll<'_>,
+    ) -> Result<Box<dyn Batch>, BatchError>;
     /// A game to step and to search in.
     fn sandbox(&self, seed: u64) -> Result<Box<dyn Sandbox>, InputError>;
     /// Checks a game's recorded rounds, and returns their scores.
     fn replay(
         &self,
         rounds: &[Value],
+        is_whole: bool,
         viewer: Option<Viewer<'_>>,
     ) -> Result<Vec<PerSeat<i32>>, InputError>;
 }

@@ -1,10 +1,13 @@
 //! Players from outside the registry, who take part in one study.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cardlab_bots::{BatchChooser, Guest};
 use cardlab_engine::{InputError, Spec, excerpt};
 use cardlab_learning::{Chooser, Searcher};
+
+use crate::storage::NamedFile;
 
 const MAX_VERSION: usize = 100;
 
@@ -30,6 +33,7 @@ pub enum Origin {
     Object(String),
 }
 
+type Files = dyn Fn(&Spec) -> BTreeMap<String, NamedFile> + Send + Sync;
 type Variants = dyn Fn(&Spec) -> Result<Interface, InputError> + Send + Sync;
 
 /// A player from outside the registry.
@@ -39,6 +43,10 @@ pub struct Visitor {
     pub(crate) origin: Origin,
     pub(crate) interface: Interface,
     pub(crate) version: Option<String>,
+    /// Why it may not be seated, if it may not.
+    pub(crate) refusal: Option<InputError>,
+    /// The files that it is made from with the parameters of a spec, by their names.
+    pub(crate) files: Arc<Files>,
     variants: Option<Arc<Variants>>,
 }
 
@@ -46,7 +54,15 @@ impl Visitor {
     /// A visitor that specs know as `name`, in any letter case.
     pub fn new(name: &str, origin: Origin, interface: Interface) -> Result<Self, InputError> {
         let name = Self::normal_name(name)?;
-        Ok(Self { name, origin, interface, version: None, variants: None })
+        Ok(Self {
+            name,
+            origin,
+            interface,
+            version: None,
+            refusal: None,
+            files: Arc::new(|_| BTreeMap::new()),
+            variants: None,
+        })
     }
 
     /// Lets it take parameters. `variant` gets each spec that has any.
@@ -59,6 +75,9 @@ impl Visitor {
     }
 
     pub(super) fn interface_for(&self, spec: &Spec) -> Result<Interface, InputError> {
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone().within(&self.name));
+        }
         let interface = match (spec.options().next(), &self.variants) {
             (None, _) => Ok(self.interface.clone()),
             (Some(_), Some(variant)) => variant(spec),

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::formats::Manifest;
+use crate::storage::NamedFile;
 use crate::tables::Plan;
 
 /// What tells a bot of the host language from others of its name.
@@ -36,6 +37,12 @@ pub(crate) struct Charter {
     /// `None` without bots of the host language, and in files from before they were told apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signatures: Option<Signatures>,
+    /// The checksums of the files that programs and candidates are made from, by their names. It is
+    /// `None` without any, and in files from before they were noted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    files: Option<BTreeMap<String, Option<u32>>>,
+    #[serde(skip)]
+    at_start: BTreeMap<String, NamedFile>,
 }
 
 impl Charter {
@@ -49,7 +56,40 @@ impl Charter {
             plan.has_own_code.then(checksum).transpose().map_err(|error: std::io::Error| {
                 Error::Failed(format!("cannot read this executable: {error}"))
             })?;
-        Ok(Self { manifest: plan.manifest.clone(), executable, study, signatures })
+        let checksums = plan.files.iter().map(|(name, file)| (name.clone(), file.checksum()));
+        Ok(Self {
+            manifest: plan.manifest.clone(),
+            executable,
+            study,
+            signatures,
+            files: (!plan.files.is_empty()).then(|| checksums.collect()),
+            at_start: plan.files.clone(),
+        })
+    }
+
+    /// Drops the files that have changed since the start and are no code. A program writes those.
+    pub fn forget_written_files(&mut self) {
+        let is_written = |name: &String| {
+            self.at_start.get(name).is_some_and(|file| !file.is_code && file.has_changed())
+        };
+        self.files.iter_mut().for_each(|files| files.retain(|name, _| !is_written(name)));
+    }
+
+    /// Whether it says more about its bots than `other`, and so is the better one to check against.
+    pub fn is_stricter_than(&self, other: &Self) -> bool {
+        let detail = |charter: &Self| {
+            (charter.signatures.is_some(), charter.files.as_ref().map(BTreeMap::len))
+        };
+        detail(self) > detail(other)
+    }
+
+    fn changed_file(&self, other: &Self) -> Option<String> {
+        let theirs = other.files.as_ref()?;
+        let differs = |(name, ours): &(&String, &Option<u32>)| {
+            theirs.get(*name).is_some_and(|theirs| theirs != *ours)
+        };
+        let (name, _) = self.files.iter().flatten().find(differs)?;
+        Some(format!("its file {name} is not the same, so one of its bots may be another"))
     }
 
     /// The first thing in which `other` differs, in words.
@@ -59,7 +99,7 @@ impl Charter {
         if self.study != other.study {
             return Some(format!("it is of {}, not of {}", study(other), study(self)));
         }
-        match (&self.signatures, &other.signatures) {
+        let difference = match (&self.signatures, &other.signatures) {
             (None, None) => self.manifest.difference(&other.manifest).or_else(|| {
                 let cause =
                     "it was written by another executable, whose own bots may play otherwise";
@@ -73,7 +113,8 @@ impl Charter {
             (Some(bots), None) | (None, Some(bots)) => {
                 self.without_versions(bots).difference(&other.without_versions(bots))
             }
-        }
+        };
+        difference.or_else(|| self.changed_file(other))
     }
 
     fn without_versions(&self, of: &Signatures) -> Manifest {
@@ -97,6 +138,9 @@ impl Charter {
                 "warning: `{name}` {cause}, so nothing shows that it is the same bot throughout"
             ))
         };
-        self.signatures.iter().flatten().filter_map(doubt).collect()
+        let unchecked = self.files.iter().flatten().filter(|_| other.files.is_none()).map(|(name, _)| {
+            format!("warning: some games are from an earlier release, so nothing shows that {name} is the same throughout")
+        });
+        self.signatures.iter().flatten().filter_map(doubt).chain(unchecked).collect()
     }
 }

@@ -20,4 +20,5 @@ pub(crate) use session::{Conclusion, Listener, Session};
 pub(crate) use shard::Shards;
 pub(crate) use study::{Harvest, Layout, Piece, Segment, Study, Work};
 pub use tallies::Tallies;
+pub(crate) use tallies::TrainedNetwork;
 pub(crate) use tally::{Cell, Tally};

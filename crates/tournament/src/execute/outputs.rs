@@ -25,6 +25,7 @@ impl Outputs {
     /// Checks and locks them all, and changes none.
     pub fn claim(execution: &Execution, inputs: &[&Path]) -> Result<Self, Error> {
         let Execution { out, record, rows, per, start, shard, exec_log, .. } = execution;
+        execution.refuse_foreign_files()?;
         let mut paths = execution.outputs();
         if paths.iter().filter(|path| is_standard_output(path)).count() > 1 {
             return Err(refusal(
@@ -133,6 +134,7 @@ pub(crate) fn open_log(
     inputs: &[&Path],
 ) -> Result<(), Error> {
     let Some(log) = execution.exec_log.as_deref() else { return Ok(()) };
+    execution.refuse_foreign_files()?;
     keep_apart(&[outputs, &[log]].concat(), inputs)?;
     let fault = |cause: String| refusal(format!("cannot write {}: {cause}", log.display()));
     let Some(file) = destination(log)? else {

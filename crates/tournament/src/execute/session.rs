@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::checkpoint::{CHECKPOINT_EVERY, Checkpoint};
 use super::outputs::Outputs;
 use super::shard::ShardFile;
-use super::{Charter, Tallies, Work};
+use super::{Charter, Tallies, TrainedNetwork, Work};
 use crate::error::{Error, refusal, writing};
 use crate::formats::{Lines, Streams};
 use crate::monitor::Monitor;
@@ -120,6 +120,11 @@ impl<'a> Session<'a> {
         self.is_finished
     }
 
+    /// Notes that `network` plays the rest of the games.
+    pub fn go_on_with(&mut self, network: Option<TrainedNetwork>) -> Result<(), Error> {
+        self.progress.tallies.go_on_with(network).map_err(|error| Start::unusable(error.into()))
+    }
+
     /// What has been played.
     pub fn tallies(&self) -> &Tallies {
         &self.progress.tallies
@@ -175,6 +180,7 @@ fn save(progress: &mut Checkpoint, outputs: &mut Outputs) -> Result<(), Error> {
         return Ok(());
     };
     outputs.mark(progress)?;
+    progress.charter.forget_written_files();
     progress.save(&path)
 }
 
@@ -183,7 +189,8 @@ fn conclude(
     outputs: &mut Outputs,
     files: &dyn Fn(&Tallies) -> Conclusion,
 ) -> Result<(), Error> {
-    let Checkpoint { charter, shard, tallies, .. } = progress.clone();
+    let Checkpoint { mut charter, shard, tallies, .. } = progress.clone();
+    charter.forget_written_files();
     if let Some(shard) = shard {
         return outputs.conclude(&ShardFile { charter, shard, tallies }.bytes(), &[]);
     }

@@ -67,6 +67,9 @@ impl<'a> Shards<'a> {
         let mut parts: Vec<Option<(&Path, Tallies)>> = vec![None; count as usize];
         let mut doubts = Vec::new();
         for &path in self.paths {
+            if monitor.is_interrupted() {
+                return Err(Error::Interrupted);
+            }
             let file = ShardFile::read(path)?;
             self.check(&file, path, layout)?;
             doubts.extend(self.model.charter.doubts(&file.charter));
@@ -76,8 +79,7 @@ impl<'a> Shards<'a> {
                 let names = format!("{} and {}", earlier.display(), path.display());
                 return Err(refusal(format!("shard {} is given twice: {names}", file.shard)));
             }
-            // A file with its bots' signatures is the stricter model.
-            if self.model.charter.signatures.is_none() && file.charter.signatures.is_some() {
+            if file.charter.is_stricter_than(&self.model.charter) {
                 self.model = file;
                 self.model_path = path;
             }

@@ -1,14 +1,15 @@
 //! A study is a row of numbered units of work, each of which adds to an exact tally.
 
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::Ordering;
 
 use super::runner::{self, Crew};
 use super::{Tallies, Tally};
 use crate::error::Error;
 use crate::formats::{Lines, Manifest, Streams};
-use crate::monitor::Monitor;
+use crate::monitor::{Monitor, WithinPieces};
 use crate::settings::all_threads;
-use crate::tables::{Plan, Workers};
+use crate::tables::{GAME, Plan, Workers};
 
 /// More threads than this for each core only get in each other's way, unless they wait for visitors.
 const THREADS_A_CORE: usize = 4;
@@ -35,6 +36,11 @@ pub(crate) trait Study: Sync {
     /// What its progress is counted in.
     fn noun(&self) -> &'static str {
         "games"
+    }
+
+    /// At how many tables each unit is played.
+    fn tables_a_unit(&self) -> u64 {
+        1
     }
 
     /// Whether it may end early, at the end of a segment.
@@ -147,9 +153,16 @@ impl Work<'_> {
             threads: self.threads(),
             least: self.plan.least_blocks(),
             stop: &self.plan.stop,
-            play: &|workers, piece| self.study.play(self.plan, workers, piece, streams),
+            play: &|workers, piece| {
+                let harvest = self.study.play(self.plan, workers, piece, streams);
+                workers.end_piece(self.plan);
+                harvest
+            },
         };
         let pieces = self.layout.pieces(tallies.range().end..end);
+        let game = GAME * self.study.tables_a_unit();
+        let under_way = &|| self.plan.under_way.load(Ordering::Relaxed) / game;
+        let monitor = &mut WithinPieces { monitor, under_way, done, shown: done, total };
         runner::run(&crew, pieces, monitor, &mut |piece, harvest, monitor| {
             tallies.add(piece.segment, &harvest.tally);
             done += harvest.tally.units * self.layout.0[piece.segment].weight;

@@ -14,13 +14,23 @@ pub struct Tallies {
     range: Range<u64>,
     #[serde(rename = "tables")]
     pub(crate) segments: Vec<Tally>,
+    /// The network that played, if the study trained one and all units say which.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) network: Option<TrainedNetwork>,
+}
+
+/// Tells one training's result from another's. The same settings may give another on another CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TrainedNetwork {
+    pub checksum: u32,
+    pub steps: u64,
 }
 
 impl Tallies {
     /// No units yet. The first to be added is `start`.
     pub(crate) fn new(layout: &Layout, start: u64) -> Self {
         let segments = layout.0.iter().map(|segment| Tally::new(segment.cells)).collect();
-        Self { range: start..start, segments }
+        Self { range: start..start, segments, network: None }
     }
 
     /// The units that it covers.
@@ -42,7 +52,26 @@ impl Tallies {
                 next.range, self.range
             )));
         }
+        if !next.range.is_empty() {
+            self.go_on_with(next.network)?;
+        }
         next.segments.iter().enumerate().for_each(|(segment, tally)| self.add(segment, tally));
+        Ok(())
+    }
+
+    /// Notes that `network` plays the next units, unless another has played those so far.
+    pub(crate) fn go_on_with(&mut self, network: Option<TrainedNetwork>) -> Result<(), InputError> {
+        match (self.network, network) {
+            _ if self.range.is_empty() => self.network = network,
+            (Some(ours), Some(theirs)) if ours != theirs => {
+                return Err(InputError::new(format!(
+                    "the games measure two different replies, {:08x} and {:08x}. To measure one in \
+                     parts, keep it with --save, and give its weights to `net` in a run",
+                    ours.checksum, theirs.checksum
+                )));
+            }
+            (ours, theirs) => self.network = ours.and(theirs),
+        }
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Exact sums over units of work, which add up to the same in any order.
 
+use cardlab_bots::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Valued;
@@ -30,6 +31,12 @@ pub(crate) struct Tally {
     pub cells: Vec<Cell>,
     pub turns: u128,
     pub rounds_at_limit: u64,
+    /// Whether some units come from a file in which the turns were not counted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_turns: bool,
+    /// How many of the rounds at the limit have metrics that leave their idle turns out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds_trimmed: Option<u64>,
     /// A comparison's differences in lead, unless some units come from a file without them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leads: Option<Moments>,
@@ -49,7 +56,27 @@ impl Tally {
         Self { cells: vec![Cell::default(); cells], ..Self::default() }
     }
 
+    #[inline]
+    pub fn count_rounds(&mut self, outcome: &Outcome) {
+        for round in &outcome.rounds {
+            self.turns += u128::from(round.length.turns);
+            self.rounds_at_limit += u64::from(round.length.hit_limit);
+        }
+    }
+
+    /// The rounds that a limit ended, if they were counted in all units.
+    pub fn known_rounds_at_limit(&self) -> Option<u64> {
+        let is_counted = !self.lacks_turns && (self.units == 0 || self.turns > 0);
+        is_counted.then_some(self.rounds_at_limit)
+    }
+
     pub fn merge(&mut self, other: &Self) {
+        self.lacks_turns |=
+            self.known_rounds_at_limit().and(other.known_rounds_at_limit()).is_none()
+                && self.turns + other.turns > 0;
+        if let Some(rounds) = other.rounds_trimmed {
+            *self.rounds_trimmed.get_or_insert(0) += rounds;
+        }
         match (&mut self.leads, &other.leads) {
             _ if other.units == 0 => {}
             (ours, theirs) if self.units == 0 => *ours = *theirs,

@@ -42,8 +42,7 @@ pub struct ResultRow {
     pub seating: Option<Seating>,
     #[serde(skip_deserializing)]
     pub turns_per_round: f64,
-    #[serde(skip_deserializing)]
-    pub rounds_at_limit: u64,
+    pub rounds_at_limit: Option<u64>,
     pub game_spec: String,
     pub bot_spec: String,
     pub bot_version: String,
@@ -57,6 +56,9 @@ pub struct ResultRow {
     pub kind: String,
     pub series: String,
     pub format: Option<u64>,
+    /// A file has this column only if some table has a caveat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
     /// The sweeps' columns, and any that a user has added.
     #[serde(flatten)]
     pub others: IndexMap<String, String>,
@@ -124,6 +126,17 @@ pub struct CompareRow {
     pub above: Option<f64>,
     pub games_needed: Option<u64>,
     pub title: String,
+    /// A tuning has these columns after its own.
+    #[serde(flatten, skip_deserializing)]
+    pub warnings: Option<Warnings>,
+}
+
+/// The columns that say why a comparison may mislead.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Warnings {
+    pub rounds_at_limit: Option<u64>,
+    pub caveat: String,
 }
 
 impl CsvRow for CompareRow {
@@ -149,6 +162,8 @@ pub struct TuneRow {
     pub vary: String,
     pub budget: u64,
     pub search_games: u64,
+    #[serde(flatten, skip_deserializing)]
+    pub warnings: Warnings,
 }
 
 impl CsvRow for TuneRow {
@@ -190,6 +205,8 @@ pub struct RateRow {
     pub programs: String,
     pub title: String,
     pub format: u64,
+    pub rounds_at_limit: Option<u64>,
+    pub caveat: String,
 }
 
 impl CsvRow for RateRow {}
@@ -221,6 +238,10 @@ pub struct ExploitRow {
     pub aim: String,
     pub start: String,
     pub programs: String,
+    pub steps_played: Option<u64>,
+    pub reply: String,
+    pub rounds_at_limit: Option<u64>,
+    pub caveat: String,
 }
 
 impl CsvRow for ExploitRow {}
@@ -242,6 +263,8 @@ pub struct CurveRow {
     pub field_versions: String,
     pub recipe: String,
     pub format: Option<u64>,
+    pub rounds_at_limit: Option<u64>,
+    pub caveat: String,
 }
 
 impl CurveRow {

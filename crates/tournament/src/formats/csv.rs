@@ -1,5 +1,7 @@
 //! From typed rows to a CSV in which text stays text.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -17,6 +19,9 @@ pub fn as_written(number: f64) -> f64 {
 
 /// A spreadsheet takes a cell that starts with one of these for a formula, or drops the letter.
 const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
+
+/// A spreadsheet that is set to semicolons or tabs ignores our quotes, and starts a cell after these.
+const SEPARATORS: [char; 4] = [';', '\t', '\n', '\r'];
 
 /// A row whose fields are a file's columns, in order. `None` is an empty cell.
 pub trait CsvRow: Serialize + Default {
@@ -77,27 +82,38 @@ fn cell<R: CsvRow>(column: &str, value: &Value) -> String {
 }
 
 fn lines(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).expect("the rows are as long as the header");
+    let line = |row: Vec<String>| Vec::from_iter(row.into_iter().map(quote)).join(",") + "\n";
+    rows.into_iter().map(line).collect()
+}
+
+/// The `csv` crate quotes only for its one delimiter, and a spreadsheet may split at several.
+fn quote(cell: String) -> String {
+    if cell.contains([',', '"']) || cell.contains(SEPARATORS) {
+        format!("\"{}\"", cell.replace('"', "\"\""))
+    } else {
+        cell
     }
-    String::from_utf8(writer.into_inner().expect("memory takes the rows")).expect("cells are text")
 }
 
 /// `text` as one cell, for rows that are too many to go through [`Csv`].
 pub(super) fn text_cell(text: &str) -> String {
-    let guarded = guard_cell(text);
-    if !guarded.contains([',', '"', '\n', '\r']) {
-        return guarded;
-    }
-    lines([vec![guarded]]).trim_end_matches('\n').to_owned()
+    quote(guard_cell(text))
 }
 
 fn guard_cell(text: &str) -> String {
-    if text.starts_with(GUARDED) { format!("'{text}") } else { text.to_owned() }
+    let guard =
+        |part: &str| if part.starts_with(GUARDED) { format!("'{part}") } else { part.to_owned() };
+    text.split_inclusive(SEPARATORS).map(guard).collect()
 }
 
-/// Removes the apostrophe that keeps a spreadsheet from taking a cell for a formula.
-pub fn unguard_cell(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| text.starts_with(GUARDED)).unwrap_or(cell)
+/// Removes the apostrophes that keep a spreadsheet from taking text for a formula.
+pub fn unguard_cell(cell: &str) -> Cow<'_, str> {
+    fn unguard(part: &str) -> &str {
+        part.strip_prefix('\'').filter(|text| text.starts_with(GUARDED)).unwrap_or(part)
+    }
+    if cell.contains('\'') {
+        cell.split_inclusive(SEPARATORS).map(unguard).collect()
+    } else {
+        cell.into()
+    }
 }

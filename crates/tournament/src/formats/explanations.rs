@@ -34,6 +34,8 @@ pub struct MetricRow {
     pub programs: String,
     pub title: String,
     pub format: u64,
+    pub rounds_at_limit: u64,
+    pub caveat: String,
     /// The columns of a sweep.
     #[serde(flatten, skip_deserializing)]
     pub others: IndexMap<String, String>,
@@ -70,6 +72,9 @@ pub struct ValueRow {
     pub seed: u64,
     pub game_spec: String,
     pub format: u64,
+    pub read_as: String,
+    pub rounds_at_limit: u64,
+    pub caveat: String,
 }
 
 impl CsvRow for ValueRow {}
@@ -99,6 +104,9 @@ pub struct LossRow {
     pub seed: u64,
     pub game_spec: String,
     pub format: u64,
+    pub read_as: String,
+    pub rounds_at_limit: u64,
+    pub caveat: String,
 }
 
 impl CsvRow for LossRow {}

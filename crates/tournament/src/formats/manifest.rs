@@ -1,6 +1,7 @@
 //! All that decides a study's games, as checkpoints and shards store it.
 
 use cardlab_engine::{Goal, MAX_PLAYERS, Scale};
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::count::MAX_GAMES;
@@ -50,6 +51,9 @@ pub struct Header {
     /// The metrics that are counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<(String, Scale)>,
+    /// Sentences on why its bots' results may mislead. They decide no game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<String>,
 }
 
 impl Header {
@@ -126,6 +130,11 @@ impl Manifest {
             .unwrap_or_default()
     }
 
+    /// The caveats of all tables, each once.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        distinct_caveats(&self.tables)
+    }
+
     /// Whether a manifest that was read from a file can be used without a panic.
     pub(crate) fn is_sound(&self) -> bool {
         !self.tables.is_empty()
@@ -182,8 +191,20 @@ impl Manifest {
                 other.programs, self.programs
             ));
         }
-        (self != other).then(|| "its title, or its tables' names or sweeps, differ".to_owned())
+        let without_caveats = |manifest: &Self| {
+            let mut manifest = manifest.clone();
+            manifest.tables.iter_mut().for_each(|table| table.caveats.clear());
+            manifest
+        };
+        (without_caveats(self) != without_caveats(other))
+            .then(|| "its title, or its tables' names or sweeps, differ".to_owned())
     }
+}
+
+/// The caveats of `tables`, each once.
+pub(crate) fn distinct_caveats(tables: &[Header]) -> Vec<String> {
+    let caveats: IndexSet<_> = tables.iter().flat_map(|table| &table.caveats).collect();
+    caveats.into_iter().cloned().collect()
 }
 
 impl BotId {

@@ -4,18 +4,20 @@ use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cardlab_bots::{ErrorLog, Guest, Launch};
-use cardlab_engine::{InputError, excerpt, real_number};
+use cardlab_engine::{InputError, excerpt, one_line, real_number};
 use serde::{Deserialize, Serialize};
 
 use super::count::{SHARDS, THREADS};
+use super::program::named_files;
 use super::words::switch;
 use super::{Key, Per, Program};
 use crate::catalogue::{Interface, Origin, Visitor};
 use crate::error::{Error, refusal};
-use crate::storage::expand_home;
+use crate::storage::{Content, in_folder, refuse_foreign};
 
 const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_MOVE_SECONDS: f64 = 86_400.0;
@@ -117,6 +119,11 @@ pub struct Execution {
     pub(crate) checkpoint_ending: Option<&'static str>,
     programs: Vec<Program>,
     move_timeout: Option<Duration>,
+    /// Whether the programs of an experiment file may start.
+    pub(crate) allows_exec: bool,
+    /// The programs and the outputs that only an experiment file asks for.
+    file_programs: Vec<String>,
+    file_outputs: Vec<(Key, PathBuf, Content)>,
 }
 
 impl Execution {
@@ -135,6 +142,7 @@ impl Execution {
             Key::Rows => self.rows = Some(text.into()),
             Key::Metrics => self.metrics = Some(text.into()),
             Key::ExecLog => self.exec_log = Some(text.into()),
+            Key::AllowExec => self.allows_exec = switch(text).map_err(blame)?,
             Key::Per => self.per = Some(text.parse().map_err(blame)?),
             Key::Resume | Key::Restart if !switch(text).map_err(blame)? => {}
             Key::Resume => self.start = Some(Start::Resume),
@@ -177,12 +185,25 @@ impl Execution {
         Ok(())
     }
 
-    /// These settings, and those of `other` where these are not given.
+    /// These settings, and those of an experiment file where these are not given.
     pub(crate) fn or(&self, other: &Self) -> Self {
         let ours = self.clone();
         let mut other = other.clone();
         other.programs.retain(|each| ours.programs.iter().all(|own| own.name != each.name));
+        let outputs = [
+            (Key::Out, &ours.out, &other.out, Content::Results),
+            (Key::Record, &ours.record, &other.record, Content::Records),
+            (Key::Rows, &ours.rows, &other.rows, Content::Rows),
+            (Key::Metrics, &ours.metrics, &other.metrics, Content::Metrics),
+            (Key::ExecLog, &ours.exec_log, &other.exec_log, Content::Log),
+        ];
+        let only_in_file = outputs.into_iter().filter(|(_, given, ..)| given.is_none());
         Self {
+            allows_exec: ours.allows_exec,
+            file_programs: other.programs.iter().map(|program| program.name.clone()).collect(),
+            file_outputs: only_in_file
+                .filter_map(|(key, _, path, content)| Some((key, path.clone()?, content)))
+                .collect(),
             out: ours.out.or(other.out),
             record: ours.record.or(other.record),
             rows: ours.rows.or(other.rows),
@@ -239,20 +260,53 @@ impl Execution {
         given.into_iter().find_map(|(key, is_given)| is_given.then(|| key.word()))
     }
 
-    pub(crate) fn visitors(&self) -> Result<Vec<Visitor>, InputError> {
-        let timeout = self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT);
-        let visitor = |program: &Program| {
-            let name = program.name.clone();
-            let log = self.exec_log.as_deref().map(expand_home).map(ErrorLog);
-            let interface = move |words| {
-                let launch = Launch { name: name.clone(), words, timeout, log: log.clone() };
-                Guest::program(launch).map(Interface::Messages)
-            };
-            let origin = Origin::Program(program.command.clone());
-            let visitor = Visitor::new(&program.name, origin, interface(program.words.clone())?)?;
-            let program = program.clone();
-            Ok(visitor.with_parameters(move |spec| interface(program.words_for(spec)?)))
+    /// Refuses an experiment file's outputs that would cost a file which cardlab did not write.
+    pub(crate) fn refuse_foreign_files(&self) -> Result<(), Error> {
+        self.file_outputs
+            .iter()
+            .try_for_each(|(key, path, content)| refuse_foreign(path, *content, key.word()))
+    }
+
+    /// Its programs, whose relative paths start in `folder`.
+    pub(crate) fn visitors(&self, folder: Option<&Path>) -> Result<Vec<Visitor>, InputError> {
+        self.programs.iter().map(|program| self.visitor(program, folder)).collect()
+    }
+
+    fn visitor(&self, program: &Program, folder: Option<&Path>) -> Result<Visitor, InputError> {
+        let files = named_files(&program.words, folder);
+        let objection = move || {
+            let (name, _) = files.iter().find(|(_, file)| file.is_code && file.has_changed())?;
+            Some(format!(
+                "{name} has changed since the study started, so it may be another bot now"
+            ))
         };
-        self.programs.iter().map(visitor).collect()
+        let launch = Launch {
+            name: program.name.clone(),
+            words: program.words.clone(),
+            timeout: self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT),
+            log: self.exec_log.as_deref().map(|log| ErrorLog(in_folder(folder, log))),
+            folder: folder.map(Path::to_owned),
+            objection: Arc::new(objection),
+        };
+        let interface = move |words| {
+            Guest::program(Launch { words, ..launch.clone() }).map(Interface::Messages)
+        };
+        let origin = Origin::Program(program.command.clone());
+        let mut visitor = Visitor::new(&program.name, origin, interface(program.words.clone())?)?;
+        if !self.allows_exec && self.file_programs.contains(&program.name) {
+            visitor.refusal = Some(InputError::new(format!(
+                "the experiment file would start the program `{}`. If you trust it, add --allow-exec (in Python, allow_exec=True)",
+                one_line(&program.command)
+            )));
+        }
+        let own = program.clone();
+        let folder = folder.map(Path::to_owned);
+        visitor.files = Arc::new(move |spec| {
+            own.words_for(spec)
+                .map(|words| named_files(&words, folder.as_deref()))
+                .unwrap_or_default()
+        });
+        let program = program.clone();
+        Ok(visitor.with_parameters(move |spec| interface(program.words_for(spec)?)))
     }
 }

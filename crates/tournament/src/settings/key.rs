@@ -29,6 +29,7 @@ pub(crate) enum Key {
     Exec,
     MoveTimeout,
     ExecLog,
+    AllowExec,
     Field,
     MaxGames,
     Alpha,
@@ -71,7 +72,7 @@ impl Key {
     /// Those of every study.
     pub const STUDY: &[Self] = &[Threads, Out, Resume, Restart, Shard];
     /// Those of every study that seats outside programs.
-    pub const PROGRAMS: &[Self] = &[Exec, MoveTimeout, ExecLog];
+    pub const PROGRAMS: &[Self] = &[Exec, MoveTimeout, ExecLog, AllowExec];
 
     pub fn word(self) -> &'static str {
         self.into()

@@ -1,9 +1,13 @@
 //! An outside program's name and command.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
 use cardlab_engine::{InputError, Spec, excerpt};
 
 use super::placeholder;
 use crate::catalogue::Visitor;
+use crate::storage::{NamedFile, in_folder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Program {
@@ -50,6 +54,47 @@ impl Program {
         }
         Ok(self.words.iter().map(|word| placeholder::fill(word, |key| spec.get(key))).collect())
     }
+}
+
+/// The files that a command of these `words` names, by those names. Without any it is known by its
+/// executable; an interpreter is left out, since it differs from machine to machine.
+pub(crate) fn named_files(words: &[String], folder: Option<&Path>) -> BTreeMap<String, NamedFile> {
+    let mut all = words.to_vec();
+    // A word may itself be a command, as after `sh -c`.
+    all.extend(
+        words
+            .iter()
+            .filter_map(|word| shlex::split(word))
+            .filter(|inner| inner.len() > 1)
+            .flatten(),
+    );
+
+    let mut names = Vec::new();
+    let mut folders = vec![String::new()];
+    for (before, word) in [""].into_iter().chain(all.iter().map(String::as_str)).zip(&all) {
+        let word = word.trim_end_matches(';');
+        match before {
+            _ if before.ends_with('>') || before == "tee" => {}
+            "cd" => folders.push(word.to_owned()),
+            "-m" => names.extend([".py", "/__main__.py"].map(|end| word.replace('.', "/") + end)),
+            _ => names.extend(
+                [word, word.split_once('=').map_or("", |(_, value)| value)].map(String::from),
+            ),
+        }
+    }
+    let paths =
+        folders.iter().flat_map(|start| names.iter().map(move |name| Path::new(start).join(name)));
+    let find = |path: PathBuf| {
+        Some((path.display().to_string(), NamedFile::at(&in_folder(folder, &path))?))
+    };
+    let mut files: BTreeMap<_, _> = paths.filter_map(find).collect();
+    if files.is_empty() {
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        let executable = std::env::split_paths(&search_path)
+            .find_map(|start| NamedFile::at(&start.join(&words[0])));
+        files.extend(executable.map(|file| (words[0].clone(), file)));
+    }
+    files
 }
 
 /// The first word that a shell would take for more than text.

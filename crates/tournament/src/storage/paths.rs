@@ -24,6 +24,11 @@ pub(crate) fn expand_home(path: &Path) -> PathBuf {
     }
 }
 
+/// `path` as it is meant in `folder`, or in the working folder.
+pub(crate) fn in_folder(folder: Option<&Path>, path: &Path) -> PathBuf {
+    folder.unwrap_or(Path::new("")).join(expand_home(path))
+}
+
 /// Whether `path` stands for standard output.
 pub fn is_standard_output(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")

@@ -162,6 +162,12 @@ macro_rules! program_methods {
                     self
                 }
 
+                /// Lets an experiment file start the programs that it names.
+                pub fn allow_exec(mut self) -> Self {
+                    self.given().execution.allows_exec = true;
+                    self
+                }
+
                 /// How long an outside program may take for a move. The default is ten seconds.
                 pub fn move_timeout(mut self, timeout: Duration) -> Self {
                     let given = self.given();
@@ -251,7 +257,7 @@ macro_rules! file_methods {
 
             impl $study {
                 /// Reads an experiment file, which each method then overrides. When played, it
-                /// starts the programs and writes the files that it names.
+                /// writes the files that it names. Its programs need [`allow_exec`](Self::allow_exec).
                 pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
                     Ok(Self::from_document(&Document::read(path.as_ref())?)?)
                 }

@@ -7,6 +7,7 @@ use cardlab_engine::{InputError, Seat, WIN, win_shares};
 
 use crate::catalogue::{Catalogue, Rules};
 use crate::error::Error;
+use crate::execute::Tally;
 use crate::formats::Header;
 use crate::settings::{Draft, Key, Measure, TableSettings, Written};
 use crate::tables::{self, Entrant, Plan, Worker};
@@ -73,11 +74,13 @@ impl Showing {
     }
 }
 
-/// Plays `blocks` of the worker's table, and returns how its first player did in each.
+/// Plays `blocks` of the worker's table, and returns how its first player did in each. It counts
+/// their rounds in `tally`.
 pub(super) fn showings(
     worker: &mut Worker,
     plan: &Plan,
     blocks: Range<u64>,
+    tally: &mut Tally,
 ) -> Result<Vec<Showing>, Error> {
     let table = &plan.manifest.tables[worker.table];
     let goal = table.goal();
@@ -88,6 +91,7 @@ pub(super) fn showings(
         let showing = &mut all[(index / size - blocks.start) as usize];
         let seat = ticket.order.iter().position(|&player| player == 0);
         let seat = Seat::new(seat.expect("every player has a seat"));
+        tally.count_rounds(outcome);
         let totals = outcome.totals();
         let score = i64::from(totals[seat]);
         let of_all: i64 = totals.iter().copied().map(i64::from).sum();

@@ -17,14 +17,14 @@ use super::unfinished::Unfinished;
 use crate::catalogue::Origin;
 use crate::error::{Error, refusal};
 use crate::execute::{
-    CHECKPOINT, Charter, Conclusion, Layout, Listener, Session, Signatures, Tallies, Work,
-    checkpoint_path, open_log,
+    CHECKPOINT, Charter, Conclusion, Layout, Listener, Session, Signatures, Tallies,
+    TrainedNetwork, Work, checkpoint_path, open_log,
 };
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
 use crate::monitor::Monitor;
 use crate::settings::count::grouped;
 use crate::settings::{Execution, Given, Key, Per};
-use crate::storage::keep_apart;
+use crate::storage::{NamedFile, keep_apart};
 use crate::tables::Plan;
 
 /// A study that is ready to be played.
@@ -77,7 +77,10 @@ impl Job {
 
     /// All that decides its findings, as JSON.
     pub fn identity(&self) -> String {
-        serde_json::to_string(&(&self.plan.manifest, &self.design)).expect("both are plain data")
+        let sources = self.plan.files.values().filter(|file| file.is_code);
+        let checksums: Vec<_> = sources.map(NamedFile::checksum).collect();
+        let identity = (&self.plan.manifest, &self.design, &self.signatures, checksums);
+        serde_json::to_string(&identity).expect("it is plain data")
     }
 
     /// Its threads and files.
@@ -114,9 +117,12 @@ impl Job {
 
     /// Notes how its bots of the host language play, if a checkpoint or a shard will be stored.
     pub fn identify_bots(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
-        if self.execution.out.is_some() {
-            self.signatures = probe::signatures(&self.plan, monitor)?;
-        }
+        if self.execution.out.is_some() { self.probe_bots(monitor) } else { Ok(()) }
+    }
+
+    /// Notes how its bots of the host language play, so that its [`identity`](Self::identity) tells.
+    pub fn probe_bots(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        self.signatures = probe::signatures(&self.plan, monitor)?;
         Ok(())
     }
 
@@ -158,8 +164,10 @@ impl Job {
         let kept = || training.clone().filter(|path| path.exists());
         if !session.is_finished() {
             let checkpoint = |error: &Error| kept().filter(|_| !matches!(error, Error::Input(_)));
-            self.prepare(monitor)
+            let network = self
+                .prepare(monitor)
                 .map_err(|error| Unfinished { checkpoint: checkpoint(&error), ..error.into() })?;
+            session.go_on_with(network)?;
         }
         let started = Instant::now();
         let done_before = self.weight(session.tallies().range());
@@ -210,11 +218,11 @@ impl Job {
         Ok(training)
     }
 
-    fn prepare(&self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+    fn prepare(&self, monitor: &mut dyn Monitor) -> Result<Option<TrainedNetwork>, Error> {
         let run = |preparation: &Preparation| {
             preparation.run(&self.execution, self.signatures.clone(), monitor)
         };
-        self.preparation.as_deref().map_or(Ok(()), run)
+        self.preparation.as_deref().map(run).transpose()
     }
 
     /// The first setting that is about files, in case a caller writes none.
@@ -274,7 +282,7 @@ impl Job {
         let mut tallies = Tallies::new(&self.layout, range.start);
         let streams = Streams::default();
         self.open_log(&[])?;
-        self.prepare(monitor)?;
+        tallies.go_on_with(self.prepare(monitor)?)?;
         self.work().advance(&mut tallies, range.end, streams, monitor, &mut |_, _| Ok(()))?;
         Ok(tallies)
     }

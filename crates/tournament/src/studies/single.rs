@@ -28,6 +28,13 @@ impl Job {
         Arc::clone(&self.plan.tables[0].rules)
     }
 
+    /// The bot in each seat of its first table, except for people and other outside players.
+    pub fn known_bots(&self) -> Vec<Option<Contestant>> {
+        let known =
+            |bot: &Contestant| (!self.plan.has_visitor(bot.settings.name())).then(|| bot.clone());
+        self.plan.tables[0].lineup.iter().map(known).collect()
+    }
+
     /// A note for each program that it starts.
     pub fn announcements(&self) -> Vec<String> {
         self.plan.announcements().collect()
@@ -58,15 +65,16 @@ impl Job {
     }
 
     /// Plays the first game of a table with fixed seats, where `person` takes the place of
-    /// [`PERSON`] and gets hints from `adviser`. Returns its record.
+    /// [`PERSON`] and gets hints from `adviser`. Returns the record of its finished rounds, if
+    /// there are any, and how it ended.
     pub fn host(
         &self,
         person: Box<dyn Person>,
         adviser: Option<&Contestant>,
-    ) -> Result<Vec<u8>, Error> {
+    ) -> (Vec<u8>, Result<(), Error>) {
         let table = &self.plan.tables[0];
         let seat = table.lineup.iter().position(|bot| bot.settings.name() == PERSON).unwrap_or(0);
         let players = table.rules.table_with(&table.lineup, seat, person, adviser);
-        Worker::new(0, players).record(&self.plan, 0)
+        Worker::new(0, vec![players]).record_so_far(&self.plan, 0)
     }
 }

@@ -1,5 +1,6 @@
 //! Findings as text for a terminal.
 
+use cardlab_engine::one_line;
 use comfy_table::{CellAlignment, Table, presets};
 
 use crate::formats::{Header, as_written};
@@ -98,6 +99,24 @@ pub(super) fn setting(header: &Header, games: u64) -> String {
 
 pub(super) fn goal(header: &Header) -> &'static str {
     if header.most_wins { "most" } else { "fewest" }
+}
+
+/// Sentences on why results may mislead: the rounds that a limit ended, and the bots' `caveats`.
+pub fn warnings(rounds_at_limit: Option<u64>, caveats: &[impl AsRef<str>]) -> Vec<String> {
+    let limit = rounds_at_limit.filter(|&rounds| rounds > 0).map(|rounds| {
+        format!(
+            "The turn limit ended {} round{}.",
+            grouped(rounds),
+            if rounds == 1 { "" } else { "s" }
+        )
+    });
+    let caveats = caveats.iter().map(AsRef::as_ref).filter(|caveat| !caveat.is_empty());
+    limit.into_iter().chain(caveats.map(one_line)).collect()
+}
+
+/// The [`warnings`] as lines.
+pub(super) fn warning_lines(rounds_at_limit: Option<u64>, caveats: &[String]) -> String {
+    warnings(rounds_at_limit, caveats).into_iter().map(|line| line + "\n").collect()
 }
 
 /// Why the bounds of an interval over at least two `units` are empty.

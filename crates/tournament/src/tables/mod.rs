@@ -6,6 +6,7 @@ mod plan;
 mod schedule;
 mod worker;
 
+pub(crate) use crowd::GAME;
 pub(crate) use lineup::{Entrant, distinct, sort};
 pub(crate) use plan::{DEFAULT_GAMES, DEFAULT_SEED, Plan, rounding};
 pub(crate) use schedule::Purpose;

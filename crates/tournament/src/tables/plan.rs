@@ -1,9 +1,9 @@
 //! The tables of one study, all checked and ready to be played.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
 use indexmap::IndexSet;
@@ -15,6 +15,8 @@ use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor}
 use crate::formats::{Header, Manifest};
 use crate::settings::count::{MAX_GAMES, grouped};
 use crate::settings::{By, Deals, Draft, Given, Seating, Written, fill};
+
+use crate::storage::{NamedFile, in_folder};
 
 pub(crate) const DEFAULT_GAMES: u64 = 10_000;
 pub(crate) const DEFAULT_SEED: u64 = 1;
@@ -33,6 +35,10 @@ pub(crate) struct Plan {
     pub notes: Vec<String>,
     /// Tells all players to give up.
     pub stop: Arc<AtomicBool>,
+    /// The games that crowds have played of their unfinished pieces, in parts of [`GAME`](super::GAME).
+    pub under_way: AtomicU64,
+    /// The files of its programs and of a tuning's candidates, by the names that the user gave.
+    pub files: BTreeMap<String, NamedFile>,
     pub has_own_code: bool,
     pub purpose: Purpose,
     /// Whether an earlier part of the study has told the user of its programs.
@@ -65,7 +71,7 @@ impl Plan {
         given: &Given,
         visitors: Vec<Visitor>,
     ) -> Result<Self, InputError> {
-        let programs = given.whole_execution().visitors()?;
+        let programs = given.whole_execution().visitors(catalogue.folder())?;
         let mut plan = Self::new(catalogue, purpose, [programs, visitors].concat())?;
         plan.manifest.title.clone_from(&given.title);
         Ok(plan)
@@ -77,6 +83,8 @@ impl Plan {
             tables: Vec::new(),
             notes: Vec::new(),
             stop: Arc::default(),
+            under_way: AtomicU64::new(0),
+            files: BTreeMap::new(),
             has_own_code: false,
             purpose,
             is_announced: false,
@@ -173,11 +181,30 @@ impl Plan {
                 self.manifest.programs.push((visitor.name.clone(), origin.clone()));
             }
         }
+        table.lineup.iter().for_each(|bot| self.add_program_files(bot));
         self.manifest.programs.sort();
         self.manifest.programs.dedup();
         self.tables.push(table);
         self.manifest.tables.push(header);
         Ok(())
+    }
+
+    fn add_program_files(&mut self, bot: &Contestant) {
+        let visitor = self.visitors.iter().find(|visitor| visitor.name == bot.settings.name());
+        if let Some((visitor, spec)) =
+            visitor.and_then(|visitor| Some((visitor, bot.settings.short_spec().parse().ok()?)))
+        {
+            self.files.extend((visitor.files)(&spec));
+        }
+    }
+
+    /// Notes the files of a bot that may be seated later. Relative paths start in `folder`.
+    pub fn add_candidate(&mut self, bot: &Contestant, folder: Option<&Path>) {
+        self.add_program_files(bot);
+        let named = |path: &Path| {
+            Some((path.display().to_string(), NamedFile::at(&in_folder(folder, path))?))
+        };
+        self.files.extend(bot.settings.paths().filter_map(named));
     }
 
     /// Has the metrics counted at each of its tables.
@@ -201,7 +228,9 @@ impl Plan {
     /// The files that its bots are made from, and `other`.
     pub fn inputs<'a>(&'a self, other: Option<&'a Path>) -> Vec<&'a Path> {
         let bots = self.tables.iter().flat_map(|table| &table.lineup);
-        let paths: IndexSet<_> = bots.flat_map(|bot| bot.settings.paths()).chain(other).collect();
+        let named = self.files.values().map(|file| file.path.as_path());
+        let paths: IndexSet<_> =
+            bots.flat_map(|bot| bot.settings.paths()).chain(named).chain(other).collect();
         paths.into_iter().collect()
     }
 
@@ -221,6 +250,15 @@ impl Plan {
         let mut interfaces = seated.map(|visitor| &visitor.interface);
         interfaces.clone().any(|each| matches!(each, Interface::Batches(_)))
             && !interfaces.any(|each| matches!(each, Interface::Messages(_)))
+    }
+
+    /// How many sets of players a thread needs for a table. A program could remember the cards of
+    /// a duplicate deal, so each rotation of the seats has processes of its own.
+    pub fn player_sets(&self, table: usize) -> u64 {
+        let header = &self.manifest.tables[table];
+        let mut seated = self.visitors.iter().filter(|visitor| self.tables[table].hold(visitor));
+        let has_program = seated.any(|visitor| matches!(visitor.origin, Origin::Program(_)));
+        if has_program && header.deals == Deals::Duplicate { header.block_size() } else { 1 }
     }
 
     /// The fewest blocks that are worth playing at a time.
@@ -265,13 +303,6 @@ impl Plan {
                  place is worth"
             ));
         }
-        for visitor in self.visitors.iter().filter(|visitor| is_duplicate && table.hold(visitor)) {
-            notes.push(format!(
-                "`{}` meets each deal from every seat, so if it remembers earlier games it can \
-                 know hidden cards; --deals independent rules that out",
-                visitor.name
-            ));
-        }
         notes
     }
 }
@@ -303,6 +334,8 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
     let rounds_in = |phase| phases.iter().filter(|&&other| other == phase).count() as u64;
     let named_phases = info.phases.iter().enumerate();
     let seating = settings.seating.unwrap_or_default();
+    let caveats: IndexSet<_> =
+        entrants.iter().filter_map(|entrant| entrant.contestant.caveat.clone()).collect();
     let mut header = Header {
         name: settings.name.clone().unwrap_or_default(),
         group: draft.group,
@@ -323,6 +356,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
         by: settings.by.unwrap_or_default(),
         swept: draft.swept.clone(),
         metrics: Vec::new(),
+        caveats: caveats.into_iter().collect(),
     };
     header.blocks = settings.games.unwrap_or(DEFAULT_GAMES).div_ceil(header.block_size());
     Ok(header)

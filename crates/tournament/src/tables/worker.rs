@@ -12,7 +12,8 @@ use crate::formats::{Encoder, Lines, Streams};
 /// One thread's players for one table.
 pub(crate) struct Worker {
     pub table: usize,
-    players: Box<dyn Table>,
+    /// The games of a block take these in turn.
+    players: Vec<Box<dyn Table>>,
     lanes: Option<Box<dyn LaneTable>>,
     crowd: Option<Crowd>,
     /// The games that the lanes or the crowd played last.
@@ -35,11 +36,24 @@ impl Workers {
             self.0.push(Worker {
                 lanes,
                 crowd,
-                ..Worker::new(table, seats.rules.table(&seats.lineup))
+                ..Worker::new(
+                    table,
+                    (0..plan.player_sets(table))
+                        .map(|_| seats.rules.table(&seats.lineup))
+                        .collect(),
+                )
             });
             self.0.len() - 1
         });
         &mut self.0[place]
+    }
+
+    /// Takes the crowds' games out of those that are under way, since their piece is finished.
+    pub fn end_piece(&mut self, plan: &Plan) {
+        self.0
+            .iter_mut()
+            .filter_map(|worker| worker.crowd.as_mut())
+            .for_each(|crowd| crowd.end_piece(plan));
     }
 
     /// The worker for `table`. Those for other tables go, with their programs.
@@ -50,7 +64,7 @@ impl Workers {
 }
 
 impl Worker {
-    pub fn new(table: usize, players: Box<dyn Table>) -> Self {
+    pub fn new(table: usize, players: Vec<Box<dyn Table>>) -> Self {
         Self {
             table,
             players,
@@ -107,7 +121,7 @@ impl Worker {
     fn play_crowd(&mut self, plan: &Plan, start: u64, tickets: &[Ticket]) -> Result<(), Error> {
         let Some(crowd) = &mut self.crowd else { return Ok(()) };
         self.batch.resize(tickets.len(), self.outcome.clone());
-        let played = crowd.play(&plan.tables[self.table], tickets, &plan.stop, &mut self.batch);
+        let played = crowd.play(plan, self.table, tickets, &mut self.batch);
         played.map_err(|(place, fault)| {
             let place = place.unwrap_or(0);
             self.outcome.clone_from(&self.batch[place]);
@@ -118,22 +132,31 @@ impl Worker {
     /// Plays the game with the number `index` into `outcome`.
     #[inline]
     fn play(&mut self, plan: &Plan, index: u64, ticket: &Ticket) -> Result<(), Error> {
-        self.players
+        let set = if self.players.len() > 1 { index as usize % self.players.len() } else { 0 };
+        self.players[set]
             .play(ticket, &plan.stop, &mut self.outcome)
             .map_err(|fault| self.explain(plan, index, ticket, fault))
     }
 
     /// Plays the game with the number `index` on its own, and returns its record.
     pub fn record(&mut self, plan: &Plan, index: u64) -> Result<Vec<u8>, Error> {
+        let (record, ending) = self.record_so_far(plan, index);
+        ending.map(|()| record)
+    }
+
+    /// The record of that game's finished rounds, if it has any, and how it ended.
+    pub fn record_so_far(&mut self, plan: &Plan, index: u64) -> (Vec<u8>, Result<(), Error>) {
         let header = &plan.manifest.tables[self.table];
         let streams = Streams { records: true, rows: None };
         let encoder = Encoder::new(streams, self.table, header, &mut self.outcome);
         let mut games = plan.tables[self.table].schedule.games(index / header.block_size());
         let (_, ticket) = games.find(|(number, _)| *number == index).expect("it is in its block");
         let mut lines = Lines::default();
-        self.play(plan, index, &ticket)?;
-        encoder.add(&mut lines, index, &ticket, &self.outcome);
-        Ok(lines.records)
+        let ending = self.play(plan, index, &ticket);
+        if !self.outcome.rounds.is_empty() {
+            encoder.add(&mut lines, index, &ticket, &self.outcome);
+        }
+        (lines.records, ending)
     }
 
     #[cold]

@@ -20,6 +20,17 @@ pub use worlds::Worlds;
 use crate::roster::{BotKind, FastPaths, PlayoutBench, Roster};
 use crate::search::ismcts;
 
+/// Players differ most in how early they knock.
+const STYLES: &[&str] = &[
+    "heuristic:knock=8",
+    "heuristic:knock=15",
+    "memory:knock=6:lead=20",
+    "memory:knock=9:lead=20",
+    "memory:knock=12:lead=20",
+    "memory:knock=12:lead=2",
+    "memory:knock=16:lead=20",
+];
+
 /// The built-in bots.
 pub fn roster() -> Roster<BeaverGang> {
     let knock = Param::integer("knock", 10, 0..=36);
@@ -32,6 +43,7 @@ pub fn roster() -> Roster<BeaverGang> {
     .with_lanes();
     Roster::new()
         .with_tracker(Worlds::proposing)
+        .with_styles(STYLES)
         .with(heuristic)
         .with(memory::kind())
         .with(mc::kind())

@@ -1,5 +1,6 @@
 //! `mc`: playouts correct the expected gains by which `memory` plays.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::Rng;
@@ -8,7 +9,7 @@ use cardlab_engine::golf::{Action, Golf, Stage, View};
 use super::{Prospects, Worlds, memory};
 use crate::api::{AnyTracker, Bot, BotError, Turn};
 use crate::roster::BotKind;
-use crate::search::adviser::{Adviser, Playouts, appraise};
+use crate::search::adviser::Adviser;
 use crate::search::monte_carlo::{ABOUT, rollout_param, samples_param};
 
 /// An action that is expected to gain so much less than the best is not tried, unless it closes.
@@ -23,8 +24,10 @@ const CUT: f64 = 1.3;
 
 pub(super) fn kind() -> BotKind<Golf> {
     BotKind::new("mc", 1, |setup| {
-        let playouts =
-            Playouts { tracker: AnyTracker::new(Worlds), rollout: setup.rollout("rollout")? };
+        let playouts = Adviser {
+            worlds: Arc::new(AnyTracker::new(Worlds)),
+            continuation: Arc::new(setup.rollout("rollout")?),
+        };
         Ok(MonteCarlo { playouts, samples: setup.integer("samples") as usize })
     })
     .about(ABOUT)
@@ -34,7 +37,7 @@ pub(super) fn kind() -> BotKind<Golf> {
 
 #[derive(Clone)]
 struct MonteCarlo {
-    playouts: Playouts<Golf>,
+    playouts: Adviser<Golf>,
     samples: usize,
 }
 
@@ -95,8 +98,10 @@ impl Bot<Golf> for MonteCarlo {
             let heat = HEAT.min(self.samples - worlds);
             let actions: Vec<_> =
                 [favourite].into_iter().chain(rivals.iter().map(|rival| rival.action)).collect();
-            let leads =
-                self.playouts.appraise(turn, &actions, heat, &AtomicBool::new(false), rng)?.leads;
+            let leads = self
+                .playouts
+                .appraise(turn, &[], &actions, heat, &AtomicBool::new(false), rng)?
+                .leads;
             worlds += heat;
             leader = (favourite, 0.0);
             for (rival, own) in rivals.iter_mut().zip(&leads[1..]) {
@@ -121,6 +126,6 @@ impl Bot<Golf> for MonteCarlo {
     }
 
     fn values(&mut self, turn: &Turn<'_, Golf>, rng: &mut Rng) -> Vec<(Action, f64)> {
-        appraise(&mut self.playouts, turn, self.samples, rng)
+        self.playouts.values(turn, &[], self.samples, rng)
     }
 }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use cardlab_bots::Prompt;
-use cardlab_engine::InputError;
+use cardlab_engine::{InputError, Spec};
 use cardlab_tournament::catalogue::{Contestant, Rules};
 use cardlab_tournament::studies::HINT_SAMPLES;
 use cardlab_tournament::studies::text::columns;
+
+use crate::console;
 
 /// The rows of a hint, unless three columns of them are too few.
 const HINTS: usize = 8;
@@ -15,18 +17,25 @@ const HINTS: usize = 8;
 pub fn adviser(
     rules: &dyn Rules,
     spec: Option<&str>,
+    players: &[Option<Contestant>],
 ) -> Result<Option<(Contestant, String)>, InputError> {
     let bot = |spec: &str| rules.contestant(&spec.parse()?, &[], &Arc::default());
     let named = bot(spec.unwrap_or_else(|| rules.usual_adviser()))?;
-    if let Ok(advising) = rules.advising(&named, HINT_SAMPLES) {
-        return Ok(Some((advising, playing_on_as(&named.settings.short_spec()))));
+    // The search of `net:samples` takes all seats for `net`, and so would misread them.
+    let mut plain: Spec = named.settings.short_spec().parse()?;
+    if plain.name() == "net" && plain.get("samples").is_some() {
+        plain.set("samples", "0");
+    }
+    let plain = bot(&plain.to_string())?;
+    if let Ok(advising) = rules.advising(&plain, players, HINT_SAMPLES) {
+        plain.caveat.iter().for_each(|caveat| console::tell("note", caveat));
+        return Ok(Some((advising, playing_on_as(&plain.settings.short_spec()))));
     }
     // A search bot has values of its own, and so may the `mc` of a game without a `Tracker`.
     let Some(searcher) = spec.map(|_| named).or_else(|| bot("mc").ok()) else { return Ok(None) };
     let settings = &searcher.settings;
     let assumption = match settings.bots().next() {
         Some(rollout) if settings.name() == "mc" => playing_on_as(&rollout.short_spec()),
-        None if settings.name() == "net" => playing_on_as("net"),
         _ => format!("if all seats play on as the search of `{}` expects", settings.short_spec()),
     };
     Ok(Some((searcher, assumption)))

@@ -3,22 +3,23 @@
 mod hints;
 mod terminal;
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use cardlab_engine::{PerSeat, Seat, one_line, split_list, win_shares};
 use cardlab_tournament::catalogue::{AnyGame, Catalogue};
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::formats::{GameRecord, narrate};
+use cardlab_tournament::formats::{GameRecord, RecordLog, narrate};
 use cardlab_tournament::settings::Kind;
 use cardlab_tournament::settings::count::PLAYERS;
+use cardlab_tournament::storage::{is_standard_output, keep_apart};
 use cardlab_tournament::studies::{Job, PERSON, Request, person};
 use clap::Command;
 
 use self::terminal::{Scene, Terminal};
 use super::replay::SEAT;
 use crate::console;
-use crate::destination::Destination;
 use crate::flags::{self, Call, flag, number, output, path, switch};
 use crate::score_sheet::score_sheet;
 use crate::signals::is_interrupted;
@@ -33,8 +34,12 @@ pub fn define() -> Command {
         .arg(number("seat", "Your seat [default: 0]"))
         .arg(number("seed", "Decides the deals [default: a new one each time]"))
         .arg(switch("memory-aid", "Keep showing what you have seen"))
-        .arg(flag("adviser", "SPEC", "Whose play the hints assume [default: net]"))
-        .arg(path(output("record", "Save the game, for `replay`")))
+        .arg(flag(
+            "adviser",
+            "SPEC",
+            "Whose play the hints assume [default: net, or memory where net was not trained]",
+        ))
+        .arg(path(output("record", "Add the game to this file, for `replay` and `analyse`")))
         .args(flags::programs())
 }
 
@@ -43,11 +48,14 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let seat = call.count("seat", &SEAT)?.unwrap_or(0) as usize;
     let job = set_table(call, game, seat)?;
     let rules = job.rules();
-    let (adviser, assumption) = hints::adviser(rules.as_ref(), call.text("adviser"))?.unzip();
+    let (adviser, assumption) =
+        hints::adviser(rules.as_ref(), call.text("adviser"), &job.known_bots())?.unzip();
     let record_path = call.path("record");
     job.open_log(record_path.as_slice())?;
-    let out = Destination::claim(record_path, &job.inputs())?;
-    job.announcements().iter().for_each(|note| console::tell("note", note));
+    keep_apart(record_path.as_slice(), &job.inputs())?;
+    let log = record_path.map(RecordLog::claim).transpose()?;
+    let caveats = &job.manifest().tables[0].caveats;
+    job.announcements().iter().chain(caveats).for_each(|note| console::tell("note", note));
 
     let header = &job.manifest().tables[0];
     let names: Vec<String> =
@@ -64,24 +72,43 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
         Scene { rules: job.rules(), title: title.clone(), names: names.clone(), seat, assumption };
     let terminal = Terminal::new(scene, call.matches.get_flag("memory-aid"));
     let has_left = terminal.departure();
-    let line = match job.host(Box::new(terminal), adviser.as_ref()) {
-        Err(_) if is_interrupted() => return Err(Error::Interrupted),
-        Err(_) if has_left.load(Ordering::Relaxed) => {
-            let unsaved =
-                if record_path.is_some() { " An unfinished game is not saved." } else { "" };
-            return console::print(&format!("You left the game ({title}).{unsaved}\n"));
-        }
-        line => line?,
+    let (line, ending) = job.host(Box::new(terminal), adviser.as_ref());
+    let record = (!line.is_empty()).then(|| GameRecord::parse(&line)).transpose()?;
+    let is_whole = record.as_ref().is_some_and(|record| record.check(call.registry).is_ok());
+    let saved = save(log.as_ref().zip(record_path), &line, is_whole);
+    let Some(record) = record.filter(|_| is_whole) else {
+        saved?;
+        return match ending {
+            _ if is_interrupted() => Err(Error::Interrupted),
+            Err(_) if has_left.load(Ordering::Relaxed) => {
+                console::print(&format!("You left the game ({title}).\n"))
+            }
+            ending => ending,
+        };
     };
-
-    let record = GameRecord::parse(&line)?;
     let totals = PerSeat::from_fn(names.len(), |seat| record.scores[seat.index()]);
     let shares = win_shares(&totals, game.info().goal);
     let winners = Seat::all(names.len()).filter(|&seat| shares[seat] > 0);
     let winners: Vec<String> =
         winners.map(|seat| format!("{} (seat {seat})", names[seat.index()])).collect();
     let sheet = score_sheet(&names, &narrate(&record, rules.as_ref(), None)?);
-    out.deliver(&line, &format!("{title}\n\n{sheet}\nWon by {}.\n", winners.join(" and ")))
+    if !record_path.is_some_and(is_standard_output) {
+        console::print(&format!("{title}\n\n{sheet}\nWon by {}.\n", winners.join(" and ")))?;
+    }
+    saved
+}
+
+/// Adds the record in `line` to the `log`, if there are both, and tells the user.
+fn save(log: Option<(&RecordLog, &Path)>, line: &[u8], is_whole: bool) -> Result<(), Error> {
+    let Some((log, path)) = log else { return Ok(()) };
+    if line.is_empty() {
+        console::tell("note", "no round was finished, so nothing is saved");
+        return Ok(());
+    }
+    let index = log.add(line, !is_whole)?;
+    let what = if is_whole { "the game is" } else { "the finished rounds are" };
+    console::tell("note", &format!("{what} in {}, at --index {index}", path.display()));
+    Ok(())
 }
 
 /// A run whose first game has the person in `seat`.

@@ -183,13 +183,7 @@ impl Person for Terminal {
         self.rounds.push(*scores);
         self.say(&score_sheet(&self.scene.names, &self.rounds))?;
         if self.has_screen {
-            let read = self.read("\nPress Enter to go on. ");
-            // The game is whole after its last round, and is saved even if the person leaves now.
-            return if self.rounds.len() == self.scene.rules.phases().len() {
-                Ok(())
-            } else {
-                read.map(drop)
-            };
+            self.read("\nPress Enter to go on. ")?;
         }
         Ok(())
     }

@@ -50,6 +50,7 @@ fn turns<'a>(round: &PlayedRound<'a, BeaverGang>) -> impl Iterator<Item = &'a Ev
 
 fn count(round: &PlayedRound<'_, BeaverGang>, cases: &mut [Cases]) {
     let [knocks, knock_wins, knock_sum, takes, exchanges, peeks, draws] = cases else { return };
+    let round = &round.without_idle_turns();
     let seats = Seat::all(round.scores.len());
     let mut habits = [Habits::default(); MAX_PLAYERS];
     let mut cards = PerPlace::<Card>::default();

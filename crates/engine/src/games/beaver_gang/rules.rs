@@ -264,6 +264,10 @@ impl Game for BeaverGang {
         Some(RoundLength::new(state.board.turns.into(), state.board.hit_limit))
     }
 
+    fn changes_nothing(&self, action: Action) -> bool {
+        matches!(action, Action::Draw | Action::Discard | Action::Peek(_) | Action::Pass)
+    }
+
     fn audit(&self, state: &State) -> Result<(), String> {
         let rest = state.rest_of_pack(self).map_err(|error| error.to_string())?;
         let pile = state.draw_pile();

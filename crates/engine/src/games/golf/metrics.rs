@@ -18,7 +18,7 @@ pub(super) fn metrics() -> Vec<Metric<Golf>> {
 fn count(round: &PlayedRound<'_, Golf>, cases: &mut [Cases]) {
     let [pairs, closes, close_wins, close_score, takes] = cases else { return };
     let mut starts = [(0, 0); MAX_PLAYERS];
-    for each in round.moves {
+    for each in round.without_idle_turns().moves {
         let (took, drew) = &mut starts[each.seat.index()];
         *took += u32::from(matches!(each.action, Action::Take(_)));
         *drew += u32::from(each.action == Action::Draw);

@@ -232,6 +232,10 @@ impl Game for Golf {
         Some(RoundLength::new(state.board.turns.into(), state.board.hit_limit))
     }
 
+    fn changes_nothing(&self, action: Action) -> bool {
+        matches!(action, Action::Draw | Action::Discard)
+    }
+
     fn audit(&self, state: &State) -> Result<(), String> {
         let mut all = state.pile.with(state.board.buried);
         let grids = &self.grids(state);

@@ -178,6 +178,10 @@ impl Encoding for BeaverGang {
         Shape { parts, actions: 16 * seats }
     }
 
+    fn most_a_round(&self) -> i32 {
+        WORST_SCORE
+    }
+
     fn encode(&self, known: Knowledge<'_, Self>, out: &mut [f32]) {
         let view = known.view;
         let memory = known.memory;
@@ -210,7 +214,7 @@ impl Encoding for BeaverGang {
         }
         parts.next(1)[0] = view.pile_size() as f32 / self.pack().len() as f32;
         parts.next(1)[0] = view.turns() as f32 / (self.turn_limit() + seats) as f32;
-        parts.finish(self, view.seat(), &known, WORST_SCORE);
+        parts.finish(self, view.seat(), &known);
     }
 
     fn with_chance(&self, dealt: State, chance: Rng) -> Result<State, InputError> {

@@ -45,11 +45,15 @@ impl Encoding for CatchingFarmers {
         Shape { parts, actions: CARDS }
     }
 
+    fn most_a_round(&self) -> i32 {
+        self.worth(CardSet::JACKS)
+    }
+
     fn encode(&self, known: Knowledge<'_, Self>, out: &mut [f32]) {
         let view = known.view;
         let mut parts = Parts(out);
         let seats = self.players();
-        let pot = self.worth(CardSet::JACKS);
+        let pot = self.most_a_round();
         let from_me = |seat: Seat| seat.distance_from(view.seat(), seats);
         let suits = |part: &mut [f32], cards: CardSet| {
             part.iter_mut()
@@ -77,7 +81,7 @@ impl Encoding for CatchingFarmers {
         let points = parts.next(seats);
         Seat::all(seats)
             .for_each(|seat| points[from_me(seat)] = view.points(seat) as f32 / pot.max(1) as f32);
-        parts.finish(self, view.seat(), &known, pot);
+        parts.finish(self, view.seat(), &known);
     }
 
     fn action_number(&self, card: Card, _seat: Seat) -> usize {

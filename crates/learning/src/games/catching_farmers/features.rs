@@ -242,4 +242,21 @@ impl Features for CatchingFarmers {
         view.plays().for_each(|(seat, card)| hands[seat.index()] |= card.into());
         Some(Past::new(view.dealer(), Deal::new(hands), view.cards_played().to_vec()))
     }
+
+    fn finished_rounds(&self, seen: &[Event]) -> Vec<Past<Self>> {
+        let finished = |events: &[Event]| {
+            let Event::RoundStarted { dealer, .. } = events[0] else { return None };
+            let mut hands = vec![CardSet::EMPTY; self.players()];
+            let mut cards = Vec::new();
+            for event in events {
+                if let Event::Played { seat, card } = *event {
+                    hands[seat.index()] |= card.into();
+                    cards.push(card);
+                }
+            }
+            (cards.len() == CARDS).then(|| Past::new(dealer, Deal::new(hands), cards))
+        };
+        let rounds = seen.chunk_by(|_, next| !matches!(next, Event::RoundStarted { .. }));
+        rounds.filter_map(finished).collect()
+    }
 }

@@ -48,6 +48,15 @@ impl Encoding for Golf {
         }
     }
 
+    fn most_a_round(&self) -> i32 {
+        WORST_SCORE
+    }
+
+    /// No column scores less than -2.
+    fn worst_lead(&self) -> i32 {
+        self.most_a_round() + 6
+    }
+
     fn encode(&self, known: Knowledge<'_, Self>, out: &mut [f32]) {
         let view = known.view;
         let seats = self.players();
@@ -81,7 +90,7 @@ impl Encoding for Golf {
         }
         parts.next(1)[0] = view.pile_size() as f32 / size;
         parts.next(1)[0] = view.turns() as f32 / self.turn_limit() as f32;
-        parts.finish(self, view.seat(), &known, WORST_SCORE);
+        parts.finish(self, view.seat(), &known);
     }
 
     fn action_number(&self, action: Action, _seat: Seat) -> usize {

@@ -26,7 +26,18 @@ pub struct GameRecord {
     pub bots: Vec<String>,
     /// The totals, in seat order.
     pub scores: Vec<i32>,
+    /// Whether a person left the game, so that it has only the rounds that were finished.
+    #[serde(default)]
+    pub unfinished: bool,
     rounds: Vec<Value>,
+}
+
+/// An entry of a record's `specs`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub(super) struct RecordedBot {
+    pub spec: String,
+    #[serde(default)]
+    pub version: String,
 }
 
 /// A replayed game after a deal or an action.
@@ -100,9 +111,13 @@ impl GameRecord {
         mut step: impl FnMut(ReplayStep<'_, G>),
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
         let game = &G::from_spec(&self.game, self.bots.len())?;
-        let rounds = Replay::new(game.clone()).game(&self.rounds, |round, state, events| {
-            step(ReplayStep { game, round, state, events });
-        });
+        let rounds = Replay::new(game.clone()).game(
+            &self.rounds,
+            !self.unfinished,
+            |round, state, events| {
+                step(ReplayStep { game, round, state, events });
+            },
+        );
         self.check_totals(rounds?)
     }
 
@@ -124,5 +139,5 @@ pub fn narrate(
     rules: &dyn Rules,
     viewer: Option<Viewer<'_>>,
 ) -> Result<Vec<PerSeat<i32>>, InputError> {
-    record.check_totals(rules.replay(&record.rounds, viewer)?)
+    record.check_totals(rules.replay(&record.rounds, !record.unfinished, viewer)?)
 }

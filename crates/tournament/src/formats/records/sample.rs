@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::RecordFile;
-use super::game::{check_format, parse};
+use super::game::{RecordedBot, check_format, parse};
 use crate::error::{Error, refusal};
 use crate::monitor::Monitor;
 
@@ -36,6 +36,10 @@ struct Label {
     block: Option<u64>,
     index: u64,
     bots: Vec<String>,
+    #[serde(default)]
+    specs: Vec<RecordedBot>,
+    #[serde(default)]
+    unfinished: bool,
 }
 
 /// The lines of the games that share their deals. A run's tables do, at one seed.
@@ -46,6 +50,8 @@ pub(crate) struct Sample {
     pub blocks: Vec<Block>,
     /// The wanted games in the whole file.
     pub population: u64,
+    /// The games that were passed over, since a person left them.
+    pub unfinished: u64,
 }
 
 /// The blocks with the lowest lots, as few as hold enough games.
@@ -85,7 +91,9 @@ impl Sample {
     ) -> Result<Self, Error> {
         let mut urn = Urn::default();
         let mut population = 0;
+        let mut unfinished = 0;
         let mut setting = None;
+        let mut first_bot = None;
         let mut others = IndexSet::new();
         for line in 0u64.. {
             if !file.advance().map_err(|error| file.here(error))? {
@@ -100,6 +108,18 @@ impl Sample {
             } else if !label.bots.iter().any(|bot| bot == wanted.bot) {
                 others.extend(label.bots.into_iter().take(NAMED.saturating_sub(others.len())));
                 continue;
+            }
+            if label.unfinished {
+                unfinished += 1;
+                continue;
+            }
+            for (_, bot) in
+                label.bots.iter().zip(&label.specs).filter(|(name, _)| *name == wanted.bot)
+            {
+                let first = first_bot.get_or_insert_with(|| bot.clone());
+                if first != bot {
+                    return Err(file.here(two_bots(wanted.bot, first, bot)).into());
+                }
             }
             let own = (label.game, label.bots.len());
             let (game, players) = setting.get_or_insert_with(|| own.clone());
@@ -125,7 +145,10 @@ impl Sample {
         }
         let blocks: Vec<Block> = urn.blocks.into_values().collect();
         let cause = match (blocks.is_empty(), others.is_empty()) {
-            (false, _) => return Ok(Self { blocks, population }),
+            (false, _) => return Ok(Self { blocks, population, unfinished }),
+            (true, _) if unfinished > 0 => {
+                InputError::new("all of its games are unfinished, and --bot needs whole games")
+            }
             (true, true) => InputError::new("it has no such game"),
             (true, false) => {
                 InputError::unknown("bot", wanted.bot, others.iter().map(|bot| excerpt(bot)))
@@ -133,6 +156,16 @@ impl Sample {
         };
         Err(cause.within(file.path.display()).into())
     }
+}
+
+fn two_bots(name: &str, first: &RecordedBot, other: &RecordedBot) -> InputError {
+    let [first, other] = [first, other]
+        .map(|bot| format!("`{}` (version {})", excerpt(&bot.spec), excerpt(&bot.version)));
+    InputError::new(format!(
+        "`{}` is {other} here, and {first} in an earlier game. The losses of two bots do not add \
+         up: pick one --table, or split the file",
+        excerpt(name)
+    ))
 }
 
 impl Wanted<'_> {

@@ -87,6 +87,12 @@ impl Document {
             return Err(other.fault(format!("the file is for `{}`, not for `{kind}`", other.value)));
         }
         let mut pairs = self.reader.pairs(table)?;
+        if let Some(pair) = pairs.iter().find(|pair| pair.key == Key::AllowExec.word()) {
+            return Err(self.reader.fault(
+                &pair.span,
+                "a file cannot allow its own programs: give --allow-exec to the command",
+            ));
+        }
         pairs.retain(|pair| !["format", "study"].contains(&pair.key.as_str()));
         Ok(pairs)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::basis::Basis;
 use super::losses::Losses;
 use super::moves::Subject;
 use crate::formats::{BotId, Csv, Header, LossRow, Manifest, RESULTS_FORMAT, ValueRow, Valued};
@@ -62,6 +63,7 @@ pub struct Analysis {
     /// The worlds for each decision.
     pub samples: usize,
     pub(super) table: Header,
+    pub(super) basis: Basis,
     pub(super) subject: Option<Arc<Subject>>,
     pub(super) source: Option<Box<Losses>>,
 }
@@ -87,13 +89,19 @@ impl From<Valued> for Valuation {
 }
 
 impl Analysis {
-    pub(super) fn new(manifest: &Manifest, samples: usize, valued: Vec<Valued>) -> Self {
+    pub(super) fn new(
+        manifest: &Manifest,
+        samples: usize,
+        basis: &Basis,
+        valued: Vec<Valued>,
+    ) -> Self {
         Self {
             decisions: valued.into_iter().map(Valuation::from).collect(),
             losses: Vec::new(),
             games: 1,
             samples,
             table: manifest.tables[0].clone(),
+            basis: basis.clone(),
             subject: None,
             source: None,
         }
@@ -117,7 +125,14 @@ impl Analysis {
 
     pub(in crate::studies) fn notes(&self) -> Vec<String> {
         let is_open = |each: &Loss| each.decisions > 0 && each.loss.bounds.is_none();
-        self.losses.iter().any(is_open).then(|| no_spread("a loss", "blocks")).into_iter().collect()
+        let spread = self.losses.iter().any(is_open).then(|| no_spread("a loss", "blocks"));
+        // Shards of these games lack their readings only if every seat was read as the adviser.
+        let name = self.table.game_spec.split(':').next();
+        let is_misread = self.basis.read_as.is_empty()
+            && matches!(name, Some("beaver-gang" | "catching-farmers"));
+        let warning =
+            "warning: these values are from a release that misread the others' play. Analyse again";
+        spread.into_iter().chain(is_misread.then(|| warning.to_owned())).collect()
     }
 
     pub(in crate::studies) fn csv(&self) -> Csv {
@@ -160,6 +175,9 @@ impl Analysis {
             seed: self.table.seed,
             game_spec: self.table.game_spec.clone(),
             format: RESULTS_FORMAT,
+            read_as: self.basis.read_as_text(),
+            rounds_at_limit: self.basis.rounds_at_limit.unwrap_or(0),
+            caveat: self.table.caveats.join(" "),
         }
     }
 
@@ -190,6 +208,9 @@ impl Analysis {
             seed: self.table.seed,
             game_spec: self.table.game_spec.clone(),
             format: RESULTS_FORMAT,
+            read_as: self.basis.read_as_text(),
+            rounds_at_limit: self.basis.rounds_at_limit.unwrap_or(0),
+            caveat: self.table.caveats.join(" "),
         }
     }
 }

@@ -37,7 +37,8 @@ fn gains(appraisal: &Appraisal, action: usize, other: usize) -> Vec<f64> {
 /// lower bound of its gain. Without that margin noise would often pick a worse one, and hide losses.
 fn challenger(appraisal: &Appraisal, played: usize) -> Option<(usize, i64)> {
     let rate = |action| {
-        let gain = weighted_mean(&gains(appraisal, action, played), &appraisal.weights, 0.0);
+        let gains = gains(appraisal, action, played);
+        let gain = weighted_mean(&gains, &appraisal.weights, appraisal.is_correlated, 0.0);
         let Points { estimate, bounds } = gain.into();
         bounds.map(|(low, _)| (estimate.midpoint(low), Reverse(action), low))
     };
@@ -101,6 +102,6 @@ impl Judge<'_> {
         // Points that go to another seat count twice: against this one, and for the others' mean.
         let others = (self.position.players() - 1).max(1) as f64;
         let reach = f64::from(appraisal.stake.max(1)) * (1.0 + 1.0 / others);
-        weighted_mean(leads, &appraisal.weights, reach).into()
+        weighted_mean(leads, &appraisal.weights, appraisal.is_correlated, reach).into()
     }
 }

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use cardlab_engine::InputError;
 use serde::{Deserialize, Serialize};
 
+use super::basis::Basis;
 use super::judge::{Judge, worlds};
-use super::{Analysis, Loss};
+use super::{Analysis, Loss, MAX_MOVES};
 use crate::catalogue::Review;
 use crate::error::Error;
 use crate::execute::{Harvest, Piece, Segment, Study, Tallies, Tally};
 use crate::formats::{MILLIONTHS, Manifest, Position, Sample, Streams, Wanted};
+use crate::settings::count::grouped;
 use crate::stats::Ratio;
 use crate::tables::{Plan, Workers};
 
@@ -34,6 +36,8 @@ pub(in crate::studies) struct Losses {
     checksum: u32,
     samples: usize,
     kinds: Vec<String>,
+    #[serde(flatten)]
+    basis: Basis,
     /// A shard holds none.
     #[serde(skip)]
     sample: Option<Arc<Sample>>,
@@ -74,8 +78,17 @@ impl Losses {
         samples: usize,
     ) -> Result<Self, InputError> {
         let mut checksum = crc32fast::Hasher::new();
+        let mut basis = Basis::default();
         for line in sample.blocks.iter().flatten() {
-            review(plan, line)?;
+            let (position, review) = review(plan, line)?;
+            if review.decisions().len() > MAX_MOVES {
+                let limit = grouped(MAX_MOVES as u64);
+                let index = position.index;
+                return Err(InputError::new(format!(
+                    "game {index} has more than the limit of {limit} moves"
+                )));
+            }
+            basis.add(plan.tables[0].rules.as_ref(), &position, review.as_ref());
             checksum.update(line);
         }
         let kinds = plan.tables[0].rules.info().decisions.iter().chain([&ALL]);
@@ -89,6 +102,7 @@ impl Losses {
             checksum: checksum.finalize(),
             samples,
             kinds: kinds.map(ToString::to_string).collect(),
+            basis,
             sample: Some(Arc::new(sample)),
         })
     }
@@ -109,7 +123,7 @@ impl Losses {
             losses: self.kinds.iter().zip(tally.ratios.chunks_exact(2)).filter_map(loss).collect(),
             games: tally.cells[0].score.sum() as u64,
             source: Some(Box::new(Self { sample: None, ..self.clone() })),
-            ..Analysis::new(manifest, self.samples, costliest)
+            ..Analysis::new(manifest, self.samples, &self.basis, costliest)
         }
     }
 
@@ -125,7 +139,7 @@ impl Losses {
             let review = review.as_ref();
             let judge = Judge { plan, position: &position, review, samples: self.samples, seed };
             for decision in review.decisions() {
-                if !is_own(decision.seat.index()) || decision.legal.len() < 2 {
+                if !is_own(decision.seat.index()) || decision.legal.len() < 2 || decision.is_idle {
                     continue;
                 }
                 let valued = judge.value(&decision)?;

@@ -1,6 +1,7 @@
 //! `analyse`: what each move of a recorded game was worth, and where a bot loses points.
 
 mod analysis;
+mod basis;
 mod judge;
 mod losses;
 mod moves;
@@ -30,6 +31,8 @@ use crate::tables::{DEFAULT_SEED, Plan, Purpose};
 pub const HINT_SAMPLES: usize = 2000;
 /// The worlds for each of many decisions.
 const SAMPLES_FOR_MANY: usize = 128;
+/// The most moves of a game whose choices are all valued, or that becomes a page.
+const MAX_MOVES: usize = 20_000;
 const DEFAULT_GAMES: u64 = 200;
 
 const ROUND: Count = Count::new("round's number", 1..=u32::MAX as u64);
@@ -108,7 +111,8 @@ impl Analyse {
         self
     }
 
-    /// How all seats are taken to play on: as `net`, the default, or as a rule-based bot.
+    /// How all seats are taken to play on: as `net` or as a rule-based bot. The default is `net` at
+    /// the tables of its training, and else `memory`.
     pub fn adviser(self, spec: &str) -> Self {
         Self { adviser: Some(spec.to_owned()), ..self }
     }
@@ -213,7 +217,11 @@ impl Analyse {
         };
         let sample = Sample::draw(file, &wanted, monitor)?;
         let place = |error: InputError| error.within(self.file.display());
-        let plan = self.plan(registry, &Position::parse(&sample.blocks[0][0]).map_err(place)?)?;
+        let mut plan =
+            self.plan(registry, &Position::parse(&sample.blocks[0][0]).map_err(place)?)?;
+        if sample.unfinished > 0 {
+            plan.notes.push(format!("unfinished games are left out: {}", sample.unfinished));
+        }
         let samples = self.samples.map_or(SAMPLES_FOR_MANY, |samples| samples as usize);
         let losses = Losses::new(&plan, &self.file, &wanted, sample, samples).map_err(place)?;
         Ok((plan, Design::Losses(losses)))
@@ -231,7 +239,7 @@ impl Analyse {
         let adviser = self.adviser.as_deref().unwrap_or_else(|| rules.usual_adviser());
         draft.bots = vec![Written::new(adviser)];
         let entrants = plan.entrants(rules.as_ref(), &draft)?;
-        rules.advising(&entrants[0].contestant, 1)?;
+        rules.advising(&entrants[0].contestant, &[], 1)?;
         plan.add(rules, &entrants, &draft)?;
         Ok(plan)
     }

@@ -6,17 +6,15 @@ use std::sync::Arc;
 use cardlab_engine::InputError;
 use serde::{Deserialize, Serialize};
 
+use super::basis::Basis;
 use super::judge::{Judge, worlds};
-use super::{Analysis, HINT_SAMPLES, SAMPLES_FOR_MANY};
+use super::{Analysis, HINT_SAMPLES, MAX_MOVES, SAMPLES_FOR_MANY};
 use crate::catalogue::{Decision, Review};
 use crate::error::Error;
 use crate::execute::{Harvest, Piece, Segment, Study, Tallies, Tally};
 use crate::formats::{Manifest, Position, Streams};
 use crate::settings::count::grouped;
 use crate::tables::{Plan, Workers};
-
-/// The most moves of a game whose choices are all valued, or that becomes a page.
-const MAX_MOVES: usize = 20_000;
 
 /// Which decisions are asked for.
 #[derive(Clone, Copy)]
@@ -47,6 +45,8 @@ pub(in crate::studies) struct Moves {
     number: Option<u64>,
     decisions: u64,
     samples: usize,
+    #[serde(flatten)]
+    basis: Basis,
     /// A shard holds none.
     #[serde(skip)]
     subject: Option<Arc<Subject>>,
@@ -61,6 +61,8 @@ impl Moves {
     ) -> Result<Self, InputError> {
         let table = &plan.tables[0];
         let review = position.review(table.rules.as_ref(), &table.lineup[0])?;
+        let mut basis = Basis::default();
+        basis.add(table.rules.as_ref(), &position, review.as_ref());
         let all = review.decisions();
         let fits_a_page = all.len() <= MAX_MOVES;
         let decisions = scope.pick(all)?;
@@ -71,13 +73,17 @@ impl Moves {
             number: scope.number,
             decisions: decisions.len() as u64,
             samples: samples.map_or(usual, |samples| samples as usize),
+            basis,
             subject: Some(Arc::new(Subject { position, review, decisions, fits_a_page })),
         })
     }
 
     pub fn analysis(&self, manifest: &Manifest, tallies: &Tallies) -> Analysis {
         let valued = tallies.segments[0].valued.clone();
-        Analysis { subject: self.subject.clone(), ..Analysis::new(manifest, self.samples, valued) }
+        Analysis {
+            subject: self.subject.clone(),
+            ..Analysis::new(manifest, self.samples, &self.basis, valued)
+        }
     }
 }
 
@@ -111,7 +117,8 @@ impl Scope {
         match self.number {
             Some(number) => decisions.retain(|each| each.number as u64 == number),
             None if moves > MAX_MOVES => return too_long(),
-            None => decisions.retain(|each| each.legal.len() > 1 || each.played.is_none()),
+            None => decisions
+                .retain(|each| (each.legal.len() > 1 && !each.is_idle) || each.played.is_none()),
         }
         match self.number {
             _ if !decisions.is_empty() => Ok(decisions),

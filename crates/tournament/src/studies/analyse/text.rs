@@ -8,7 +8,7 @@ use super::losses::Losses;
 use super::{Analysis, Valuation};
 use crate::settings::count::grouped;
 use crate::stats::Interval;
-use crate::studies::text::{cells, columns, percent, points, signed_points};
+use crate::studies::text::{cells, columns, percent, points, signed_points, warnings};
 
 const INTERVAL: &str = "95% interval";
 /// So many of one game's mistakes are listed.
@@ -36,12 +36,16 @@ impl Valuation {
 
 impl Analysis {
     pub(super) fn assumption(&self) -> String {
-        format!(
+        let play =
+            if self.basis.read_as.is_empty() { "" } else { ", and with how the others played" };
+        let assumption = format!(
             "All seats are taken to play on as `{}`, in {} worlds that agree with what the \
-             deciding seat has seen.",
+             deciding seat has seen{play}.",
             one_line(&self.adviser().name),
             grouped(self.samples as u64)
-        )
+        );
+        let warnings = warnings(self.basis.rounds_at_limit, &self.table.caveats);
+        [vec![assumption], warnings].concat().join("\n")
     }
 
     fn write_decision(&self, f: &mut fmt::Formatter<'_>, decision: &Valuation) -> fmt::Result {
@@ -95,7 +99,10 @@ impl Analysis {
         let header = ["kind", "decisions", "agreement", "loss", INTERVAL];
         writeln!(f, "{}", columns(&header, 1, rows))?;
         write_costliest(f, self.decisions.iter())?;
-        writeln!(f, "A kind's loss is in points of lead a game. Forced moves are not counted.")
+        writeln!(
+            f,
+            "A kind's loss is in points of lead a game. Forced moves and idle turns are not counted."
+        )
     }
 }
 

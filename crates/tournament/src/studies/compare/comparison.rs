@@ -5,11 +5,12 @@ use std::fmt;
 use cardlab_engine::printable;
 
 use super::{Looks, Verdict, verdict_text};
-use crate::formats::{BotId, CompareRow, Csv, Manifest, RESULTS_FORMAT};
+use crate::formats::{BotId, CompareRow, Csv, Manifest, RESULTS_FORMAT, Warnings};
 use crate::settings::Measure;
 use crate::stats::Interval;
 use crate::studies::text::{
     cells, columns, goal, level, no_spread, percent, setting, signed_percent, signed_points,
+    warning_lines,
 };
 
 /// What a comparison found. It displays as the command prints it.
@@ -31,6 +32,9 @@ pub struct Comparison {
     pub games_needed: Option<u64>,
     /// It is undecided in a comparison that was stopped, and in a shard.
     pub verdict: Verdict,
+    /// The rounds that a turn limit ended, at both tables. It is `None` if some games come from a
+    /// checkpoint or a shard in which they were not counted.
+    pub rounds_at_limit: Option<u64>,
     pub(super) is_whole: bool,
     pub(super) manifest: Manifest,
     pub(super) looks: Looks,
@@ -124,6 +128,10 @@ impl Comparison {
             above: self.looks.above,
             games_needed: self.games_needed,
             title: self.manifest.title.clone(),
+            warnings: Some(Warnings {
+                rounds_at_limit: self.rounds_at_limit,
+                caveat: self.manifest.caveats().join(" "),
+            }),
         }
     }
 }
@@ -156,6 +164,7 @@ impl fmt::Display for Comparison {
         if self.looks.is_sequential {
             text += "Stopping early flatters the estimate; --games N gives one to publish.\n";
         }
+        text += &warning_lines(self.rounds_at_limit, &self.manifest.caveats());
         f.write_str(&printable(&text))
     }
 }

@@ -125,6 +125,7 @@ impl Looks {
                 .map(|later| (later - blocks) * size),
             verdict: if is_whole { verdict } else { Verdict::Undecided },
             is_whole,
+            rounds_at_limit: all.known_rounds_at_limit(),
             manifest: manifest.clone(),
             looks: self.clone(),
         }
@@ -147,9 +148,9 @@ impl Study for Looks {
     ) -> Result<Harvest, Error> {
         let first = self.edges(&plan.manifest)[piece.segment];
         let blocks = first + piece.units.start..first + piece.units.end;
-        let of_a = showings(workers.at(plan, 0), plan, blocks.clone())?;
-        let of_b = showings(workers.at(plan, 1), plan, blocks)?;
         let mut tally = Tally::new(CELLS);
+        let of_a = showings(workers.at(plan, 0), plan, blocks.clone(), &mut tally)?;
+        let of_b = showings(workers.at(plan, 1), plan, blocks, &mut tally)?;
         let mut leads = Moments::default();
         for (a, b) in of_a.into_iter().zip(of_b) {
             let difference = a.minus(b);
@@ -169,6 +170,10 @@ impl Study for Looks {
             && manifest.tables[0].players() > 1
             && self.alpha > 0.0
             && self.alpha < 1.0
+    }
+
+    fn tables_a_unit(&self) -> u64 {
+        2
     }
 
     fn is_open_ended(&self) -> bool {

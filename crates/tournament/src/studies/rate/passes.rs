@@ -71,7 +71,8 @@ impl Passes {
         let lineups: Vec<Lineup> = manifest.tables.iter().enumerate().map(lineup).collect();
         let standings = standings(bots.len(), &lineups, self.anchor.as_deref().and_then(number));
         let blocks = lineups.iter().map(|lineup| lineup.blocks).sum();
-        Ratings::new(manifest, standings, blocks, self.anchor.clone())
+        let at_limit = tallies.segments.iter().map(Tally::known_rounds_at_limit).sum();
+        Ratings::new(manifest, standings, blocks, at_limit, self.anchor.clone())
     }
 }
 
@@ -104,6 +105,7 @@ impl Study for Passes {
         let mut tally = Tally::new(Lineup::sums_of(table.bots.len()));
         let blocks = all.start + piece.units.start..all.start + piece.units.end;
         workers.only(plan, index).play_blocks(plan, blocks, |game, ticket, outcome| {
+            tally.count_rounds(outcome);
             let shares = win_shares(&outcome.totals(), table.goal());
             for (&player, &share) in ticket.order.iter().zip(shares.iter()) {
                 surplus[usize::from(table.lineup[usize::from(player)])] += i64::from(share);

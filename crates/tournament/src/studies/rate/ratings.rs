@@ -9,7 +9,7 @@ use super::passes::bots;
 use crate::formats::{BotId, Csv, Header, Manifest, RESULTS_FORMAT, RateRow, as_written};
 use crate::settings::count::grouped;
 use crate::stats::{Interval, Misfit, Standing};
-use crate::studies::text::{cells, columns, elo, percent, setting};
+use crate::studies::text::{cells, columns, elo, percent, setting, warning_lines};
 
 /// How one bot is rated.
 #[derive(Clone, Debug)]
@@ -43,6 +43,8 @@ pub struct Ratings {
     pub rows: Vec<Rating>,
     /// Those of all tables together.
     pub games: u64,
+    rounds_at_limit: Option<u64>,
+    caveats: Vec<String>,
     anchor: Option<String>,
     /// The first, for what all have in common.
     table: Header,
@@ -72,6 +74,7 @@ impl Ratings {
         manifest: &Manifest,
         standings: Vec<Standing>,
         blocks: u64,
+        rounds_at_limit: Option<u64>,
         anchor: Option<String>,
     ) -> Self {
         let bots = bots(manifest);
@@ -96,6 +99,8 @@ impl Ratings {
             games: blocks * manifest.tables[0].block_size(),
             anchor,
             table: manifest.tables[0].clone(),
+            rounds_at_limit,
+            caveats: manifest.caveats(),
             lineups: manifest.tables.len(),
             entries: bots.values().map(|bot| bot.entry()).collect::<Vec<_>>().join(","),
             programs: manifest.programs_text(|_| true),
@@ -160,6 +165,8 @@ impl Ratings {
             programs: self.programs.clone(),
             title: self.title.clone(),
             format: RESULTS_FORMAT,
+            rounds_at_limit: self.rounds_at_limit,
+            caveat: self.caveats.join(" "),
         };
         self.rows.iter().map(columns).collect()
     }
@@ -189,6 +196,6 @@ impl fmt::Display for Ratings {
             percent(1.0 / self.table.players() as f64),
             fit.as_deref().unwrap_or("These games show no bad fit of the model."),
         );
-        f.write_str(&printable(&text))
+        f.write_str(&printable(&(text + &warning_lines(self.rounds_at_limit, &self.caveats))))
     }
 }

@@ -50,6 +50,8 @@ impl Study for Blocks {
                     counter.add(index, ticket, outcome);
                 }
             })?;
+        tally.rounds_trimmed =
+            Some(tally.rounds_at_limit).filter(|&rounds| rounds > 0 && counter.is_some());
         tally.ratios = counter.map_or(Ok(Vec::new()), Counter::finish)?;
         Ok(Harvest { tally, lines })
     }
@@ -114,10 +116,7 @@ pub(in crate::studies) fn tally_blocks(
     let size = header.block_size();
     worker.play_blocks(plan, blocks, |index, ticket, outcome| {
         add_game(&mut block_sums, header, ticket, outcome);
-        for round in &outcome.rounds {
-            tally.turns += u128::from(round.length.turns);
-            tally.rounds_at_limit += u64::from(round.length.hit_limit);
-        }
+        tally.count_rounds(outcome);
         each(index, ticket, outcome);
         games += 1;
         if games < size {

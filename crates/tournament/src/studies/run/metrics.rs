@@ -5,6 +5,7 @@ use cardlab_engine::{CASE_UNIT, Scale, Seat};
 
 use super::Results;
 use crate::error::Error;
+use crate::execute::Tally;
 use crate::formats::{BotId, Csv, Header, MetricRow, RESULTS_FORMAT};
 use crate::stats::{Interval, Ratio};
 
@@ -92,6 +93,14 @@ impl<'a> Counter<'a> {
     }
 }
 
+/// The built-in metrics whose cases are moves.
+const OF_MOVES: [&str; 5] = ["choices", "takes", "uses-exchange", "uses-peek", "uses-draw-twice"];
+
+/// Whether some of the metrics come from a file in which idle turns were counted.
+pub(super) fn is_diluted(tally: &Tally) -> bool {
+    !tally.ratios.is_empty() && tally.rounds_trimmed.unwrap_or(0) < tally.rounds_at_limit
+}
+
 impl Results {
     /// Each bot's metrics at each table; none unless the run counted them.
     pub fn metrics(&self) -> Vec<MetricValue> {
@@ -106,10 +115,15 @@ impl Results {
                         bot: id.name.clone(),
                         metric: name.clone(),
                         value: match scale {
+                            _ if is_diluted(tally) && OF_MOVES.contains(&name.as_str()) => None,
                             Scale::Share => ratio.share(CASE_UNIT),
                             _ => ratio.mean(CASE_UNIT),
                         },
-                        count: ratio.count(),
+                        count: if is_diluted(tally) && OF_MOVES.contains(&name.as_str()) {
+                            0
+                        } else {
+                            ratio.count()
+                        },
                         scale: *scale,
                         id: id.clone(),
                     }));
@@ -152,6 +166,8 @@ pub fn metrics_csv(results: &Results) -> Csv {
             programs: results.programs(header),
             title: results.manifest.title.clone(),
             format: RESULTS_FORMAT,
+            rounds_at_limit: results.tallies[each.table - 1].rounds_at_limit,
+            caveat: header.caveats.join(" "),
             others: super::results::sweep_columns(header, &swept_keys),
         }
     };

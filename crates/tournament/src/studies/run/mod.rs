@@ -31,7 +31,8 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// Reads the file. When played, it starts the programs and writes the files that it names.
+    /// Reads the file. When played, it writes the files that it names. Its programs need
+    /// [`allow_exec`](Self::allow_exec).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::from_document(&Document::read(path.as_ref())?)?)
     }
@@ -68,8 +69,11 @@ impl Experiment {
         self.given.check()?;
         let catalogue = Catalogue(registry);
         let execution = self.given.execution.or(&self.outline.execution);
-        let mut plan =
-            Plan::new(catalogue, Purpose::Run, [execution.visitors()?, visitors].concat())?;
+        let mut plan = Plan::new(
+            catalogue,
+            Purpose::Run,
+            [execution.visitors(catalogue.folder())?, visitors].concat(),
+        )?;
         plan.manifest.title.clone_from(&self.outline.title);
         for draft in self.outline.drafts(&self.given.table)? {
             let rules = plan.rules(catalogue, &draft, draft.settings.is_league())?;

@@ -6,6 +6,7 @@ use cardlab_engine::WIN;
 use indexmap::{IndexMap, IndexSet};
 
 use super::blocks::Scope;
+use super::metrics::is_diluted;
 use crate::execute::{Tallies, Tally};
 use crate::formats::{BotId, Csv, Header, Manifest, RESULTS_FORMAT, ResultRow, SWEEP_PREFIX};
 use crate::settings::{By, Seating};
@@ -68,7 +69,12 @@ impl Results {
 
     pub(in crate::studies) fn csv(&self) -> Csv {
         let keys = self.swept_keys();
-        Csv::of(&self.rows().iter().map(|row| self.columns(row, &keys)).collect::<Vec<_>>())
+        let has_caveats = !self.manifest.caveats().is_empty();
+        let columns = |row: &Row| ResultRow {
+            caveat: has_caveats.then(|| self.manifest.tables[row.table - 1].caveats.join(" ")),
+            ..self.columns(row, &keys)
+        };
+        Csv::of(&self.rows().iter().map(columns).collect::<Vec<_>>())
     }
 
     pub(super) fn swept_keys(&self) -> IndexSet<&String> {
@@ -84,7 +90,18 @@ impl Results {
 
     pub(in crate::studies) fn notes(&self) -> Vec<String> {
         let lacks_bounds = self.rows().iter().any(|row| row.mean_score.bounds.is_none());
-        lacks_bounds.then(|| no_spread("a mean score", "blocks")).into_iter().collect()
+        let diluted = self.tallies.iter().any(is_diluted).then(|| {
+            "the metrics of moves are empty: an earlier release counted idle turns in some games".to_owned()
+        });
+        lacks_bounds
+            .then(|| no_spread("a mean score", "blocks"))
+            .into_iter()
+            .chain(diluted)
+            .collect()
+    }
+
+    pub(in crate::studies) fn rounds_at_limit(&self, table: usize) -> u64 {
+        self.tallies[table].rounds_at_limit
     }
 
     /// The games played at the table with this index.
@@ -139,7 +156,8 @@ impl Results {
             deals: Some(header.deals),
             seating: Some(header.seating),
             turns_per_round: self.turns_per_round(table),
-            rounds_at_limit: self.tallies[table].rounds_at_limit,
+            rounds_at_limit: Some(self.rounds_at_limit(table)),
+            caveat: None,
             game_spec: header.game_spec.clone(),
             bot_spec: row.id.as_ref().map(|id| id.spec.clone()).unwrap_or_default(),
             bot_version: row.id.as_ref().map(|id| id.version.clone()).unwrap_or_default(),

@@ -6,12 +6,14 @@ use std::ops::Range;
 use cardlab_engine::{one_line, printable};
 
 use super::Results;
-use crate::formats::as_written;
+use crate::formats::{as_written, distinct_caveats};
 use crate::settings::By;
 use crate::settings::count::grouped;
 use crate::stats::Interval;
 use crate::studies::Ranking;
-use crate::studies::text::{cells, columns, goal, league_rate, percent, points, setting};
+use crate::studies::text::{
+    cells, columns, goal, league_rate, percent, points, setting, warning_lines,
+};
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -51,8 +53,11 @@ impl Results {
         }
         let is_even = tables.clone().all(|table| self.games(table) == games);
         let scope = if is_even { "at each table" } else { "at its fullest table" };
+        let at_limit = tables.clone().map(|table| self.rounds_at_limit(table)).sum();
+        let warnings =
+            warning_lines(Some(at_limit), &distinct_caveats(&self.manifest.tables[tables.clone()]));
         let matrix = league_text(&self.ranking(tables, as_written), goal(header));
-        Some(format!("{heading}{setting}, {scope}\n\n{matrix}"))
+        Some(format!("{heading}{setting}, {scope}\n\n{matrix}{warnings}"))
     }
 
     fn table_text(&self, table: usize) -> String {
@@ -84,7 +89,7 @@ impl Results {
             footer += ".\nRates and scores are of single rounds. Position 0 deals or starts, and 1 is \
                        to its left";
         }
-        format!("{body}\n{footer}.\n")
+        format!("{body}\n{footer}.\n{}", warning_lines(None, &header.caveats))
     }
 }
 

@@ -60,8 +60,7 @@ pub(in crate::studies) struct Term<'a> {
 
 impl Coach {
     pub fn syllabus(&self) -> Syllabus {
-        let checksum =
-            |weights: &Weights| format!("{:08x}", crc32fast::hash(&weights.to_bytes("")));
+        let checksum = |weights: &Weights| format!("{:08x}", weights.checksum());
         let start = self.start.as_ref().map(checksum).unwrap_or_default();
         Syllabus { steps: self.steps, aim: self.aim.to_string(), start }
     }
@@ -155,6 +154,13 @@ impl Term<'_> {
         self.trainer.weights()
     }
 
+    /// The file of weights. `recipe` says how they were trained.
+    pub fn file(&self, recipe: &str) -> Vec<u8> {
+        let headers = self.coach.plan.manifest.tables.iter();
+        let tables = headers.map(|header| (header.game.clone(), header.players()));
+        self.weights().to_bytes(recipe, tables.collect())
+    }
+
     pub fn curve(&self) -> &[Point] {
         &self.notes.curve
     }
@@ -172,13 +178,18 @@ impl Term<'_> {
         let Coach { steps, exam, pupil, .. } = self.coach;
         let mut saved = Instant::now();
         loop {
-            monitor.progress(self.steps().min(*steps), *steps);
+            // A batch is of whole games, so the last may go past the steps that were asked for.
+            monitor.progress(self.steps(), self.steps().max(*steps));
             if let Some(exam) = exam.as_ref().filter(|exam| exam.is_due(self.curve(), self.steps()))
             {
                 pupil.adopt(&self.weights());
                 self.notes.curve.push(exam.take(self.steps(), self.threads, monitor)?);
             }
-            if self.steps() >= *steps {
+            if self.steps() >= *steps && !self.weights().is_finite() {
+                return Err(Error::Failed(
+                    "the training has diverged: a weight is not a number".into(),
+                ));
+            } else if self.steps() >= *steps {
                 pupil.adopt(&self.weights());
                 return Ok(());
             }
@@ -204,6 +215,7 @@ impl Term<'_> {
 
     fn save(&mut self) -> Result<(), Error> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
+        self.notes.charter.forget_written_files();
         write_whole(path, &self.trainer.save(&self.notes))
             .map_err(|error| Error::Failed(error.to_string()))
     }

@@ -24,6 +24,8 @@ pub(in crate::studies) struct Point {
     pub steps: u64,
     /// The bits of the win rate and its bounds, which JSON might round.
     bits: [u64; 3],
+    #[serde(default)]
+    pub rounds_at_limit: Option<u64>,
 }
 
 impl Point {
@@ -72,6 +74,10 @@ impl Exam {
         let learner = results.rows().into_iter().find(|row| row.bot == self.table().bot(0).name);
         let win_rate = learner.expect("each bot has a row").win_rate;
         let (low, high) = win_rate.bounds.unwrap_or((0.0, 1.0));
-        Ok(Point { steps, bits: [win_rate.estimate, low, high].map(f64::to_bits) })
+        Ok(Point {
+            steps,
+            bits: [win_rate.estimate, low, high].map(f64::to_bits),
+            rounds_at_limit: Some(results.rounds_at_limit(0)),
+        })
     }
 }

@@ -72,7 +72,7 @@ impl TrainingJob {
 
     fn training(&self, term: &Term<'_>) -> Training {
         Training {
-            weights: term.weights().to_bytes(&self.recipe),
+            weights: term.file(&self.recipe),
             curve: term.curve().to_vec(),
             table: self.coach.exam.as_ref().expect("a training has a curve").table().clone(),
             recipe: self.recipe.clone(),

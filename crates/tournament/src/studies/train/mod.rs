@@ -190,8 +190,11 @@ impl Train {
         self.given.check()?;
         let catalogue = Catalogue(registry);
         let execution = self.given.execution.clone();
-        let mut plan =
-            Plan::new(catalogue, Purpose::Train, [execution.visitors()?, visitors].concat())?;
+        let mut plan = Plan::new(
+            catalogue,
+            Purpose::Train,
+            [execution.visitors(catalogue.folder())?, visitors].concat(),
+        )?;
         let pupil = Pupil::default();
         let drafts = self.drafts()?;
         for draft in &drafts {

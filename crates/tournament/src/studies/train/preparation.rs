@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::coach::Coach;
 use crate::error::Error;
-use crate::execute::{Signatures, checkpoint_path};
+use crate::execute::{Signatures, TrainedNetwork, checkpoint_path};
 use crate::monitor::Monitor;
 use crate::settings::Execution;
 use crate::storage::Output;
@@ -26,27 +26,25 @@ impl Preparation {
         self.save.as_deref()
     }
 
-    /// Trains, unless that is done.
+    /// Trains, or goes on from the checkpoint.
     pub fn run(
         &self,
         execution: &Execution,
         signatures: Option<Signatures>,
         monitor: &mut dyn Monitor,
-    ) -> Result<(), Error> {
-        if self.coach.pupil.is_trained() {
-            return Ok(());
-        }
+    ) -> Result<TrainedNetwork, Error> {
         let save = self.output().map(Output::open).transpose()?;
         let mut term =
             self.coach.begin(execution, Self::checkpoint(execution)?, signatures, monitor)?;
         monitor.stage("steps");
         term.train(monitor)?;
+        let bot = &self.coach.plan.manifest.tables[0].bot(1).spec;
+        let weights = term.file(&format!("a reply to {bot}"));
         if let Some(mut output) = save {
-            let bot = &self.coach.plan.manifest.tables[0].bot(1).spec;
-            output.write(&term.weights().to_bytes(&format!("a reply to {bot}")))?;
+            output.write(&weights)?;
             output.finish()?;
         }
         monitor.stage("games");
-        Ok(())
+        Ok(TrainedNetwork { checksum: crc32fast::hash(&weights), steps: term.steps() })
     }
 }

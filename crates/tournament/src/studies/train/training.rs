@@ -8,7 +8,7 @@ use super::curve::Point;
 use crate::formats::{BotId, Csv, CurveRow, Header, RESULTS_FORMAT};
 use crate::settings::count::grouped;
 use crate::stats::Interval;
-use crate::studies::text::{cells, columns, percent};
+use crate::studies::text::{cells, columns, percent, warning_lines};
 
 /// A trained network and its learning curve. It displays as the command prints it.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Training {
 impl From<&Training> for Csv {
     fn from(training: &Training) -> Self {
         let table = &training.table;
-        let row = |(steps, win_rate): (u64, Interval)| CurveRow {
+        let row = |((steps, win_rate), point): ((u64, Interval), &Point)| CurveRow {
             game: table.game.clone(),
             players: table.players() as u64,
             field: training.field(|bot| bot.name.clone()),
@@ -63,8 +63,10 @@ impl From<&Training> for Csv {
             field_versions: training.field(|bot| bot.version.clone()),
             recipe: training.recipe.clone(),
             format: Some(RESULTS_FORMAT),
+            rounds_at_limit: point.rounds_at_limit,
+            caveat: table.caveats.join(" "),
         };
-        Self::of(&training.curve().into_iter().map(row).collect::<Vec<_>>())
+        Self::of(&training.curve().into_iter().zip(&training.curve).map(row).collect::<Vec<_>>())
     }
 }
 
@@ -97,6 +99,8 @@ impl fmt::Display for Training {
             f,
             "\nPar is {}. All stages play the same deals, which the training never meets.",
             percent(1.0 / players as f64)
-        )
+        )?;
+        let at_limit = self.curve.iter().filter_map(|point| point.rounds_at_limit).sum();
+        f.write_str(&warning_lines(Some(at_limit), &self.table.caveats))
     }
 }

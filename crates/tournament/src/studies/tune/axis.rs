@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use cardlab_engine::{InputError, Param, Span, excerpt, normal_key, real_number, whole_number};
+use cardlab_engine::{
+    InputError, Param, Span, excerpt, join_choices, normal_key, real_number, split_choices,
+    whole_number,
+};
 
 /// Up to here, whole numbers are exact with room to spare.
 const MAX_BOUND: f64 = 1e14;
@@ -143,7 +146,7 @@ impl Axis {
                 format!("{}={}..{}", self.name, dial.low, dial.high)
             }
             Values::Numbers(dial) => format!("{}={:?}..{:?}", self.name, dial.low, dial.high),
-            Values::Choices(choices) => format!("{}={}", self.name, choices.join("/")),
+            Values::Choices(choices) => format!("{}={}", self.name, join_choices(choices)),
         }
     }
 }
@@ -153,7 +156,7 @@ fn values(given: Option<&str>, declared: Option<Span>) -> Result<Values, String>
         None => declared.ok_or("it has no range of its own: write NAME=LOW..HIGH or NAME=A/B")?,
         Some(given) => match given.split_once("..").filter(|_| !given.contains('/')) {
             Some((low, high)) => numbers([low, high], declared)?,
-            None => Span::Choices(given.split('/').map(|word| word.trim().to_owned()).collect()),
+            None => Span::Choices(split_choices(given).map_err(|error| error.to_string())?),
         },
     };
     match span {

@@ -130,7 +130,9 @@ impl Tune {
         let first = search.first_point();
         for (index, (axis, entry)) in search.axes.iter().zip(vary).enumerate() {
             for point in variants(&first, index, &axis.extremes()) {
-                plan.entrant(rules.as_ref(), &entry.with(search.bot_at(&point).value))?;
+                let candidate =
+                    plan.entrant(rules.as_ref(), &entry.with(search.bot_at(&point).value))?;
+                plan.add_candidate(&candidate.contestant, catalogue.folder());
             }
         }
         let least = Space::new(&search.axes).least_blocks() * players;

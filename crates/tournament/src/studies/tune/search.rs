@@ -213,6 +213,7 @@ fn claim_files(job: &Job) -> Result<Option<PathBuf>, Error> {
     if execution.out.is_none() && execution.start.is_some() {
         return Err(refusal("--resume and --restart need --out"));
     }
+    execution.refuse_foreign_files()?;
     let search = checkpoint_path(execution, CHECKPOINT)?;
     let comparison = checkpoint_path(execution, CONFIRMATION)?;
     let files = [&execution.out, &search, &comparison, &execution.exec_log];

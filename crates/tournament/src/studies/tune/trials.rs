@@ -52,7 +52,7 @@ impl Study for Trial {
     ) -> Result<Harvest, Error> {
         let blocks = self.first_block + piece.units.start..self.first_block + piece.units.end;
         let mut tally = Tally::new(1);
-        for showing in showings(workers.only(plan, piece.segment), plan, blocks)? {
+        for showing in showings(workers.only(plan, piece.segment), plan, blocks, &mut tally)? {
             tally.units += 1;
             tally.cells[0].wins.add(showing.wins, 0);
             tally.cells[0].score.add(showing.lead, 0);

@@ -73,11 +73,13 @@ impl Tuning {
                 text.parse::<Number>().map_or_else(|_| Value::from(text.clone()), Value::from);
             (format!("{TUNED_PREFIX}{}", name.replace('-', "_")), value)
         };
+        let mut comparison = self.comparison.as_ref().map(Comparison::row);
         Csv::of(&[TuneRow {
+            warnings: comparison.as_mut().and_then(|row| row.warnings.take()).unwrap_or_default(),
             start: self.start.clone(),
             tuned: self.tuned.clone(),
             values: self.values.iter().map(column).collect(),
-            comparison: self.comparison.as_ref().map(Comparison::row),
+            comparison,
             vary: self.vary.clone(),
             budget: self.budget,
             search_games: self.games,

@@ -44,6 +44,32 @@ pub(super) struct Hidden {
     pub weights: Weights,
 }
 
+impl Hidden {
+    /// For each kind, the weight of the cards in `pool` that are of it or of an earlier kind.
+    #[inline]
+    fn bounds(&self, pool: Counts) -> [usize; Card::KINDS] {
+        let mut total = 0;
+        std::array::from_fn(|kind| {
+            total += pool.of(Card::from_index(kind)) * usize::from(self.weights[kind]);
+            total
+        })
+    }
+
+    #[inline]
+    fn draw(&self, pool: Counts, rng: &mut Rng) -> Card {
+        let bounds = self.bounds(pool);
+        let mark = rng.below(bounds[Card::KINDS - 1]);
+        Card::from_index(bounds.iter().filter(|&&bound| bound <= mark).count())
+    }
+
+    /// The chance of `card` by the rules, over its chance in [`draw`](Self::draw).
+    #[inline]
+    fn odds(&self, pool: Counts, card: Card) -> f64 {
+        let total = self.bounds(pool)[Card::KINDS - 1];
+        total as f64 / (pool.len() * usize::from(self.weights[card.index()])) as f64
+    }
+}
+
 impl Worlds {
     /// Samples uniformly among the worlds that the rules allow.
     pub fn uniform(game: &BeaverGang) -> Self {
@@ -194,20 +220,58 @@ impl Tracker<BeaverGang> for Worlds {
         let mut pools = self.pools;
         let seen = |owner| Slot::ALL.map(|slot| view.card(owner, slot).unwrap_or_default());
         let mut displays = PerSeat::from_fn(self.players, seen);
-        self.hidden(view).for_each(|Hidden { owner, slot, pool, weights }| {
-            let mut total = 0;
-            let pool = &mut pools[pool];
-            let bounds: [usize; Card::KINDS] = std::array::from_fn(|kind| {
-                total += pool.of(Card::from_index(kind)) * usize::from(weights[kind]);
-                total
-            });
-            let mark = rng.below(total);
-            let card = Card::from_index(bounds.iter().filter(|&&bound| bound <= mark).count());
-            odds *= total as f64 / (pool.len() * usize::from(weights[card.index()])) as f64;
+        self.hidden(view).for_each(|hidden| {
+            let pool = &mut pools[hidden.pool];
+            let card = hidden.draw(*pool, rng);
+            odds *= hidden.odds(*pool, card);
             pool.remove(card);
-            displays[owner][slot.index()] = card;
+            displays[hidden.owner][hidden.slot.index()] = card;
         });
-        let world = State::from_view(game, view, &displays, view.held(), Rng::new(rng.bits()));
-        (world.expect("the tracker has heard the seat's events"), odds)
+        (world_with(game, view, &displays, rng), odds)
     }
+
+    /// Draws one seat's unseen cards again, or those of one or two slots.
+    fn resample(
+        &self,
+        game: &BeaverGang,
+        view: &View,
+        world: &State,
+        rng: &mut Rng,
+    ) -> Option<(State, f64)> {
+        let mut displays = PerSeat::from_fn(self.players, |owner| world.display(owner));
+        let hidden: Vec<Hidden> = self.hidden(view).collect();
+        let picks = [rng.below(hidden.len()), rng.below(hidden.len())];
+        let owner = hidden.get(picks[0])?.owner;
+        let takes_display = rng.below(3) == 0;
+        let mut pools = self.pools;
+        let mut redrawn = Vec::new();
+        for (index, each) in hidden.iter().enumerate() {
+            if if takes_display { each.owner == owner } else { picks.contains(&index) } {
+                redrawn.push(each);
+            } else {
+                pools[each.pool].remove(displays[each.owner][each.slot.index()]);
+            }
+        }
+
+        let mut old_pools = pools;
+        let mut ratio = 1.0;
+        for each in redrawn {
+            let new = each.draw(pools[each.pool], rng);
+            let old = std::mem::replace(&mut displays[each.owner][each.slot.index()], new);
+            ratio *= each.odds(pools[each.pool], new) / each.odds(old_pools[each.pool], old);
+            pools[each.pool].remove(new);
+            old_pools[each.pool].remove(old);
+        }
+        Some((world_with(game, view, &displays, rng), ratio))
+    }
+}
+
+fn world_with(
+    game: &BeaverGang,
+    view: &View,
+    displays: &[[Card; Slot::NUM]],
+    rng: &mut Rng,
+) -> State {
+    let world = State::from_view(game, view, displays, view.held(), Rng::new(rng.bits()));
+    world.expect("the tracker has heard the seat's events")
 }

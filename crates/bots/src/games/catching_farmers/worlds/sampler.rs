@@ -18,6 +18,29 @@ impl Tracker<CatchingFarmers> for Worlds {
     fn sample(&self, _game: &CatchingFarmers, view: &View, rng: &mut Rng) -> State {
         State::from_view_unchecked(view, &Sampler::new(view).hands(rng))
     }
+
+    /// Swaps two unseen cards. Some worlds are linked by no such swaps, so it also deals afresh.
+    fn resample(
+        &self,
+        game: &CatchingFarmers,
+        view: &View,
+        world: &State,
+        rng: &mut Rng,
+    ) -> Option<(State, f64)> {
+        let unseen = view.unseen();
+        if unseen.len() < 2 || rng.below(4) == 0 {
+            return Some((self.sample(game, view, rng), 1.0));
+        }
+        let pair = unseen.sample(2, rng);
+        let swapped = |seat| match world.hand(seat) {
+            hand if (hand & pair).len() == 1 => (hand - pair) | (pair - hand),
+            hand => hand,
+        };
+        let hands = PerSeat::from_fn(view.players(), swapped);
+        let fits =
+            hands.iter().zip(view.voids().iter()).all(|(&hand, &void)| (hand & void).is_empty());
+        Some((if fits { State::from_view_unchecked(view, &hands) } else { *world }, 1.0))
+    }
 }
 
 /// One other seat's part in a deal.

@@ -324,4 +324,8 @@ impl Features for BeaverGang {
     fn retrace(&self, world: &State, seen: &[Event]) -> Option<Past<Self>> {
         past::retrace(self, world, seen)
     }
+
+    fn finished_rounds(&self, seen: &[Event]) -> Vec<Past<Self>> {
+        past::finished_rounds(self, seen)
+    }
 }

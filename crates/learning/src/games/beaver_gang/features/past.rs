@@ -3,7 +3,7 @@
 
 use std::mem::replace;
 
-use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Deal, Event, State};
+use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Deal, Event, Slot, State};
 use cardlab_engine::{Game, Seat};
 
 use crate::features::Past;
@@ -13,11 +13,37 @@ pub(super) fn retrace(
     world: &State,
     seen: &[Event],
 ) -> Option<Past<BeaverGang>> {
-    let start = seen.iter().rposition(|event| matches!(event, Event::RoundStarted { .. }))?;
-    let events = &seen[start..];
-    let mut displays: Vec<_> = Seat::all(game.players()).map(|seat| world.display(seat)).collect();
+    let start = seen.iter().rposition(is_start)?;
+    let displays = Seat::all(game.players()).map(|seat| world.display(seat)).collect();
+    undo(&seen[start..], displays, world.held())
+}
+
+pub(super) fn finished_rounds(game: &BeaverGang, seen: &[Event]) -> Vec<Past<BeaverGang>> {
+    let finished = |events: &[Event]| {
+        let mut displays = vec![None; game.players()];
+        for event in events {
+            if let Event::Shown { seat, display } = *event {
+                displays[seat.index()] = Some(display);
+            }
+        }
+        undo(events, displays.into_iter().collect::<Option<_>>()?, None)
+    };
+    seen.chunk_by(|_, next| !is_start(next)).filter_map(finished).collect()
+}
+
+fn is_start(event: &Event) -> bool {
+    matches!(event, Event::RoundStarted { .. })
+}
+
+/// Goes back through the `events` of one round, from the cards that they led to.
+fn undo(
+    events: &[Event],
+    mut displays: Vec<[Card; Slot::NUM]>,
+    held: Option<Card>,
+) -> Option<Past<BeaverGang>> {
+    let Event::RoundStarted { starter } = *events.first()? else { return None };
     let mut drawn = Vec::with_capacity(events.len());
-    drawn.extend(world.held());
+    drawn.extend(held);
     for event in events.iter().rev() {
         match *event {
             Event::Took { seat, slot, replaced, .. } => {
@@ -32,14 +58,16 @@ pub(super) fn retrace(
                 displays[seat.index()][slot.index()] = given;
                 drawn.push(Card::EXCHANGE);
             }
-            Event::TurnedUp { card } | Event::Discarded { card, .. } => drawn.push(card),
+            Event::TurnedUp { card }
+            | Event::Discarded { card, .. }
+            | Event::Replaced { card, .. } => drawn.push(card),
             Event::Peeked { .. } => drawn.push(Card::PEEK),
             Event::DrewTwice { .. } => drawn.push(Card::DRAW_TWICE),
             _ => {}
         }
     }
     drawn.reverse();
-    let starter = game.view(world, Seat::default()).starter();
+
     Some(Past::new(starter, Deal::new(displays, drawn), actions(events)))
 }
 

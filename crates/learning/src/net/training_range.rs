@@ -1,0 +1,32 @@
+//! Whether a network plays at a table like those at which it was trained.
+
+use cardlab_engine::{Game, Settings, excerpt};
+
+use crate::network::Tables;
+
+/// A sentence, if `bot` was trained at `tables`, and at none with these `options` and `players`.
+pub(super) fn caveat<G: Game>(
+    bot: &str,
+    tables: &Tables,
+    options: &Settings,
+    players: usize,
+) -> Option<String> {
+    // These change how many rounds are played and who starts, and nothing within a round.
+    let first_seat = format!("first-{}", G::INFO.first_seat);
+    let rules = |options: &Settings| -> Vec<String> {
+        let within_a_round =
+            options.iter().filter(|(key, _)| *key != "rounds" && *key != first_seat);
+        within_a_round.map(|(key, value)| format!("{key}={value}")).collect()
+    };
+    let is_alike = |(spec, count): &(String, usize)| {
+        let trained = spec.parse().and_then(|spec| G::INFO.settings(&spec, *count));
+        *count == players && trained.is_ok_and(|trained| rules(&trained) == rules(options))
+    };
+    (!tables.is_empty() && !tables.iter().any(is_alike)).then(|| {
+        let game = options.short_spec();
+        format!(
+            "`{}` was not trained for {game} with {players} players, and may play badly there.",
+            excerpt(bot)
+        )
+    })
+}
