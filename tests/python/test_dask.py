@@ -1,5 +1,9 @@
+import importlib
 import os
+import shutil
 import signal
+import sys
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -129,3 +133,61 @@ def test_a_files_outputs_are_not_passed_over(tmp_path, line):
     for function in (lambda file: cardlab.dask.run(None, file), cardlab.rows):
         with pytest.raises(ValueError, match=f"does not take `{line.split()[0]}`"):
             function(tmp_path / "a.toml")
+
+
+def test_workers_play_a_module_as_it_is_now(client, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    client.run(lambda: sys.path.insert(0, str(tmp_path)))
+    source = tmp_path / "edited.py"
+    table = {"game": "catching-farmers", "players": 4, "games": 40}
+
+    def play(text):
+        source.write_text(text)
+        bots = [importlib.reload(importlib.import_module("edited")).bot, "random"]
+        client.run(importlib.import_module, "edited")
+        remote = cardlab.dask.run(client, bots=bots, **table).to_csv()
+        assert remote == cardlab.run(bots=bots, **table).to_csv()
+        return remote
+
+    text = "def bot(message): return message['legal'][{}]"
+    assert play(text.format(0)) != play(text.format(-1))
+    # This cannot be sent, so a worker has its own, which is still the first.
+    locked = "import threading\nLOCK = threading.Lock()\ndef bot(message):\n with LOCK: "
+    with pytest.raises(RuntimeError, match="other bots"):
+        play(locked + "return message['legal'][-1]")
+
+
+def test_relative_paths_start_in_the_clients_folder(client, tmp_path, monkeypatch):
+    root = Path(__file__).resolve().parents[2]
+    shutil.copy(root / "crates/learning/weights/beaver-gang.safetensors", tmp_path / "mine.st")
+    shutil.copy(root / "examples/python/beaver_bot.py", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    table = {**TABLE, "bots": "x,net:weights=[mine.st]", "games": 8}
+    table["exec"] = {"x": f"'{sys.executable}' beaver_bot.py"}
+    assert cardlab.dask.run(client, **table).to_csv() == cardlab.run(**table).to_csv()
+
+
+def test_a_policy_is_unpacked_once_on_each_worker(client, tmp_path):
+    log = tmp_path / "log"
+
+    class Large:
+        def __setstate__(self, state):
+            with open(log, "a") as file:
+                file.write(".")
+
+        def __getstate__(self):
+            return bytes(1000)
+
+        def __call__(self, observations, masks):
+            return masks.argmax(axis=1)
+
+    bots = [cardlab.BatchPolicy(Large()), "random"]
+    cardlab.dask.run(client, **{**TABLE, "bots": bots}, games=400, tasks=50)
+    assert log.read_text() in (".", "..")
+
+
+def test_another_build_of_one_version_is_refused(client):
+    client.run(lambda: setattr(cardlab._core, "BUILD", "other"))
+    with pytest.raises(RuntimeError, match=r"has cardlab .* \(build "):
+        cardlab.dask.run(client, **TABLE, games=100)

@@ -8,7 +8,6 @@ import warnings
 import gymnasium
 import numpy as np
 import pytest
-import supersuit
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import cardlab
@@ -33,7 +32,10 @@ def some_legal(masks, rng):
 def test_gymnasium_accepts_it_without_a_warning(game):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        check_env(make(game, bots=["memory", "random"], players=5).unwrapped)
+        with warnings.catch_warnings():
+            # The checker draws an action in one game, and plays it in another.
+            warnings.filterwarnings("ignore", ".* forfeits the game")
+            check_env(make(game, bots=["memory", "random"], players=5).unwrapped)
         env = make(game)
         env.reset(seed=1)
         while not (step := env.step(env.action_space.sample()))[2]:
@@ -42,7 +44,7 @@ def test_gymnasium_accepts_it_without_a_warning(game):
 
 
 def test_an_illegal_action_of_one_learner_changes_nothing():
-    env, twin = (make("beaver-gang").unwrapped for _ in range(2))
+    env, twin = (make("beaver-gang", illegal="raise").unwrapped for _ in range(2))
     env.reset(seed=1), twin.reset(seed=1)
     for action, kind in [(14, ValueError), (np.int64(-1), ValueError), (4.0, TypeError)]:
         with pytest.raises(kind):
@@ -155,6 +157,8 @@ def test_every_environment_is_copied_in_mid_game(game, clone):
 
 
 def test_other_processes_and_supersuit_take_them():
+    import supersuit
+
     env = make("catching-farmers")
     env.reset(seed=1)
     play_on(env)

@@ -102,7 +102,7 @@ def test_the_layout_is_the_documented_one_and_never_changes(game):
 
 
 def test_an_illegal_action_changes_nothing():
-    env = cardlab.env("beaver-gang", render_mode="ansi")
+    env = cardlab.env("beaver-gang", render_mode="ansi", illegal="raise")
     env.reset(seed=3)
     before = env.render()
     with pytest.raises(ValueError, match=r"4 \(draw\)"):

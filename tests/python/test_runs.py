@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 import traceback
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -171,3 +173,46 @@ def test_a_reply_is_learned_where_none_is_exact():
     reply = cardlab.exploit(game="beaver-gang", bot="random", steps=500, games=200, progress=True)
     assert reply.rows()[0]["method"] == "learn"
     assert reply.gain > 0
+
+
+def test_an_object_starts_each_game_afresh_but_its_generator_goes_on():
+    games, draws = [], []
+
+    class Counter:
+        def __init__(self):
+            self.games = 0
+            self.rng = np.random.default_rng(1)
+
+        def observe(self, message):
+            if message["type"] == "start":
+                self.games += 1
+                games.append(self.games)
+                draws.append(self.rng.random())
+
+        def act(self, message):
+            return message["legal"][0]
+
+    cardlab.run(game="catching-farmers", bots=[Counter(), "random"], players=4, games=8)
+    assert games == [1] * 8 and len(set(draws)) == 8
+    cardlab.run(game="catching-farmers", bots=[Counter, "random"], players=4, games=8)
+    assert games == [1] * 16
+
+
+def test_a_files_program_needs_leave(tmp_path):
+    file = tmp_path / "a.toml"
+    file.write_text("game = 'beaver-gang'\nbots = 'x,random'\nexec = 'x=./nowhere'")
+    with pytest.raises(ValueError, match="allow_exec=True"):
+        cardlab.run(file)
+    with pytest.raises(RuntimeError, match="cannot be started"):
+        cardlab.run(file, allow_exec=True)
+
+
+def test_a_slow_batch_policy_shows_progress_and_labels_come_back(capsys):
+    def slow(observations, masks):
+        time.sleep(0.02)
+        return masks.argmax(axis=1)
+
+    bots = [cardlab.BatchPolicy(slow), "[a;=1]=random"]
+    result = cardlab.run(game="catching-farmers", bots=bots, players=4, games=8, progress=True)
+    assert set(re.findall(r"(\d) of 8 games", capsys.readouterr().err)) - {"0", "8"}
+    assert "a;=1" in [row["bot"] for row in result.rows()]

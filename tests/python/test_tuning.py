@@ -87,3 +87,23 @@ def test_a_python_bot_is_rated_and_can_be_the_anchor():
     bot = Knocker(10)
     rows = cardlab.rate(game="beaver-gang", bots=[bot, "random"], anchor=bot, games=200).rows()
     assert (rows[0]["bot"], rows[0]["elo"]) == ("knocker", 0) and rows[1]["elo"] < -100
+
+
+def test_a_choice_arrives_and_comes_back_as_the_object_given():
+    marker = object()
+    choices = [None, 3, "3", "models/b", "a:b,[c", (1, 2), Path("x/y"), marker]
+    seen = []
+
+    def picky(message, Depth=3):
+        seen.append(Depth)
+        return knocker(message, 10 if Depth is best else 36)
+
+    for best in (None, choices[3], marker):
+        tuning = cardlab.tune(picky, vary={"Depth": choices}, **{**TABLE, "games": 2400})
+        assert list(tuning.values) == ["Depth"] and tuning.values["Depth"] is best
+    assert {id(each) for each in seen} == {id(each) for each in choices}
+
+    seen.clear()
+    table = {"game": "beaver-gang", "bots": "picky:depth={d},random", "games": 2}
+    cardlab.run(**table, python={"picky": picky}, sweep={"d": [None, 3]})
+    assert set(seen) == {None, 3}

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cardlab_engine::{InputError, split_list};
-use cardlab_learning::{BatchError, Outputs, Terms};
+use cardlab_learning::{BatchError, Outputs, Poll, Terms};
 use cardlab_tournament::Error;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
@@ -12,6 +12,7 @@ use crate::bots::{Entrant, visitors};
 use crate::errors::raise;
 use crate::games::rules;
 use crate::mailbox::Mailbox;
+use crate::poller::Poller;
 use crate::single::{Sizes, sizes};
 
 /// The games behind a vector environment.
@@ -19,6 +20,9 @@ use crate::single::{Sizes, sizes};
 pub struct Batch {
     games: Mutex<Box<dyn cardlab_learning::Batch>>,
     mailbox: Mailbox,
+    /// The version of each of its bots.
+    #[pyo3(get)]
+    versions: Vec<String>,
 }
 
 /// The package's class of this name.
@@ -32,48 +36,69 @@ struct Step<'py> {
     scores: PyReadwriteArrayDyn<'py, i32>,
     wins: PyReadwriteArrayDyn<'py, f32>,
     ended: PyReadwriteArray1<'py, bool>,
+    forfeited: PyReadwriteArray1<'py, bool>,
 }
 
 impl Batch {
     fn games(&mut self) -> &mut dyn cardlab_learning::Batch {
         self.games.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()
     }
+}
 
-    fn raise(&self, py: Python<'_>, error: BatchError) -> PyErr {
-        let error = match error {
-            BatchError::Refused(cause) => cause.into(),
-            BatchError::Bot(game, cause) => {
-                Error::Failed(format!("a bot failed in game {game}: {cause}"))
-            }
-            BatchError::Policy(cause) => Error::Failed(cause.to_string()),
-        };
-        self.mailbox.raise(py, error)
-    }
+/// Does `work` without the GIL, and stops it at Ctrl-C or when the memory ends.
+fn polled<T: Send>(
+    py: Python<'_>,
+    mailbox: &Mailbox,
+    work: impl FnOnce(Poll<'_>) -> Result<T, BatchError> + Send,
+) -> PyResult<T> {
+    let mut poller = Poller::new();
+    let error = match py.detach(|| work(&mut || poller.must_stop())) {
+        Ok(done) => return Ok(done),
+        Err(BatchError::Refused(cause)) => cause.into(),
+        Err(BatchError::Bot(game, cause)) => {
+            Error::Failed(format!("a bot failed in game {game}: {cause}"))
+        }
+        Err(BatchError::Policy(cause)) => Error::Failed(cause.to_string()),
+        Err(BatchError::Stopped) => Error::Interrupted,
+    };
+    let exception = mailbox.raise(py, error);
+    Err(poller.exception.unwrap_or(exception))
 }
 
 #[pymethods]
 impl Batch {
-    /// Without `bots`, the caller moves every seat.
+    /// Without `bots`, the caller moves every seat. The `terms` are the reward, and what an illegal
+    /// action does.
     #[new]
     fn new(
+        py: Python<'_>,
         game: &str,
         players: usize,
         bots: Option<&str>,
         policies: Vec<Entrant>,
         count: usize,
-        reward: &str,
+        terms: (String, String),
     ) -> PyResult<Self> {
+        let (reward, illegal) = terms;
         let mailbox = Mailbox::default();
         let build = || -> Result<_, InputError> {
             let rules = rules(game, players)?;
-            let terms =
-                Terms { count, reward: reward.parse()?, has_policies: !policies.is_empty() };
+            let terms = Terms {
+                count,
+                reward: reward.parse()?,
+                illegal: illegal.parse()?,
+                has_policies: !policies.is_empty(),
+            };
             let visitors = visitors(policies, &mailbox)?;
             let specs = bots.map(split_list).transpose()?.unwrap_or_default();
             let bot = |spec: &str| rules.contestant(&spec.parse()?, &visitors, &Arc::default());
-            rules.batch(&specs.into_iter().map(bot).collect::<Result<Vec<_>, _>>()?, terms)
+            let bots = specs.into_iter().map(bot).collect::<Result<Vec<_>, _>>()?;
+            Ok((rules, bots, terms))
         };
-        Ok(Self { games: Mutex::new(build().map_err(raise)?), mailbox })
+        let (rules, bots, terms) = build().map_err(raise)?;
+        let games = polled(py, &mailbox, |poll| rules.batch(&bots, terms, poll))?;
+        let versions = bots.into_iter().map(|bot| bot.version).collect();
+        Ok(Self { games: Mutex::new(games), mailbox, versions })
     }
 
     fn shape(&mut self) -> Sizes {
@@ -93,8 +118,9 @@ impl Batch {
     }
 
     fn restore(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
+        let mailbox = self.mailbox.clone();
         let games = self.games();
-        py.detach(|| games.restore(saved)).map_err(|error| self.raise(py, error))
+        polled(py, &mailbox, |poll| games.restore(saved, poll))
     }
 
     /// Fills the arrays of `step`. Without `actions`, all games start anew.
@@ -114,8 +140,10 @@ impl Batch {
             scores: step.scores.as_slice_mut()?,
             wins: step.wins.as_slice_mut()?,
             ended: step.ended.as_slice_mut()?,
+            forfeited: step.forfeited.as_slice_mut()?,
         };
+        let mailbox = self.mailbox.clone();
         let games = self.games();
-        py.detach(|| games.step(actions, outputs)).map_err(|error| self.raise(py, error))
+        polled(py, &mailbox, |poll| games.step(actions, outputs, poll))
     }
 }

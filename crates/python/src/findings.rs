@@ -37,6 +37,9 @@ pub fn wrap<'py>(
         let shown = metrics_text(findings);
         object.setattr("_metrics", make("Metrics", csv, shown)?)?;
     }
+    if let Findings::Tune(tuning) = findings {
+        object.setattr("_texts", tuning.values.clone())?;
+    }
     if let Findings::Analyse(analysis) = findings {
         object.setattr("_page", analysis.page())?;
     }

@@ -6,6 +6,7 @@ mod errors;
 mod findings;
 mod games;
 mod mailbox;
+mod poller;
 mod sandbox;
 mod single;
 mod study;
@@ -24,6 +25,7 @@ fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("BUILD", env!("CARDLAB_BUILD"))?;
     module.add("LAYOUT_VERSION", cardlab_learning::LAYOUT_VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(games::game_names, module)?)?;

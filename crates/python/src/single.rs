@@ -23,8 +23,8 @@ type Arrays<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<i8>>);
 #[pymethods]
 impl Single {
     #[new]
-    fn new(game: &str, players: usize, reward: &str) -> PyResult<Self> {
-        let build = || rules(game, players)?.single(reward.parse()?);
+    fn new(game: &str, players: usize, reward: &str, illegal: &str) -> PyResult<Self> {
+        let build = || rules(game, players)?.single(reward.parse()?, illegal.parse()?);
         build().map(Self).map_err(raise)
     }
 
@@ -38,6 +38,10 @@ impl Single {
 
     fn to_act(&self) -> Option<usize> {
         self.0.to_act()
+    }
+
+    fn offender(&self) -> Option<usize> {
+        self.0.offender()
     }
 
     fn legal(&self) -> Vec<(usize, String)> {

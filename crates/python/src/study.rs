@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use cardlab_engine::InputError;
 use cardlab_tournament::Error;
+use cardlab_tournament::catalogue::registry_in;
 use cardlab_tournament::execute::Tallies;
 use cardlab_tournament::formats::Header;
 use cardlab_tournament::settings::{self, Per};
@@ -53,7 +54,9 @@ fn parse<T: FromStr<Err = InputError>>(word: &str) -> PyResult<T> {
 
 #[pymethods]
 impl Study {
+    /// Relative paths of weights and programs start in `folder`, if one is given.
     #[new]
+    #[allow(clippy::too_many_arguments)]
     fn new(
         py: Python<'_>,
         kind: &str,
@@ -62,6 +65,7 @@ impl Study {
         bots: Vec<Entrant>,
         sweeps: Vec<(String, Vec<String>)>,
         keeps_metrics: bool,
+        folder: Option<PathBuf>,
     ) -> PyResult<Self> {
         let mailbox = Mailbox::default();
         let mut watcher = Watcher::new(None, mailbox.clone());
@@ -76,7 +80,9 @@ impl Study {
             if keeps_metrics {
                 request.keep_metrics()?;
             }
-            request.watched_job(&REGISTRY, visitors(bots, &mailbox)?, &mut watcher)
+            let elsewhere = folder.map(registry_in);
+            let registry = elsewhere.as_ref().unwrap_or(&REGISTRY);
+            request.watched_job(registry, visitors(bots, &mailbox)?, &mut watcher)
         };
         let job = py.detach(check).map_err(|error| mailbox.raise(py, error))?;
         Ok(Self::of(job, mailbox))
@@ -154,6 +160,12 @@ impl Study {
     fn identify_bots(&mut self, py: Python<'_>) -> PyResult<()> {
         let mut watcher = self.watcher(None);
         let done = py.detach(|| self.job.identify_bots(&mut watcher));
+        done.map_err(|error| self.mailbox.raise(py, error))
+    }
+
+    fn probe_bots(&mut self, py: Python<'_>) -> PyResult<()> {
+        let mut watcher = self.watcher(None);
+        let done = py.detach(|| self.job.probe_bots(&mut watcher));
         done.map_err(|error| self.mailbox.raise(py, error))
     }
 

@@ -8,17 +8,21 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from . import _core, _spaces
-from ._checks import checked_seed
+from ._checks import ForfeitWarning, checked_seed
 
 
 class CardEnv(AECEnv[str, dict[str, Any], int | None]):
     """One game. The agents are `seat_0`, `seat_1` and so on."""
 
-    def __init__(self, game: str, players: int, reward: str, render_mode: str | None) -> None:
+    def __init__(
+        self, game: str, players: int, reward: str, render_mode: str | None, illegal: str
+    ) -> None:
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
-        self._game = _core.Single(game, players, reward)
         self._settings = (game, players, reward)
+        self._illegal = illegal
+        self._warning = ForfeitWarning()
+        self._game = _core.Single(*self._settings, illegal)
         # The seed, the number and the deal of the present game, and its actions so far.
         self._start: tuple[int, int, str | None] | None = None
         self._played: list[int] = []
@@ -42,8 +46,8 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy plays the present game again, as far as it has come."""
-        vars(self).update(state)
-        self._game = _core.Single(*self._settings)
+        vars(self).update({"_illegal": "raise", **state})
+        self._game = _core.Single(*self._settings, self._illegal)
         if self._start is not None:
             self._game.reset(*self._start)
         for number in self._played:
@@ -80,7 +84,7 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         self._hand_over()
 
     def step(self, action: int | None) -> None:
-        """Plays `action`. An illegal one raises `ValueError`, and changes nothing."""
+        """Plays `action`. An illegal one forfeits the game, unless `illegal` is `raise`."""
         if not self.agents:
             raise ValueError("call reset before step")
         if self.terminations[self.agent_selection]:
@@ -93,7 +97,11 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         self._played.append(number)
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._accumulate_rewards()
+        agent = self.agent_selection
         self._hand_over()
+        if self._game.offender() is not None:
+            self.infos[agent]["illegal"] = True
+            self._warning.warn(f"action {number} of {agent}", stacklevel=2)
 
     def _hand_over(self) -> None:
         seat = self._game.to_act()
@@ -101,7 +109,7 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         if seat is None:
             self.terminations = dict.fromkeys(self.agents, True)
             totals = zip(self.agents, self._game.totals(), strict=True)
-            self.infos = {agent: {"score": total} for agent, total in totals}
+            self.infos = {agent: {"score": total, "illegal": False} for agent, total in totals}
         if self.render_mode == "human":
             self.render()
 

@@ -19,17 +19,21 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._checks import checked_actions
 from ._match import Match
-from ._parameters import with_parameters
+from ._parameters import Choices, with_parameters
 
 Message: TypeAlias = dict[str, Any]
+_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
 class Bot(Protocol):
     """A bot that reads the messages of the protocol for outside programs.
 
     `act` gets each message of type `act`, and returns one of its `legal` actions. A method
-    `observe`, if there is one, gets all other messages. Each seat and thread plays with its own
-    deep copy of the object. A plain function can stand for `act`. An attribute `version`, a text or
+    `observe`, if there is one, gets all other messages. Each seat plays each game with a
+    fresh deep copy of the object, or with a new object of a class. Only its random generators go on
+    from game to game.
+
+    A plain function can stand for `act`. An attribute `version`, a text or
     a number, goes into the results and ties checkpoints and shards to this bot.
     """
 
@@ -114,16 +118,26 @@ class _Seater:
 
     bot: Any
     is_class: bool
+    choices: Choices
 
     def __call__(self) -> Callable[[bytes], str]:
-        bot = self.bot() if self.is_class else copy.deepcopy(self.bot)
-        act, observe = getattr(bot, "act", bot), getattr(bot, "observe", None)
+        # A choice of a tuning or a sweep is handed over as it is.
+        shared = {id(each): each for each in self.choices.objects()}
+        copies = dict(shared)
+        model = None if self.is_class else copy.deepcopy(self.bot, copies)
+        # A generator that started again would make the same draws in every game.
+        shared |= {id(each): each for each in copies.values() if isinstance(each, _GENERATORS)}
+        bot: Any = None
 
         def answer(line: bytes) -> str:
+            nonlocal bot
             message = json.loads(line)
             if message["type"] == "act":
-                return str(act(message))
-            if observe is not None:
+                return str(getattr(bot, "act", bot)(message))
+            if message["type"] == "start":
+                # It would otherwise meet a duplicate deal again, and could remember its cards.
+                bot = self.bot() if self.is_class else copy.deepcopy(model, dict(shared))
+            if (observe := getattr(bot, "observe", None)) is not None:
                 observe(message)
             return ""
 
@@ -149,9 +163,11 @@ def holder(bot: Player) -> Any:
     return None if isinstance(bot, str) else bot
 
 
-def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., Any]:
+def _function(
+    bot: Player, choices: Choices, parameters: list[tuple[str, str]]
+) -> Callable[..., Any]:
     own: Callable[..., Any] = (
-        with_parameters(holder(bot), parameters) if parameters else holder(bot)
+        with_parameters(holder(bot), parameters, choices) if parameters else holder(bot)
     )
     match _reading(bot):
         case "observations":
@@ -161,7 +177,7 @@ def _function(bot: Player, parameters: list[tuple[str, str]]) -> Callable[..., A
         case "worlds":
             return _searcher(own)
         case "messages":
-            return _Seater(own, isinstance(bot, type))
+            return _Seater(own, isinstance(bot, type), choices)
 
 
 def _version(bot: object) -> str | None:
@@ -192,8 +208,15 @@ class Guests:
     """The Python bots of one run, under the names that specs know them by."""
 
     def __init__(self) -> None:
-        self._bots: dict[str, object] = {}
+        self._bots: dict[str, Player] = {}
         self.entrants: list[Entrant] = []
+        self.choices = Choices()
+
+    def holder(self, bot: Player) -> Any:
+        """What has the parameters of `bot`, if it is a Python bot or the spec of one."""
+        if isinstance(bot, str):
+            bot = self._bots.get(bot.partition(":")[0].strip().lower(), bot)
+        return holder(bot)
 
     def specs(self, bots: Player | Iterable[Player]) -> str:
         """The list of specs for `bots`."""
@@ -221,8 +244,8 @@ class Guests:
                 origin=f"python:{_kind(bot)}",
                 version=_version(bot),
                 reads=_reading(bot),
-                function=_function(bot, []),
-                variant=partial(_function, bot),
+                function=_function(bot, self.choices, []),
+                variant=partial(_function, bot, self.choices),
             )
             self.entrants.append(entrant)
         elif self._bots[name] != bot:

@@ -1,6 +1,7 @@
 """Checks of what callers and policies hand over."""
 
 import secrets
+import warnings
 from numbers import Integral
 
 import numpy as np
@@ -33,3 +34,19 @@ def checked_actions(actions: ArrayLike, rows: int, whose: str = "the") -> NDArra
         row = next((row for row, each in enumerate(given) if not isinstance(each, Integral)), 0)
         raise ValueError(f"{demand}, not {numbers.dtype}: row {row} has {given[row]!r}")
     return np.ascontiguousarray(numbers, np.int64)
+
+
+class ForfeitWarning:
+    """Warns of an environment's first illegal action."""
+
+    is_due = True
+
+    def warn(self, action: str, stacklevel: int) -> None:
+        if self.is_due:
+            self.is_due = False
+            message = (
+                f"{action} is illegal, so it forfeits the game. `info['illegal']` flags each such "
+                "game, and this warning comes only once. Choose by the `action_mask`, or pass "
+                "illegal='raise' to get an error"
+            )
+            warnings.warn(message, stacklevel=stacklevel + 1)

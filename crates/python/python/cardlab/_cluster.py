@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
+import warnings
 from collections import deque
-from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from . import _core
+from . import _core, _orders
 from ._extras import require
 from ._progress import Progress
 from ._requests import Request, refuse_files
-from ._results import Findings, attach_partial
+from ._results import Findings, attach_partial, choices_in_partial, restore_choices
 
 _MAX_TASKS = 4096
 _USUAL_TASKS = 1024
@@ -28,31 +27,41 @@ def play(cluster: Any, request: Request) -> Findings:
     settings = dict(request.settings)
     tasks = settings.pop("tasks", None)
     progress = settings.pop("progress", None)
-    options = {key: settings.pop(key) for key in ("retries", "resources") if key in settings}
+    options: dict[str, Any] = {
+        key: settings.pop(key) for key in ("retries", "resources") if key in settings
+    }
     if tasks is not None and not 1 <= tasks <= _MAX_TASKS:
         raise ValueError(f"tasks must be from 1 to {_MAX_TASKS}, not {tasks}")
     settings["threads"] = settings.get("threads") or 1
     file = None if request.file is None else os.path.abspath(os.path.expanduser(request.file))
     request = Request(request.kind, file, settings)
-    study = request.study()
+    study, choices = request.study_with_choices()
     refuse_files(study, "cardlab.dask")
     _refuse_other_versions(cluster)
-    order = _Order(_version(), _digest(study.identity), request)
-    with Progress(progress, study.noun) as listener:
+    with warnings.catch_warnings():
+        # A large policy goes to the scheduler once, which is what that warning asks for.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        order = cluster.submit(_orders.hold, _orders.Order.of(request, study), pure=False)
+
+    with Progress(progress, study.noun) as listener, choices_in_partial(choices):
         listener.note(*study.notes)
         if study.trains:
-            return cast(Findings, cluster.submit(order.play_whole, pure=False, **options).result())
+            whole = cluster.submit(_orders.play_whole, order, pure=False, **options)
+            return cast(Findings, whole.result())
+        trials: tuple[list[int], ...] = ()
         while True:
-            stage = study.stage(order.sums) or study
+            stage = study.stage(trials) or study
             listener.stage(stage.noun)
             edges = _edges(stage, tasks)
-            futures = cluster.map(order.play, edges[:-1], edges[1:], pure=False, **options)
+            options |= {"order": order, "sums": trials, "pure": False}
+            futures = cluster.map(_orders.play_range, edges[:-1], edges[1:], **options)
             _gather(cluster, stage, deque(futures), edges, listener)
             if (sums := stage.sums()) is None:
                 break
-            order = replace(order, sums=(*order.sums, sums))
+            trials = (*trials, sums)
         findings, notes = stage.findings()
         listener.note(*notes)
+    restore_choices(findings, choices)
     return cast(Findings, findings)
 
 
@@ -83,57 +92,19 @@ def _gather(
             cluster.cancel(list(futures))
 
 
-def _version() -> str:
-    import cardlab
-
-    return cardlab.__version__
-
-
-def _digest(identity: str) -> str:
-    return hashlib.sha256(identity.encode()).hexdigest()
-
-
 def _refuse_other_versions(cluster: Any) -> None:
     # A local function is sent whole, so it also runs where cardlab is missing or old.
     def report(dask_worker: Any) -> tuple[object, str]:
         try:
-            return dask_worker.name, f"cardlab {__import__('cardlab').__version__}"
+            package = __import__("cardlab")
         except ImportError:
             return dask_worker.name, "no cardlab"
+        has = package._orders.version() if hasattr(package, "_orders") else package.__version__
+        return dask_worker.name, f"cardlab {has}"
 
     # A worker that cannot answer now is checked by its first task, as are those that join later.
     answers = cluster.run(report, on_error="ignore").items()
-    ours = f"cardlab {_version()}"
+    ours = f"cardlab {_orders.version()}"
     others = [f"{name} ({address}) has {has}" for address, (name, has) in answers if has != ours]
     if others:
         raise RuntimeError(f"this is {ours}, but the worker {', and '.join(others)}")
-
-
-@dataclass(frozen=True)
-class _Order:
-    """What a worker needs to play any range of a study."""
-
-    version: str
-    digest: str
-    request: Request
-    sums: tuple[list[int], ...] = ()
-    """Those of a tuning's trials so far, from which its next part follows."""
-
-    def play(self, start: int, end: int) -> str:
-        study = self._study()
-        return (study.stage(self.sums) or study).play(start, end)
-
-    def play_whole(self) -> Findings:
-        return self._study().run(None)
-
-    def _study(self) -> _core.Study:
-        from distributed import get_worker
-
-        worker = f"the worker {get_worker().name} ({get_worker().address})"
-        if _version() != self.version:
-            message = f"this is cardlab {self.version}, but {worker} has cardlab {_version()}"
-            raise RuntimeError(message)
-        study = self.request.study()
-        if _digest(study.identity) != self.digest:
-            raise RuntimeError(f"{worker} has other bots, or another file")
-        return study

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._bots import BatchPolicy, Guests
-from ._checks import checked_actions, checked_count, checked_seed
+from ._checks import ForfeitWarning, checked_actions, checked_count, checked_seed
 
 Opponents: TypeAlias = str | BatchPolicy | Sequence[str | BatchPolicy]
 Seeds: TypeAlias = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
@@ -29,6 +29,8 @@ class Settings:
     """`None` is self-play."""
     count: int
     reward: str
+    illegal: str = "raise"
+    """An environment that was pickled without it goes on raising."""
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,20 @@ class Step:
     scores: NDArray[np.int32]
     wins: NDArray[np.float32]
     ended: NDArray[np.bool_]
+    forfeited: NDArray[np.bool_]
 
-    def safe_masks(self) -> NDArray[np.bool_]:
+    def safe_masks(self) -> NDArray[np.int8]:
         """The masks, in which a game that is over allows every action, since it ignores them."""
-        masks = self.masks.astype(np.bool_)
+        masks = self.masks.copy()
         if self.finals is None:
-            masks[self.ended] = True
+            masks[self.ended] = 1
         return masks
 
 
 class Games:
-    def __init__(self, settings: Settings, saved: str | None = None) -> None:
+    def __init__(
+        self, settings: Settings, saved: str | None = None, versions: list[str] | None = None
+    ) -> None:
         guests = Guests()
         specs = None if settings.bots is None else guests.specs(settings.bots)
         if any(entrant.reads != "batches" for entrant in guests.entrants):
@@ -62,8 +67,19 @@ class Games:
         count = checked_count(settings.count, "num_envs", _MAX_GAMES)
         players = checked_count(settings.players, "players", 8)
         self._batch = _core.Batch(
-            settings.game, players, specs, guests.entrants, count, settings.reward
+            settings.game,
+            players,
+            specs,
+            guests.entrants,
+            count,
+            (settings.reward, settings.illegal),
         )
+        if versions not in (None, self._batch.versions):
+            raise ValueError(
+                f"the bots `{specs}` now have the versions {self._batch.versions}, and had "
+                f"{versions} in the environment that is copied: has a file of weights changed?"
+            )
+        self._warning = ForfeitWarning()
         self.settings = settings
         self.parts, self.actions = self._batch.shape()
         self._size = sum(math.prod(shape) for _, shape in self.parts)
@@ -71,7 +87,7 @@ class Games:
             self._batch.restore(saved)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Games, (self.settings, self._batch.save())
+        return Games, (self.settings, self._batch.save(), self._batch.versions)
 
     def reseed(self, seed: int) -> None:
         self._batch.reseed(seed)
@@ -117,6 +133,10 @@ class Games:
             scores=np.zeros(own, np.int32),
             wins=np.zeros(own, np.float32),
             ended=np.zeros(count, np.bool_),
+            forfeited=np.zeros(count, np.bool_),
         )
         self._batch.step(actions, step)
+        if actions is not None and self._warning.is_due and step.forfeited.any():
+            row = int(step.forfeited.argmax())
+            self._warning.warn(f"action {actions[row]} in game {row}", stacklevel=4)
         return step

@@ -1,7 +1,7 @@
 """One learner's Gymnasium environment."""
 
 import operator
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 import gymnasium
 import numpy as np
@@ -11,20 +11,22 @@ from . import _spaces
 from ._checks import checked_seed
 from ._games import Games, Opponents, Settings, Step
 
+if TYPE_CHECKING:
+    _Discrete = gymnasium.spaces.Discrete[np.int64]
+else:
+    # It takes a type only from Gymnasium 1.2.2 on.
+    _Discrete = gymnasium.spaces.Discrete
 
-class _AnyMove(np.int64):
-    """An action that was drawn to stand for any move."""
 
-
-class LegalActions(gymnasium.spaces.Discrete[np.int64]):
-    """Without a mask, `sample` gives a random legal move, as checkers and first programs expect."""
+class LegalActions(_Discrete):
+    """Without a mask, `sample` gives a move that is legal now, as first programs expect."""
 
     legal: NDArray[np.int8] | None = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
-        if mask is not None or probability is not None:
-            return super().sample(mask, probability)
-        return _AnyMove(super().sample(self.legal))
+        if mask is None and probability is None:
+            mask = self.legal
+        return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
 
 
 class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
@@ -40,11 +42,12 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         players: int = 4,
         reward: str = "win",
         render_mode: None = None,
+        illegal: str = "forfeit",
     ) -> None:
         if render_mode is not None:
             # Stable-Baselines3 asks for one first, and goes without after this kind of error.
             raise TypeError("this environment has no render_mode; that of `cardlab.env` has")
-        self._games = Games(Settings(game, players, bots, 1, reward))
+        self._games = Games(Settings(game, players, bots, 1, reward, illegal))
         self._last: Step | None = None
         self._actions = LegalActions(self._games.actions)
         self.layout = _spaces.layout(self._games.parts)
@@ -67,15 +70,10 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     def step(
         self, action: SupportsIndex
     ) -> tuple[NDArray[np.float32], SupportsFloat, bool, bool, dict[str, Any]]:
-        """Plays `action`. An illegal one raises `ValueError`, and changes nothing."""
+        """Plays `action`. An illegal one forfeits the game, unless `illegal` is `raise`."""
         if self._last is None or self._last.ended[0]:
             raise ValueError("call reset before step")
-        number = operator.index(action)
-        legal = self._last.masks[0]
-        if isinstance(action, _AnyMove) and not legal[number]:
-            # It was drawn in another position, such as before a reset.
-            number = int(self.np_random.choice(np.flatnonzero(legal)))
-        step = self._games.step([number])
+        step = self._games.step([operator.index(action)])
         observation, info = self._show(step)
         return observation, float(step.rewards[0]), bool(step.ended[0]), False, info
 
@@ -83,14 +81,15 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         """The legal actions; all once the game is over."""
         if self._last is None:
             raise ValueError("call reset before action_masks")
-        mask: NDArray[np.bool_] = self._last.safe_masks()[0]
+        mask: NDArray[np.bool_] = self._last.safe_masks()[0].astype(np.bool_)
         return mask
 
     def _show(self, step: Step) -> tuple[NDArray[np.float32], dict[str, Any]]:
         self._last = step
-        mask = self.action_masks()
-        self._actions.legal = mask.astype(np.int8)
+        mask = step.safe_masks()[0]
+        self._actions.legal = mask.copy()
         info: dict[str, Any] = {"seat": int(step.seats[0]), "action_mask": mask}
         if step.ended[0]:
             info |= {"score": int(step.scores[0]), "win": float(step.wins[0])}
+            info["illegal"] = bool(step.forfeited[0])
         return step.observations[0], info

@@ -23,17 +23,19 @@ def env(
     players: int = 4,
     *,
     reward: Literal["win", "lead"] = "win",
+    illegal: Literal["forfeit", "raise"] = "forfeit",
     render_mode: Literal["ansi", "human"] | None = None,
 ) -> CardEnv:
     """A PettingZoo AEC environment, in which the caller moves for every seat.
 
     `win` pays a seat its share of the win at the end of the game. `lead` pays it, after each round,
-    the points by which it did better than the others' mean.
+    the points by which it did better than the others' mean. An illegal action forfeits the game,
+    or with `illegal="raise"` raises `ValueError` and changes nothing.
     """
     require("pettingzoo", "pettingzoo", "gymnasium")
     from ._aec import CardEnv
 
-    return CardEnv(game, players, reward, render_mode)
+    return CardEnv(game, players, reward, render_mode, illegal)
 
 
 def vector_env(
@@ -43,6 +45,7 @@ def vector_env(
     bots: Opponents = "heuristic",
     players: int = 4,
     reward: Literal["win", "lead"] = "win",
+    illegal: Literal["forfeit", "raise"] = "forfeit",
     autoreset_mode: str | AutoresetMode = "next-step",
     flat: bool = False,
 ) -> VectorEnv:
@@ -56,7 +59,9 @@ def vector_env(
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv
 
-    return VectorEnv(Games(Settings(game, players, bots, num_envs, reward)), autoreset_mode, flat)
+    return VectorEnv(
+        Games(Settings(game, players, bots, num_envs, reward, illegal)), autoreset_mode, flat
+    )
 
 
 def self_play_env(
@@ -65,6 +70,7 @@ def self_play_env(
     players: int = 4,
     *,
     reward: Literal["win", "lead"] = "win",
+    illegal: Literal["forfeit", "raise"] = "forfeit",
     autoreset_mode: str | AutoresetMode = "next-step",
     flat: bool = False,
 ) -> VectorEnv:
@@ -76,7 +82,9 @@ def self_play_env(
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv
 
-    return VectorEnv(Games(Settings(game, players, None, num_envs, reward)), autoreset_mode, flat)
+    return VectorEnv(
+        Games(Settings(game, players, None, num_envs, reward, illegal)), autoreset_mode, flat
+    )
 
 
 def register() -> None:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 from . import _core
-from ._bots import Guests, holder
-from ._parameters import search
+from ._bots import Guests
+from ._parameters import Choices, normal_key, search
 
 File: TypeAlias = str | os.PathLike[str] | None
 
@@ -21,7 +22,11 @@ class Request:
     file: File
     settings: Mapping[str, Any]
 
-    def study(self) -> _core.Study:
+    def study(self, folder: str | None = None) -> _core.Study:
+        """Relative paths of weights and programs start in `folder`, or in the working folder."""
+        return self.study_with_choices(folder)[0]
+
+    def study_with_choices(self, folder: str | None = None) -> tuple[_core.Study, Choices]:
         guests = Guests()
         settings = dict(self.settings)
         _welcome(settings.pop("python", None), guests)
@@ -29,10 +34,18 @@ class Request:
         keeps_metrics = isinstance(settings.get("metrics"), bool) and settings.pop("metrics")
         if settings.get("vary") is not None:
             bot = settings.get("bot")
-            settings["vary"], start = search(settings["vary"], None if bot is None else holder(bot))
-            settings["bot"] = None if bot is None else guests.specs(bot) + start
+            holder = None if bot is None else guests.holder(bot)
+            settings["vary"], start = search(settings["vary"], holder, guests.choices)
+            if bot is not None:
+                spec = guests.specs(bot)
+                given = {normal_key(part.partition("=")[0]) for part in spec.split(":")[1:]}
+                values = (f":{key}=[{text}]" for key, text in start.items() if key not in given)
+                settings["bot"] = spec + "".join(values)
         flags = _flags(settings, guests)
-        return _core.Study(self.kind, self.file, flags, guests.entrants, sweeps, keeps_metrics)
+        study = _core.Study(
+            self.kind, self.file, flags, guests.entrants, sweeps, keeps_metrics, folder
+        )
+        return study, guests.choices
 
 
 def course(settings: Mapping[str, Any]) -> _core.Course:
@@ -74,7 +87,13 @@ def _swept(key: str, values: Any, guests: Guests) -> list[str]:
         values = [values]
     # One more than a run may have, so that an endless sweep is refused too.
     values = islice(values, _MAX_TABLES + 1)
-    return [guests.specs(value) if key == "bots" else str(value) for value in values]
+    if key == "bots":
+        return [guests.specs(value) for value in values]
+    # Text may be any part of a spec, and a number reads back as itself.
+    return [
+        str(value) if isinstance(value, str | Real) else guests.choices.text("", value)
+        for value in values
+    ]
 
 
 def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]:

@@ -6,19 +6,22 @@ import csv
 import io
 import math
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._extras import require
-from ._parameters import value_of
+from ._parameters import Choices, value_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def unguard(cell: str) -> str:
-    """Removes the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
-    return cell.removeprefix("'")
+    """Removes the apostrophes that keep a spreadsheet from taking text for a formula."""
+    return re.sub(r"(^|[;\t\n\r])'(?=[-=+@'])", r"\1", cell)
 
 
 def _number(cell: str) -> str | float:
@@ -113,6 +116,9 @@ class Ratings(Findings):
 class Tuning(Findings):
     """What a tuning found."""
 
+    _texts: list[tuple[str, str]]
+    _values: dict[str, Any] | None = None
+
     @property
     def tuned(self) -> str:
         """The spec of the bot that it found."""
@@ -121,6 +127,8 @@ class Tuning(Findings):
     @property
     def values(self) -> dict[str, Any]:
         """The value of each varied parameter, as keywords for a Python bot."""
+        if self._values is not None:
+            return dict(self._values)
         cells = next(csv.DictReader(io.StringIO(self._csv))).items()
         tuned = ((name, cell) for name, cell in cells if name.startswith("tuned_"))
         return {name.removeprefix("tuned_"): value_of(unguard(cell)) for name, cell in tuned}
@@ -163,6 +171,25 @@ class Training(Findings):
     def weights(self) -> bytes:
         """The file for `net:weights=[FILE]`."""
         return self._weights
+
+
+def restore_choices(findings: object, choices: Choices) -> None:
+    """Gives a tuning the objects that its values stand for."""
+    if isinstance(findings, Tuning):
+        findings._values = {
+            choices.names.get(key, key.replace("-", "_")): choices.value(key, text)
+            for key, text in findings._texts
+        }
+
+
+@contextmanager
+def choices_in_partial(choices: Choices) -> Iterator[None]:
+    """Restores the `choices` of a tuning that an exception carries."""
+    try:
+        yield
+    except BaseException as exception:
+        restore_choices(getattr(exception, "partial", None), choices)
+        raise
 
 
 def attach_partial(

@@ -22,6 +22,8 @@ from ._results import (
     Result,
     Training,
     Tuning,
+    choices_in_partial,
+    restore_choices,
     unguard,
 )
 
@@ -32,7 +34,15 @@ if TYPE_CHECKING:
 Merged: TypeAlias = Result | Comparison | Exploitation | Ratings | Analysis
 
 
-def _play(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
+def _play(request: Request, progress: bool | None) -> Findings:
+    study, choices = request.study_with_choices()
+    with choices_in_partial(choices):
+        findings = _run(study, progress)
+    restore_choices(findings, choices)
+    return findings
+
+
+def _run(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
     with sparing_generators():
         study.identify_bots()
     with Progress(progress, study.noun) as listener:
@@ -53,6 +63,7 @@ def run(
 
     Every flag is a keyword: `players`, `threads`, `deals`, `record`, `move_timeout` and so on.
     `exec` maps names to commands, and `python` maps names to Python bots, for specs and files.
+    The programs that a `file` names start only with `allow_exec=True`.
     `sweep` maps settings and placeholders to their values. With `metrics=True` the result has
     `metrics`.
 
@@ -60,7 +71,7 @@ def run(
     raised as it is. After any game, the exception's `partial` has the results so far.
     """
     settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
-    return cast(Result, _play(Request("run", file, settings).study(), progress))
+    return cast(Result, _play(Request("run", file, settings), progress))
 
 
 def league(
@@ -86,7 +97,7 @@ def compare(
 ) -> Comparison:
     """Finds out whether `a` is better than `b`, as `cardlab compare` does, with its flags."""
     settings = {"a": a, "b": b, "game": game, "field": field, **settings}
-    return cast(Comparison, _play(Request("compare", file, settings).study(), progress))
+    return cast(Comparison, _play(Request("compare", file, settings), progress))
 
 
 def rate(
@@ -99,7 +110,7 @@ def rate(
 ) -> Ratings:
     """Ranks `bots` at mixed tables, as `cardlab rate` does, with its flags."""
     settings = {"game": game, "bots": bots, **settings}
-    return cast(Ratings, _play(Request("rate", file, settings).study(), progress))
+    return cast(Ratings, _play(Request("rate", file, settings), progress))
 
 
 def tune(
@@ -119,7 +130,7 @@ def tune(
     search starts from the values that they have.
     """
     settings = {"bot": bot, "vary": vary, "game": game, "field": field, **settings}
-    return cast(Tuning, _play(Request("tune", file, settings).study(), progress))
+    return cast(Tuning, _play(Request("tune", file, settings), progress))
 
 
 def exploit(
@@ -127,14 +138,14 @@ def exploit(
 ) -> Exploitation:
     """Finds what a best reply to a table of `bot` gains, as `cardlab exploit` does."""
     request = Request("exploit", None, {"game": game, "bot": bot, **settings})
-    return cast(Exploitation, _play(request.study(), progress))
+    return cast(Exploitation, _play(request, progress))
 
 
 def analyse(
     file: str | os.PathLike[str], *, progress: bool | None = None, **settings: Any
 ) -> Analysis:
     """Values the moves in a `file` of records or a position, as `cardlab analyse` does."""
-    return cast(Analysis, _play(Request("analyse", file, settings).study(), progress))
+    return cast(Analysis, _play(Request("analyse", file, settings), progress))
 
 
 def train(
@@ -149,7 +160,7 @@ def train(
     if players is not None and not isinstance(players, int | str):
         players = ",".join(map(str, players))
     settings = {"game": game, "players": players, "from": start, **settings}
-    return cast(Training, _play(course(settings), progress))
+    return cast(Training, _run(course(settings), progress))
 
 
 def merge(shards: Iterable[str | os.PathLike[str]]) -> Merged:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium import vector
+from gymnasium import spaces, vector
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -27,11 +27,21 @@ def _mode(mode: str | AutoresetMode) -> AutoresetMode:
         raise ValueError(message) from None
 
 
+class BatchedActions(spaces.MultiDiscrete):
+    """Its `sample` also takes the masks as one array, as `info` has them."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
+        if isinstance(mask, np.ndarray):
+            mask = tuple(mask.astype(np.int8))
+        return super().sample(mask, probability)
+
+
 class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
     """Many games, stepped in one call. Every call returns new arrays.
 
     `info` has each observation's `seat`, and an `action_mask` that is never empty. A game that has
-    just ended has its `score` and its share of the `win` there.
+    just ended has its `score` and its share of the `win` there, and whether an `illegal` action
+    ended it.
     """
 
     def __init__(self, games: Games, autoreset_mode: str | AutoresetMode, flat: bool) -> None:
@@ -49,7 +59,7 @@ class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
         )
         self.single_action_space = _spaces.action_space(games.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = BatchedActions(np.full(self.num_envs, games.actions))
 
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
@@ -78,7 +88,7 @@ class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
     def step(
         self, actions: ArrayLike
     ) -> tuple[Any, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        """Plays an action in each game. An illegal one raises `ValueError`, and changes nothing."""
+        """Plays an action in each game. By default an illegal one forfeits its game."""
         restarts = self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP
         step = self._games.step(actions, restarts=restarts)
         seen = self._seen(step.observations, step.masks)
@@ -97,12 +107,14 @@ class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
 
     def _info(self, step: Step) -> Info:
         """Each key has a twin that starts with `_`, and says which rows have a value."""
-        self._masks = step.safe_masks()
+        masks = step.safe_masks()
+        self._masks = masks.astype(np.bool_)
         everyone = np.ones(self.num_envs, np.bool_)
         ended = step.ended.copy()
-        endings = {"score": step.scores, "_score": ended, "win": step.wins, "_win": ended}
+        endings: Info = {"score": step.scores, "_score": ended, "win": step.wins, "_win": ended}
+        endings |= {"illegal": step.forfeited, "_illegal": ended}
         info: Info = {"seat": step.seats, "_seat": everyone, **endings}
-        info |= {"action_mask": self._masks, "_action_mask": everyone}
+        info |= {"action_mask": masks, "_action_mask": everyone}
         if step.finals is not None and ended.any():
             finals = np.full(self.num_envs, None, object)
             rows = np.flatnonzero(ended)
