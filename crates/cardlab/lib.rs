@@ -30,25 +30,42 @@
 pub use cardlab_bots::{
     AnyBot, Bot, BotError, BotKind, Policy, Random, Rollout, Roster, Setup, Tracker, Turn,
 };
-pub use cardlab_cli::main;
+#[cfg(feature = "cli")]
+pub use cardlab_cli::{main, main_with};
 pub use cardlab_engine::{
     ActionList, Actions, Cases, Colour, Face, Game, GameInfo, Goal, IllegalAction, InputError,
     MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength, Scale, Seat,
     Seed, Settings, Spread, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
-pub use cardlab_report::{LatexTable, Plot, Report};
+pub use cardlab_report::publication::{LatexTable, Plot};
 pub use cardlab_tournament::Error;
 pub use cardlab_tournament::catalogue::Registry;
 pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
 pub use cardlab_tournament::monitor::{Monitor, Quiet};
-pub use cardlab_tournament::settings::{By, Deals, Measure, Method, Per, Seating};
+pub use cardlab_tournament::settings::{By, Deals, Measure, Per, Seating};
 pub use cardlab_tournament::stats::{BlockMean, Interval};
-pub use cardlab_tournament::studies::{
-    Analyse, Analysis, Compare, Comparison, Experiment, Exploit, Exploitation, Findings, League,
-    Loss, MetricValue, Ranking, Rate, Rating, Ratings, Results, Row, Run, Train, Training, Tune,
-    Tuning, Unfinished, Valuation, Verdict, merge,
-};
+pub use cardlab_tournament::study::Unfinished;
+pub use cardlab_studies::analyse::{Analyse, Analysis, Loss, Valuation};
+pub use cardlab_studies::compare::{Compare, Comparison, Verdict};
+pub use cardlab_studies::exploit::{Exploit, Exploitation, Method};
+pub use cardlab_studies::league::League;
+pub use cardlab_studies::rate::{Rate, Rating, Ratings};
+pub use cardlab_studies::run::{Experiment, MetricValue, Ranking, Results, Row, Run};
+pub use cardlab_studies::train::{Train, Training};
+pub use cardlab_studies::tune::{Tune, Tuning};
+pub use cardlab_studies::{Findings, Report, Reported, merge};
+
+/// What a study of your own is made of. `examples/own_study.rs` has a whole one.
+pub mod study {
+    pub use cardlab_tournament::execute::{Harvest, Piece, Segment, Summary, Tallies, Tally, Task, Work, restore};
+    pub use cardlab_tournament::formats::{BotId, Csv, CsvRow, Header, Manifest};
+    pub use cardlab_tournament::settings::count::Count;
+    pub use cardlab_tournament::settings::{BotSpec, BotSpecs, Text, Values, Written};
+    pub use cardlab_tournament::stats::Ratio;
+    pub use cardlab_tournament::study::{Input, Job, Request, Study, StudyKind, Usage};
+    pub use cardlab_tournament::{execution_settings, study, table_settings};
+}
 
 #[doc = include_str!("guide.md")]
 pub mod guide {}

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::{fs, io};
 
 /// The folders whose files decide what a study finds.
-const SOURCES: [&str; 6] = [
+const SOURCES: [&str; 7] = [
     "../engine/src",
     "../bots/src",
     "../learning/src",
     "../learning/weights",
     "../tournament/src",
-    "src",
+    "../studies/src",
+"src",
 ];
 const ENDINGS: [&str; 3] = ["rs", "safetensors", "txt"];
 

@@ -1,6 +1,8 @@
 //! Standard output and standard error, without the panics of `println!`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::path::Path;
 
 use anstyle::AnsiColor;

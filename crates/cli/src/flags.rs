@@ -4,14 +4,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cardlab_engine::InputError;
+use cardlab_studies::run::Run;
 use cardlab_tournament::catalogue::Registry;
 use cardlab_tournament::settings::count::Count;
+use cardlab_tournament::settings::{Form, Given, Setting};
+use cardlab_tournament::study::{Declared, StudyKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 
 /// One use of a command.
 pub struct Call<'a> {
     pub registry: &'a Registry,
+    pub studies: &'a [StudyKind],
     pub matches: &'a ArgMatches,
     /// The whole command line.
     pub arguments: &'a [OsString],
@@ -42,15 +46,11 @@ impl<'a> Call<'a> {
         names.filter(|name| self.matches.value_source(name) == Some(ValueSource::CommandLine))
     }
 
-    /// Calls `set` with the name and the text of each of `flags` that was given.
-    pub fn configure(
-        &self,
-        flags: &'a [Arg],
-        mut set: impl FnMut(&str, &str) -> Result<(), InputError>,
-    ) -> Result<(), InputError> {
+    /// Adds each of `flags` that was given to the settings of a study.
+    pub fn configure(&self, flags: &'a [Arg], given: &mut Given) -> Result<(), InputError> {
         for name in self.given(flags) {
             for value in self.matches.get_raw(name).into_iter().flatten() {
-                set(name, &value.to_string_lossy())?;
+                given.set(name, &value.to_string_lossy())?;
             }
         }
         Ok(())
@@ -84,102 +84,43 @@ pub fn positional(name: &'static str, value: &'static str, help: &'static str) -
     Arg::new(name).value_name(value).help(help)
 }
 
-pub fn game() -> Arg {
-    flag("game", "SPEC", "The game, with any options: beaver-gang:rounds=4")
-}
-
-/// For a table that one bot can fill.
-pub fn seats() -> Arg {
-    number("players", "The number of seats [default: 4, or the nearest that the game allows]")
-}
-
-pub fn seed() -> Arg {
-    number("seed", "Decides the deals; below 2^53 [default: 1]")
-}
-
-pub fn own_seed() -> Arg {
-    number("seed", "Its deals are apart from those of `run` [default: 1]")
-}
-
-pub fn deals() -> Arg {
-    flag(
-        "deals",
-        "KIND",
-        "Whether a block's games share their deals: duplicate (default) or independent",
-    )
-}
-
 pub fn csv() -> Arg {
     output("out", "Write a CSV; - is standard output, in place of the table")
 }
 
-/// Those that decide a run's games.
-pub fn table() -> Vec<Arg> {
-    vec![
-        game(),
-        flag(
-            "bots",
-            "SPEC,…",
-            "One bot for each seat, each SPEC or LABEL=SPEC: mc:samples=200,heuristic",
-        ),
-        number("players", "Repeat the last bot to fill N seats"),
-        seed(),
-        deals(),
-        flag("seating", "KIND", "rotate (default), or fixed in the order given"),
-    ]
+/// The flag of a study's setting.
+pub fn of_setting(setting: &Setting) -> Arg {
+    let mut help = setting.help.trim_end_matches('.').to_owned();
+    if let Form::Word(words) = setting.form {
+        help += &format!(" [one of: {}]", words.join(", "));
+    }
+    if let Some(default) = setting.default.filter(|_| setting.form != Form::Switch) {
+        help += &format!(" [default: {default}]");
+    }
+    let arg = Arg::new(setting.key()).long(setting.key()).help(help);
+    // A negative number gets to the study, whose message is the better one.
+    let number = |arg: Arg, name| arg.value_name(name).allow_negative_numbers(true);
+    match setting.form {
+        Form::Switch if setting.name == "resume" => {
+            arg.action(ArgAction::SetTrue).conflicts_with("restart")
+        }
+        Form::Switch => arg.action(ArgAction::SetTrue),
+        Form::Count => number(arg, "N"),
+        Form::Counts => number(arg, "N,…"),
+        Form::Real => number(arg, "X"),
+        Form::Seconds => number(arg, "SECONDS"),
+        Form::Word(_) => arg.value_name("WORD"),
+        Form::Text => arg.value_name("TEXT"),
+        Form::Game | Form::Bot => arg.value_name("SPEC"),
+        Form::Bots => arg.value_name("SPEC,…"),
+        Form::Ranges => arg.value_name("NAME,…"),
+        Form::File => arg.value_name("FILE").value_hint(ValueHint::FilePath),
+        Form::Shard => arg.value_name("K/N"),
+        Form::Programs => arg.value_name("NAME=COMMAND").action(ArgAction::Append),
+    }
 }
 
-/// Those about outside programs.
-pub fn programs() -> Vec<Arg> {
-    vec![
-        flag(
-            "exec",
-            "NAME=COMMAND",
-            "Make an outside program available as the bot NAME; repeatable",
-        )
-        .action(ArgAction::Append),
-        number("move-timeout", "How long an outside program may take for a move [default: 10]")
-            .value_name("SECONDS"),
-        output("exec-log", "Add what outside programs write to standard error to this file"),
-    ]
-}
-
-pub fn allow_exec() -> Arg {
-    switch("allow-exec", "Let an experiment file start the programs that it names")
-}
-
-/// Those of a study that can be split.
-pub fn study() -> Vec<Arg> {
-    [execution(csv()), vec![shard()]].concat()
-}
-
-pub fn shard() -> Arg {
-    flag("shard", "K/N", "Play part K of N, and write a shard for `merge` to --out")
-}
-
-/// Those of every study, with its own `--out`.
-pub fn execution(out: Arg) -> Vec<Arg> {
-    vec![
-        number("threads", "Never changes a result [default: all cores]"),
-        out,
-        switch("resume", "Go on from the checkpoint beside --out, or start if there is none")
-            .conflicts_with("restart"),
-        switch("restart", "Drop the checkpoint beside --out"),
-    ]
-}
-
-/// Those that decide a comparison's verdict.
-pub fn question() -> Vec<Arg> {
-    let above = "Ask whether the difference is more than X: 0.005 is half a point of win rate";
-    let margin = "The largest difference that counts as equivalent [default: 0.005; of lead, 0.1]";
-    vec![
-        flag(
-            "on",
-            "WHAT",
-            "What decides: wins (default), or lead, the points ahead of the others' mean",
-        ),
-        number("above", above).value_name("X"),
-        number("margin", margin).value_name("X"),
-        number("alpha", "The chance of a false verdict [default: 0.05]").value_name("X"),
-    ]
+/// The flags of `run` that have these `names`.
+pub fn of_run(names: &[&str]) -> Vec<Arg> {
+    Run::settings().iter().filter(|setting| names.contains(&setting.name)).map(of_setting).collect()
 }

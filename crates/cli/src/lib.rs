@@ -14,20 +14,36 @@ mod study;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use cardlab_studies::STUDIES;
 use cardlab_tournament::Error;
 use cardlab_tournament::catalogue::Registry;
+use cardlab_tournament::study::StudyKind;
+
+use crate::flags::Call;
 
 /// Runs the command that the program's arguments name, with the games and bots of `registry`.
 ///
 /// The status is 0 when done, 1 after a failure, 2 for bad input and 130 after Ctrl-C.
 pub fn main(registry: Registry) -> ExitCode {
-    ExitCode::from(run(&registry, std::env::args_os()))
+    main_with(registry, &[])
 }
 
-/// As [`main`], for these `arguments`, of which the first is the program's name.
-pub fn run(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+/// Runs the command like [`main`], with a command for each of your own `studies` too.
+pub fn main_with(registry: Registry, studies: &[StudyKind]) -> ExitCode {
+    ExitCode::from(run(&registry, studies, std::env::args_os()))
+}
+
+/// Runs the command that `arguments` name, of which the first is the program's name.
+pub fn run(
+    registry: &Registry,
+    own: &[StudyKind],
+    arguments: impl IntoIterator<Item = OsString>,
+) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let matches = match commands::definition().try_get_matches_from(&arguments) {
+    // A user's study hides a built-in one of its name, so that a later release cannot break it.
+    let is_visible = |kind: &&StudyKind| StudyKind::find(own, kind.usage.name).is_err();
+    let studies = &Vec::from_iter(STUDIES.iter().filter(is_visible).chain(own).copied());
+    let matches = match commands::definition(studies).try_get_matches_from(&arguments) {
         Ok(matches) => matches,
         Err(error) => {
             error.print().ok();
@@ -35,7 +51,9 @@ pub fn run(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -
         }
     };
     signals::catch_interrupts();
-    let Err(error) = commands::run(registry, &matches, &arguments) else { return 0 };
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let call = Call { registry, studies, matches, arguments: &arguments };
+    let Err(error) = commands::run(name, &call) else { return 0 };
     match error {
         Error::ClosedPipe => return 0,
         Error::Interrupted => return 130,

@@ -1,7 +1,7 @@
 //! A game's scores as a table.
 
 use cardlab_engine::{PerSeat, Seat, one_line};
-use cardlab_tournament::studies::text::columns;
+use cardlab_tournament::text::columns;
 
 /// A column for each seat, and a row for each round.
 pub fn score_sheet(names: &[String], rounds: &[PerSeat<i32>]) -> String {

@@ -1,77 +1,97 @@
-//! Plays any study, and tells how it ended.
+//! The command of any study: its arguments, its progress, and how it ended.
 
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::path::Path;
 use std::time::Instant;
 
 use cardlab_tournament::Error;
+use cardlab_tournament::settings::Given;
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::settings::{Kind, Shard};
 use cardlab_tournament::storage::is_standard_output;
-use cardlab_tournament::studies::{Request, Unfinished};
-use clap::Arg;
+use cardlab_tournament::study::{Input, Job, StudyKind, Unfinished, Usage};
+use clap::{Arg, Command};
 
 use crate::console;
-use crate::flags::Call;
+use crate::flags::{Call, of_setting, path, positional};
 use crate::progress::Progress;
 
-/// What the user is told of a study beside its findings.
-pub struct Account<'a> {
-    /// What its progress is counted in.
-    pub noun: &'static str,
-    pub threads: usize,
-    pub outputs: Vec<&'a Path>,
-    pub shard: Option<Shard>,
+const EXPERIMENT: &str =
+    "An experiment file, whose keys are these flags' names; a flag overrides it";
+
+/// The command of a study.
+pub fn define(kind: &StudyKind) -> Command {
+    let Usage { name, aliases, about, examples, input, .. } = kind.usage;
+    let mut command = Command::new(name).aliases(aliases).about(about);
+    if !examples.is_empty() {
+        command = command.after_help(format!("Examples:\n  {}", examples.join("\n  ")));
+    }
+    let file = match input {
+        Input::Records => {
+            Some(positional("file", "FILE", "A file of records, or a position").required(true))
+        }
+        Input::Settings | Input::Tables if kind.usage.positional.is_empty() => {
+            Some(positional("file", "FILE.toml", EXPERIMENT))
+        }
+        _ => None,
+    };
+    let settings = (kind.settings)();
+    let by_place = settings.iter().filter(|setting| kind.usage.positional.contains(&setting.name));
+    let by_place = by_place.enumerate().map(|(place, setting)| {
+        let arg = Arg::new(setting.name).value_name(setting.name.to_uppercase());
+        match place {
+            0 => {
+                arg.help(format!("{} Or an experiment file FILE.toml", setting.help)).required(true)
+            }
+            _ => arg.help(setting.help),
+        }
+    });
+    command.args(file.map(path)).args(by_place).args(flags(kind))
 }
 
-/// A study whose positional arguments are either the settings `keys`, or one experiment file.
-pub fn of_bots_or_file(call: &Call<'_>, kind: Kind, keys: &[&str]) -> Result<Request, Error> {
-    let given: Vec<&str> = keys.iter().filter_map(|key| call.text(key)).collect();
-    match given[..] {
+fn flags(kind: &StudyKind) -> Vec<Arg> {
+    let Usage { positional, required, .. } = kind.usage;
+    let named = (kind.settings)().into_iter().filter(|setting| !positional.contains(&setting.name));
+    named.map(|setting| of_setting(&setting).required(required.contains(&setting.name))).collect()
+}
+
+/// The study that is asked for, with the settings from its file or from its positional arguments.
+fn open(call: &Call<'_>, kind: StudyKind) -> Result<(StudyKind, Given), Error> {
+    let Usage { input, positional, .. } = kind.usage;
+    let texts: Vec<&str> = positional.iter().filter_map(|key| call.text(key)).collect();
+    match texts[..] {
+        [] if input != Input::None => kind.open(call.studies, call.path("file")),
         [file] if file.to_lowercase().ends_with(".toml") => {
-            Request::new(kind, Some(Path::new(file)))
+            kind.open(call.studies, Some(Path::new(file)))
         }
         _ => {
-            let mut request = Request::new(kind, None)?;
-            keys.iter().zip(given).try_for_each(|(key, text)| request.set(key, text))?;
-            Ok(request)
+            let mut given = kind.given();
+            positional.iter().zip(texts).try_for_each(|(key, text)| given.set(key, text))?;
+            Ok((kind, given))
         }
     }
 }
 
-/// Plays `request`, with those of `flags` that were given.
-pub fn play(call: &Call<'_>, mut request: Request, flags: &[Arg]) -> Result<(), Error> {
-    call.configure(flags, |key, text| request.set(key, text))?;
-    let job = request.watched_job(call.registry, Vec::new(), &mut Progress::new(None))?;
-    let account = Account {
-        noun: job.noun(),
-        threads: job.threads(),
-        outputs: job.outputs(),
-        shard: job.execution().shard(),
-    };
-    follow(call, &account, |progress| job.run(progress))
+pub fn run(call: &Call<'_>, command: StudyKind) -> Result<(), Error> {
+    let (kind, mut given) = open(call, command)?;
+    call.configure(&flags(&command), &mut given)?;
+    follow(call, &kind.job(&given, call.registry, Vec::new(), &mut Progress::new(None))?)
 }
 
-/// Shows the progress of `run`, and then what it found.
-pub fn follow<T: Display>(
-    call: &Call<'_>,
-    account: &Account<'_>,
-    run: impl FnOnce(&mut Progress) -> Result<T, Unfinished<T>>,
-) -> Result<(), Error> {
+/// Shows the progress of `job`, and then what it found.
+fn follow(call: &Call<'_>, job: &Job) -> Result<(), Error> {
     let start = Instant::now();
-    let mut progress = Progress::new(Some(account.noun));
-    let ending = run(&mut progress);
-    let noun = progress.unit().unwrap_or(account.noun);
+    let mut progress = Progress::new(Some(job.noun()));
+    let ending = job.run(&mut progress);
+    let noun = progress.unit().unwrap_or(job.noun());
     let counted = if progress.done() == 1 { noun.trim_end_matches('s') } else { noun };
     let played = format!("{} {counted}", grouped(progress.done()));
     drop(progress);
 
-    let has_free_output = !account.outputs.iter().copied().any(is_standard_output);
+    let has_free_output = !job.outputs().into_iter().any(is_standard_output);
     let Unfinished { error, partial, checkpoint, .. } = match ending {
         Err(unfinished) => unfinished,
         Ok(findings) => {
-            if let Some(shard) = account.shard {
+            if let Some(shard) = job.execution().shard {
                 console::tell(
                     "note",
                     &format!("shard {shard} has {played}; `cardlab merge` adds the shards up"),
@@ -80,7 +100,7 @@ pub fn follow<T: Display>(
                 console::print(&findings.to_string())?;
             }
             let seconds = start.elapsed().as_secs_f64();
-            let threads = account.threads;
+            let threads = job.threads();
             let level = cardlab_bots::vector_level()?;
             console::tell(
                 "done",
@@ -118,5 +138,5 @@ fn resuming(arguments: &[OsString]) -> String {
     let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
     let kept =
         words.iter().map(AsRef::as_ref).filter(|word| !["--resume", "--restart"].contains(word));
-    cardlab_report::shell_words(kept.chain(["--resume"]))
+    cardlab_report::command::shell_words(kept.chain(["--resume"]))
 }

@@ -3,51 +3,70 @@
 use std::path::PathBuf;
 
 use cardlab_engine::one_line;
-use cardlab_report::{Report, of_python_bots};
+use cardlab_studies::run::{MetricValue, Metrics, Results};
+use cardlab_studies::{Findings, Report};
+use cardlab_tournament::error::Error;
+use cardlab_tournament::execute::Summary;
 use cardlab_tournament::formats::Csv;
 use cardlab_tournament::storage;
-use cardlab_tournament::studies::text::{columns, points};
-use cardlab_tournament::studies::{Findings, MetricValue, Unfinished, metrics_of};
+use cardlab_tournament::study::{Completion, Unfinished};
+use cardlab_tournament::text::{columns, points};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
 use crate::mailbox::Mailbox;
 
-/// The package's object for `findings`, whose study may have seated Python bots.
+/// The findings themselves, from which a notebook's tables and plots are drawn.
+#[pyclass(module = "cardlab._core", frozen)]
+pub struct Tables {
+    findings: Findings,
+    shows_metrics: bool,
+}
+
+#[pymethods]
+impl Tables {
+    fn html(&self, has_guests: bool) -> PyResult<String> {
+        let report = match &self.findings {
+            Findings::Run(results) if self.shows_metrics => Report::of(&Metrics(results)),
+            findings => Report::of(findings.parts().2),
+        };
+        fragment(report, has_guests)
+    }
+}
+
+fn fragment(report: Result<Report, Error>, has_guests: bool) -> PyResult<String> {
+    let report = report.map_err(raise)?;
+    Ok(if has_guests { report.without_commands() } else { report }.fragment())
+}
+
+/// The package's object for `summary`, whose study may have seated Python bots.
 pub fn wrap<'py>(
     py: Python<'py>,
-    findings: &Findings,
+    summary: &dyn Summary,
     has_guests: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
+    let findings = Findings::of(summary);
     let results = py.import("cardlab._results")?;
     let make = |class: &str, Csv { text, text_columns }, shown: String| {
-        results.getattr(class)?.call1((text, shown, text_columns, has_guests))
+        let tables = Tables { findings: findings.clone(), shows_metrics: class == "Metrics" };
+        results.getattr(class)?.call1((text, shown, text_columns, has_guests, tables))
     };
-    let class = match findings {
-        Findings::Compare(_) => "Comparison",
-        Findings::Exploit(_) => "Exploitation",
-        Findings::Rate(_) => "Ratings",
-        Findings::Tune(_) => "Tuning",
-        Findings::Analyse(_) => "Analysis",
-        _ => "Result",
-    };
-    let object = make(class, Csv::from(findings), findings.to_string())?;
-    if let Some(csv) = metrics_of(findings) {
-        let shown = metrics_text(findings);
-        object.setattr("_metrics", make("Metrics", csv, shown)?)?;
-    }
-    if let Findings::Tune(tuning) = findings {
-        object.setattr("_texts", tuning.values.clone())?;
-    }
-    if let Findings::Analyse(analysis) = findings {
-        object.setattr("_page", analysis.page())?;
+    let class = Some(findings.parts().0).filter(|&class| class != "Results").unwrap_or("Result");
+    let object = make(class, summary.csv(), summary.to_string())?;
+    match (&findings, summary.metrics_csv()) {
+        (Findings::Run(results), Some(csv)) => {
+            object.setattr("_metrics", make("Metrics", csv, metrics_text(results))?)?
+        }
+        (Findings::Tune(tuning), _) => object.setattr("_texts", tuning.values.clone())?,
+        (Findings::Analyse(analysis), _) => object.setattr("_page", analysis.page())?,
+        (Findings::Train(training), _) => object.setattr("_weights", training.weights())?,
+        _ => {}
     }
     Ok(object)
 }
 
-fn metrics_text(findings: &Findings) -> String {
-    let Findings::Run(results) = findings else { return String::new() };
+fn metrics_text(results: &Results) -> String {
     let row = |each: MetricValue| {
         let bounds = each.value.and_then(|value| value.bounds);
         vec![
@@ -65,29 +84,28 @@ fn metrics_text(findings: &Findings) -> String {
 }
 
 /// The findings, or an exception that carries those so far, as `partial` and in a note.
-pub fn conclude<'py, T>(
+pub fn conclude<'py>(
     py: Python<'py>,
-    ending: Result<T, Unfinished<T>>,
+    ending: Completion,
     mailbox: &Mailbox,
-    wrap: impl Fn(Python<'py>, &T) -> PyResult<Bound<'py, PyAny>>,
+    wrap: impl Fn(Python<'py>, &dyn Summary) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let Unfinished { error, partial, checkpoint, .. } = match ending {
-        Ok(findings) => return wrap(py, &findings),
+        Ok(findings) => return wrap(py, findings.as_ref()),
         Err(unfinished) => unfinished,
     };
     let exception = mailbox.raise(py, error);
     if let Some(partial) = partial {
         let attach = py.import("cardlab._results")?.getattr("attach_partial")?;
-        attach.call1((exception.value(py), wrap(py, &partial)?, checkpoint))?;
+        attach.call1((exception.value(py), wrap(py, &**partial)?, checkpoint))?;
     }
     Err(exception)
 }
 
-/// The tables and plots of a results CSV.
+/// The tables and plots of the CSV in a pickle.
 #[pyfunction]
 pub fn html(csv: &str, has_guests: bool) -> PyResult<String> {
-    let report = Report::from_csv(csv).map_err(raise)?;
-    Ok(if has_guests { of_python_bots(report) } else { report }.fragment())
+    fragment(Report::from_csv(csv), has_guests)
 }
 
 #[pyfunction]

@@ -10,7 +10,6 @@ mod poller;
 mod sandbox;
 mod single;
 mod study;
-mod training;
 mod watcher;
 
 use cardlab_tournament::catalogue::Registry;
@@ -19,7 +18,7 @@ use pyo3::prelude::*;
 /// Runs the command line, and returns its exit status.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-    py.detach(|| cardlab_cli::run(&Registry::new(), arguments))
+    py.detach(|| cardlab_cli::run(&Registry::new(), &[], arguments))
 }
 
 #[pymodule]
@@ -31,10 +30,11 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(games::game_names, module)?)?;
     module.add_function(wrap_pyfunction!(study::sweep_range, module)?)?;
     module.add_function(wrap_pyfunction!(study::merge, module)?)?;
+    module.add_function(wrap_pyfunction!(study::declarations, module)?)?;
     module.add_function(wrap_pyfunction!(findings::html, module)?)?;
     module.add_function(wrap_pyfunction!(findings::write_whole, module)?)?;
     module.add_class::<study::Study>()?;
-    module.add_class::<training::Course>()?;
+    module.add_class::<findings::Tables>()?;
     module.add_class::<sandbox::Sandbox>()?;
     module.add_class::<single::Single>()?;
     module.add_class::<batch::Batch>()

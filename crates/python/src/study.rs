@@ -4,13 +4,18 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use cardlab_engine::InputError;
+use cardlab_studies::STUDIES;
 use cardlab_tournament::Error;
 use cardlab_tournament::catalogue::registry_in;
-use cardlab_tournament::execute::Tallies;
+use cardlab_tournament::error::refusal;
+use cardlab_tournament::execute::{Summary, Tallies};
 use cardlab_tournament::formats::Header;
-use cardlab_tournament::settings::{self, Per};
-use cardlab_tournament::studies::{self, Findings, Job, Request};
+use cardlab_tournament::settings::{
+    Per, Setting, {self},
+};
+use cardlab_tournament::study::{Job, StudyKind, Usage};
 use pyo3::prelude::*;
+use serde_json::{Value, json};
 
 use crate::bots::{Entrant, visitors};
 use crate::errors::raise;
@@ -19,7 +24,7 @@ use crate::games::REGISTRY;
 use crate::mailbox::Mailbox;
 use crate::watcher::{Listener, Watcher};
 
-/// Those of one seat in a round.
+/// About how many moves one seat makes in a round.
 const USUAL_MOVES: u64 = 10;
 
 /// Keys with their values, as flags would have them.
@@ -39,7 +44,7 @@ impl Study {
         Self { total: job.no_tallies(), job, mailbox }
     }
 
-    fn wrap<'py>(&self, py: Python<'py>, findings: &Findings) -> PyResult<Bound<'py, PyAny>> {
+    fn wrap<'py>(&self, py: Python<'py>, findings: &dyn Summary) -> PyResult<Bound<'py, PyAny>> {
         wrap(py, findings, self.job.has_guests())
     }
 
@@ -70,19 +75,16 @@ impl Study {
         let mailbox = Mailbox::default();
         let mut watcher = Watcher::new(None, mailbox.clone());
         let check = || -> Result<Job, Error> {
-            let mut request = match (kind, &file) {
-                ("exploit", _) => Request::exploit(),
-                ("analyse", Some(file)) => Request::analyse(file),
-                _ => Request::new(kind.parse()?, file.as_deref())?,
-            };
-            settings.iter().try_for_each(|(key, value)| request.set(key, value))?;
-            sweeps.into_iter().try_for_each(|(key, values)| request.sweep(&key, values))?;
+            let (kind, mut given) =
+                StudyKind::find(STUDIES, kind)?.open(STUDIES, file.as_deref())?;
+            settings.iter().try_for_each(|(key, value)| given.set(key, value))?;
+            sweeps.into_iter().try_for_each(|(key, values)| given.sweep(&key, values))?;
             if keeps_metrics {
-                request.keep_metrics()?;
+                given.keep_metrics()?;
             }
             let elsewhere = folder.map(registry_in);
             let registry = elsewhere.as_ref().unwrap_or(&REGISTRY);
-            request.watched_job(registry, visitors(bots, &mailbox)?, &mut watcher)
+            kind.job(&given, registry, visitors(bots, &mailbox)?, &mut watcher)
         };
         let job = py.detach(check).map_err(|error| mailbox.raise(py, error))?;
         Ok(Self::of(job, mailbox))
@@ -96,7 +98,7 @@ impl Study {
 
     /// What the appended ranges add to those sums, if this is a trial.
     fn sums(&self) -> Option<Vec<i128>> {
-        self.job.sums(&self.total)
+        self.job.work.sums(&self.total)
     }
 
     #[getter]
@@ -135,8 +137,8 @@ impl Study {
     }
 
     #[getter]
-    fn trains(&self) -> bool {
-        self.job.trains()
+    fn is_divisible(&self) -> bool {
+        self.job.is_divisible()
     }
 
     fn weight_before(&self, unit: u64) -> u64 {
@@ -145,6 +147,9 @@ impl Study {
 
     /// About the most rows that one block gives.
     fn rows_per_block(&self, per: &str) -> PyResult<u64> {
+        if self.job.work.name() != "run" {
+            return Err(raise(refusal("only a run or a league has rows")));
+        }
         let per = parse(per)?;
         let rows = |table: &Header| {
             let of_a_seat = match per {
@@ -202,7 +207,7 @@ impl Study {
             return Ok((None, Vec::new()));
         }
         let findings = self.job.findings(&self.total);
-        Ok((Some(self.wrap(py, &findings)?), findings.notes()))
+        Ok((Some(self.wrap(py, findings.as_ref())?), findings.notes()))
     }
 }
 
@@ -213,13 +218,27 @@ pub fn merge(
     listener: Listener,
 ) -> PyResult<Bound<'_, PyAny>> {
     let mut watcher = Watcher::new(listener, Mailbox::default());
-    let merged = py.detach(|| studies::merge_with_guests(&paths, &mut watcher));
+    let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+    let merged = py.detach(|| cardlab_tournament::study::merge(STUDIES, &paths, &mut watcher));
     let (findings, has_guests) = merged.map_err(raise)?;
-    wrap(py, &findings, has_guests)
+    wrap(py, findings.as_ref(), has_guests)
 }
 
 /// The values of a sweep from `start` to `end`, as an experiment file has them.
 #[pyfunction]
 pub fn sweep_range(start: f64, end: f64, step: f64) -> PyResult<Vec<String>> {
     settings::sweep_range(start, end, step).map_err(raise)
+}
+
+/// Each study with its settings, as JSON. The signatures of the package's functions are made from it.
+#[pyfunction]
+pub fn declarations() -> String {
+    let setting = |Setting { name, help, default, form, .. }| json!({"name": name, "help": help, "default": default, "form": form});
+    let study = |kind: &StudyKind| {
+        let Usage { name, about, input, positional, .. } = kind.usage;
+        let settings = Vec::from_iter((kind.settings)().into_iter().map(setting));
+        let findings = kind.findings().rsplit("::").next();
+        json!({"name": name, "about": about, "input": input, "positional": positional, "findings": findings, "settings": settings})
+    };
+    Value::from_iter(STUDIES.iter().map(study)).to_string()
 }

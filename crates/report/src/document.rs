@@ -1,11 +1,16 @@
 //! What a report holds, apart from how it is set.
 
+use cardlab_tournament::formats::as_written;
+use cardlab_tournament::stats::Interval;
+use indexmap::IndexMap;
+
+use crate::command::Command;
 use crate::draw::Chart;
 use crate::table::Table;
 
 /// One results file.
 #[derive(Default)]
-pub(crate) struct Chapter {
+pub struct Chapter {
     /// The study's own, if it has one.
     pub title: String,
     /// The file's name without its ending, which starts the names of its plots and tables.
@@ -13,11 +18,24 @@ pub(crate) struct Chapter {
     pub sections: Vec<Section>,
     /// What is missing from it.
     pub gaps: Vec<String>,
+    /// Whether it plots against the times of `bench`.
+    pub uses_timings: bool,
 }
 
 impl Chapter {
     pub fn heading(&self) -> &str {
         if self.title.is_empty() { &self.stem } else { &self.title }
+    }
+
+    /// Takes back the commands for which `obstacle` gives a reason.
+    pub fn withdraw_commands(&mut self, obstacle: impl Fn(&Command) -> Option<&'static str>) {
+        for section in &mut self.sections {
+            let tables =
+                section.tables.iter_mut().chain(&mut section.summary).chain(&mut section.paper);
+            for command in tables.flat_map(|table| &mut table.commands) {
+                command.obstacle = obstacle(command).or(command.obstacle);
+            }
+        }
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
@@ -26,7 +44,7 @@ impl Chapter {
 }
 
 #[derive(Default)]
-pub(crate) struct Section {
+pub struct Section {
     pub name: String,
     /// Sentences that must not be folded away with its tables.
     pub warnings: Vec<String>,
@@ -48,7 +66,7 @@ impl Section {
     }
 }
 
-pub(crate) struct Figure {
+pub struct Figure {
     pub caption: String,
     pub chart: Chart,
     /// These two are set once the whole report is known.
@@ -63,4 +81,36 @@ impl Figure {
             if subject.is_empty() { reading.to_owned() } else { format!("{subject}. {reading}") };
         Self { caption, chart, file: String::new(), svg: String::new() }
     }
+}
+
+/// More plots of one kind, or more rows in one, help nobody. The tables hold everything.
+pub const MAX_PLOTS: usize = 24;
+pub const MAX_ROWS: usize = 100;
+
+pub const SMALL_FIGURES: &str = "Small figures are 95% intervals.";
+
+/// The `items` that have each `key`, in the order in which the keys first come.
+pub fn gather<T, K: std::hash::Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(T) -> K,
+) -> IndexMap<K, Vec<T>>
+where
+    T: Copy,
+{
+    let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
+    items.into_iter().for_each(|item| groups.entry(key(item)).or_default().push(item));
+    groups
+}
+
+pub fn in_percent(rate: Interval) -> Interval {
+    rate.map(|rate| 100.0 * rate)
+}
+
+pub fn setting(game: &str, players: impl std::fmt::Display) -> String {
+    format!("{game}, {players} players")
+}
+
+/// The interval in three cells of a row, as exact as a file has it.
+pub fn interval(estimate: f64, low: Option<f64>, high: Option<f64>) -> Interval {
+    Interval::new(estimate, low.zip(high)).map(as_written)
 }

@@ -1,5 +1,6 @@
 //! Tables for a paper. They need `booktabs` and no other package.
 
+use crate::command::Command;
 use crate::table::{Cell, Table};
 
 /// More rows with bounds would not fit on a page.
@@ -11,7 +12,7 @@ const ROOMY_COLUMNS: usize = 6;
 pub(crate) fn tabular(table: &Table, rows: &[Vec<Cell>]) -> String {
     let sentences = table.notes.iter().map(|note| escape(note));
     let caption = [escape(&table.title) + "."].into_iter().chain(sentences);
-    let commands = table.commands.iter().flatten().cloned();
+    let commands = table.commands.iter().flat_map(Command::text);
     let comments = caption.chain(commands).map(|text| format!("% {text}"));
     let mut lines: Vec<String> = comments.collect();
 

@@ -2,8 +2,10 @@
 
 use cardlab_tournament::stats::Interval;
 
+use crate::command::Command;
+
 #[derive(Default)]
-pub(crate) struct Table {
+pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     /// How many columns at the left are names. The others are numbers.
@@ -11,12 +13,12 @@ pub(crate) struct Table {
     pub rows: Vec<Vec<Cell>>,
     /// Sentences.
     pub notes: Vec<String>,
-    /// Those that reproduce it, or why there is none.
-    pub commands: Vec<Result<String, &'static str>>,
+    /// The commands that reproduce it.
+    pub commands: Vec<Command>,
 }
 
 impl Table {
-    /// One whose first column names its rows.
+    /// A table whose first column names its rows.
     pub fn new(title: String, header: &[&str]) -> Self {
         let header = header.iter().map(|&name| name.to_owned()).collect();
         Self { title, header, names: 1, ..Self::default() }
@@ -24,7 +26,7 @@ impl Table {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Cell {
+pub struct Cell {
     pub text: String,
     /// Set small, under the text.
     pub bounds: Option<[String; 2]>,

@@ -40,6 +40,6 @@ pub fn writing(path: &Path, error: &io::Error) -> Error {
     }
 }
 
-pub(crate) fn reading(path: &Path, error: &io::Error) -> Error {
+pub fn reading(path: &Path, error: &io::Error) -> Error {
     refusal(format!("cannot read {}: {error}", path.display()))
 }

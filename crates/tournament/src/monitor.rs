@@ -24,7 +24,7 @@ pub struct Quiet;
 impl Monitor for Quiet {}
 
 /// A monitor for work that does not count towards the progress of a study.
-pub(crate) struct Unmetered<'a>(pub &'a mut dyn Monitor);
+pub struct Unmetered<'a>(pub &'a mut dyn Monitor);
 
 impl Monitor for Unmetered<'_> {
     fn note(&mut self, note: &str) {
@@ -37,7 +37,7 @@ impl Monitor for Unmetered<'_> {
 }
 
 /// A monitor for one part of a study.
-pub(crate) struct Part<'a> {
+pub struct Part<'a> {
     pub monitor: &'a mut dyn Monitor,
     /// What is done before this part, and what there is to do in all.
     pub before: u64,
@@ -61,7 +61,7 @@ impl Monitor for Part<'_> {
 }
 
 /// A monitor that also counts the games of unfinished pieces, which take long for a batch policy.
-pub(crate) struct WithinPieces<'a> {
+pub struct WithinPieces<'a> {
     pub monitor: &'a mut dyn Monitor,
     pub under_way: &'a dyn Fn() -> u64,
     /// The games of the finished pieces, the most that was shown, and all.

@@ -3,15 +3,17 @@
 use std::time::Duration;
 
 use cardlab_bots::{VECTOR_VARIABLE, vector_level, vector_levels};
+use cardlab_studies::bench::{Bench, BenchRow, cpu_name};
 use cardlab_tournament::Error;
-use cardlab_tournament::formats::{BenchRow, Csv};
+use cardlab_tournament::formats::Csv;
 use cardlab_tournament::settings::count::{Count, PLAYERS, THREADS, grouped};
-use cardlab_tournament::studies::text::columns;
-use cardlab_tournament::studies::{Bench, cpu_name};
+use cardlab_tournament::text::columns;
 use clap::Command;
 
 use crate::destination::Destination;
-use crate::flags::{self, Call, flag, number, path};
+use crate::flags::{
+    Call, flag, number, path, {self},
+};
 use crate::progress::Progress;
 
 const SECONDS: Count = Count::new("number of seconds", 1..=3600);
@@ -24,7 +26,10 @@ pub fn define() -> Command {
         )
         .arg(flag("game", "SPEC", "Only this game"))
         .arg(flag("bots", "SPEC,…", "Only these bots, each at a table of its own"))
-        .arg(flags::seats())
+        .arg(number(
+            "players",
+            "The number of seats [default: 4, or the nearest that the game allows]",
+        ))
         .arg(number("threads", "Only on so many threads [default: one, and all]"))
         .arg(number("seconds", "About how long to measure at most [default: 18]"))
         .arg(path(flags::csv()))

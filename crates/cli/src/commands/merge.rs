@@ -2,12 +2,14 @@
 
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::storage::{is_standard_output, keep_apart};
-use cardlab_tournament::studies::{merge, metrics_of};
+use cardlab_tournament::study::merge;
 use clap::Command;
 
 use crate::console;
 use crate::destination::Destination;
-use crate::flags::{self, Call, output, path, positional};
+use crate::flags::{
+    Call, output, path, positional, {self},
+};
 use crate::progress::Progress;
 
 pub fn define() -> Command {
@@ -31,13 +33,13 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     keep_apart(&paths, &shards)?;
     let out = Destination::claim(call.path("out"), &shards)?;
     let metrics_out = Destination::claim(metrics_path, &shards)?;
-    let findings = merge(&shards, &mut Progress::new(None))?;
-    match (metrics_of(&findings), metrics_path) {
+    let (findings, _) = merge(call.studies, &shards, &mut Progress::new(None))?;
+    match (findings.metrics_csv(), metrics_path) {
         (Some(csv), Some(_)) => metrics_out.deliver(csv.text.as_bytes(), "")?,
         (Some(_), None) => console::tell("note", "the shards have metrics: --metrics writes them"),
         (None, Some(_)) => return Err(refusal("the shards were run without --metrics")),
         (None, None) => {}
     }
     let table = if printed == 0 { findings.to_string() } else { String::new() };
-    out.deliver(findings.to_csv().as_bytes(), &table)
+    out.deliver(findings.csv().text.as_bytes(), &table)
 }

@@ -1,48 +1,31 @@
-//! A file for each command, with its arguments.
+//! A file for each command that is no study, with its arguments.
 
-mod analyse;
 mod bench;
-mod compare;
-mod exploit;
-mod league;
 mod list;
 mod merge;
 mod play;
-mod rate;
 mod replay;
 mod report;
-mod run;
-mod train;
-mod tune;
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use cardlab_tournament::Error;
-use cardlab_tournament::catalogue::Registry;
-use clap::{ArgMatches, Command, value_parser};
+use cardlab_tournament::study::StudyKind;
+use clap::{Command, value_parser};
 use clap_complete::Shell;
 
-use crate::console;
 use crate::flags::{Call, positional};
+use crate::{console, study};
 
 struct Subcommand {
     define: fn() -> Command,
     run: fn(&Call<'_>) -> Result<(), Error>,
 }
 
-/// In the order of `--help`.
+/// In the order of `--help`, after the studies.
 const ALL: &[Subcommand] = &[
-    Subcommand { define: run::define, run: run::run },
-    Subcommand { define: compare::define, run: compare::run },
-    Subcommand { define: tune::define, run: tune::run },
-    Subcommand { define: rate::define, run: rate::run },
-    Subcommand { define: league::define, run: league::run },
-    Subcommand { define: analyse::define, run: analyse::run },
     Subcommand { define: merge::define, run: merge::run },
     Subcommand { define: report::define, run: report::run },
-    Subcommand { define: exploit::define, run: exploit::run },
-    Subcommand { define: train::define, run: train::run },
     Subcommand { define: bench::define, run: bench::run },
     Subcommand { define: replay::define, run: replay::run },
     Subcommand { define: play::define, run: play::run },
@@ -50,21 +33,23 @@ const ALL: &[Subcommand] = &[
     Subcommand { define: define_completions, run: print_completions },
 ];
 
-pub fn definition() -> Command {
+pub fn definition(studies: &[StudyKind]) -> Command {
     Command::new("cardlab")
         .about("Research on card games with hidden information")
         .version(env!("CARGO_PKG_VERSION"))
         .max_term_width(100)
         .after_help("Example:\n  cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 100k")
-        .subcommands(ALL.iter().map(|command| (command.define)()))
+        .subcommands(studies.iter().map(study::define))
+.subcommands(ALL.iter().map(|command| (command.define)()))
         .subcommand_required(true)
         .arg_required_else_help(true)
 }
 
-pub fn run(registry: &Registry, matches: &ArgMatches, arguments: &[OsString]) -> Result<(), Error> {
-    let (name, matches) = matches.subcommand().expect("a command is required");
-    let command = ALL.iter().find(|command| (command.define)().get_name() == name);
-    (command.expect("it is one of these").run)(&Call { registry, matches, arguments })
+pub fn run(name: &str, call: &Call<'_>) -> Result<(), Error> {
+    match ALL.iter().find(|command| (command.define)().get_name() == name) {
+        Some(command) => (command.run)(call),
+        None => study::run(call, StudyKind::find(call.studies, name)?),
+    }
 }
 
 /// This command is about all the others, so it lives beside their list.
@@ -83,6 +68,6 @@ fn print_completions(call: &Call<'_>) -> Result<(), Error> {
     let shell: Shell = *call.matches.get_one("shell").expect("it is required");
     let name = Path::new(&call.arguments[0]).file_stem().unwrap_or_default().to_string_lossy();
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut definition(), name, &mut script);
+    clap_complete::generate(shell, &mut definition(call.studies), name, &mut script);
     console::print(&String::from_utf8_lossy(&script))
 }

@@ -3,16 +3,19 @@
 use std::path::Path;
 
 use cardlab_engine::{MAX_PLAYERS, Seat, one_line};
+use cardlab_studies::run::Run;
 use cardlab_tournament::catalogue::{Narration, Registry, Viewer};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordFile, check_all, narrate, rules_of, search};
-use cardlab_tournament::settings::Kind;
+use cardlab_tournament::monitor::Quiet;
 use cardlab_tournament::settings::count::{Count, INDEX, TABLE, grouped};
-use cardlab_tournament::studies::Request;
+use cardlab_tournament::study::{Input, StudyKind};
 use clap::{Arg, Command};
 
 use crate::console;
-use crate::flags::{self, Call, number, path, positional, switch};
+use crate::flags::{
+    Call, number, path, positional, switch, {self},
+};
 use crate::progress::Progress;
 use crate::score_sheet::score_sheet;
 
@@ -39,7 +42,18 @@ pub fn define() -> Command {
 }
 
 fn run_flags() -> Vec<Arg> {
-    [flags::table(), flags::programs(), vec![flags::allow_exec()]].concat()
+    flags::of_run(&[
+        "game",
+        "bots",
+        "players",
+        "seed",
+        "deals",
+        "seating",
+        "exec",
+        "move_timeout",
+        "exec_log",
+        "allow_exec",
+    ])
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
@@ -74,14 +88,14 @@ fn play_again(call: &Call<'_>, table: u64, index: u64) -> Result<GameRecord, Err
     if call.path("file").is_none() && call.text("game").is_none() {
         return Err(refusal("give a file of records, or the --game and --bots of a run"));
     }
-    let mut request = Request::new(Kind::Run, call.path("file"))?;
-    if !matches!(request, Request::Run(_)) {
+    let (kind, mut given) = StudyKind::of::<Run>().open(call.studies, call.path("file"))?;
+    if kind.usage.input != Input::Tables {
         return Err(refusal(
             "the file is of another study, and only a run's games can be replayed",
         ));
     }
-    call.configure(&run_flags(), |key, text| request.set(key, text))?;
-    let job = request.job(call.registry, Vec::new())?;
+    call.configure(&run_flags(), &mut given)?;
+    let job = kind.job(&given, call.registry, Vec::new(), &mut Quiet)?;
     Ok(GameRecord::parse(&job.record_of(table, index, &mut Progress::new(None))?)?)
 }
 

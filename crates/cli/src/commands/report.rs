@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cardlab_engine::one_line;
-use cardlab_report::Report;
+use cardlab_studies::Report;
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::storage::{keep_apart, write_whole};
 use clap::Command;

@@ -8,9 +8,10 @@
 from . import _core, _learning, dask
 from ._bots import BatchPolicy, Bot, Policy, Searcher
 from ._learning import LAYOUT_VERSION, env, self_play_env, vector_env
+from ._local import merge
 from ._match import Match
 from ._results import Analysis, Comparison, Exploitation, Metrics, Ratings, Result, Training, Tuning
-from ._studies import analyse, compare, exploit, league, merge, rate, rows, run, train, tune
+from ._studies import analyse, compare, exploit, league, rate, rows, run, train, tune
 
 __version__: str = _core.VERSION
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections import deque
+from collections.abc import Mapping
 from typing import Any, cast
 
 from . import _core, _orders
@@ -21,9 +22,11 @@ _LEAST_UNITS = {"games": 25, "decisions": 8}
 _LEAST_OF_A_TRIAL = 250
 
 
-def play(cluster: Any, request: Request) -> Findings:
-    """The findings of `request`, whose settings may also be those of the cluster."""
+def play(kind: str, arguments: Mapping[str, Any]) -> Findings:
+    """The findings of the study whose function was called with these `arguments`."""
     require("dask", "distributed")
+    cluster = arguments["client"]
+    request = Request.of(kind, {**arguments, "client": None})
     settings = dict(request.settings)
     tasks = settings.pop("tasks", None)
     progress = settings.pop("progress", None)
@@ -45,7 +48,7 @@ def play(cluster: Any, request: Request) -> Findings:
 
     with Progress(progress, study.noun) as listener, choices_in_partial(choices):
         listener.note(*study.notes)
-        if study.trains:
+        if not study.is_divisible:
             whole = cluster.submit(_orders.play_whole, order, pure=False, **options)
             return cast(Findings, whole.result())
         trials: tuple[list[int], ...] = ()

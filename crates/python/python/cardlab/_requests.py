@@ -5,22 +5,32 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
-from typing import Any, Literal, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from . import _core
 from ._bots import Guests
 from ._parameters import Choices, normal_key, search
 
-File: TypeAlias = str | os.PathLike[str] | None
+Path: TypeAlias = str | os.PathLike[str]
+# A whole number, which may be written 1e6 or "1M".
+Count: TypeAlias = int | float | str
 
 _MAX_TABLES = 10_000
+# Python reserves the word `from`.
+_FLAGS = {"start": "from"}
 
 
 @dataclass(frozen=True)
 class Request:
-    kind: Literal["run", "compare", "rate", "tune", "exploit", "analyse"]
-    file: File
+    kind: str
+    file: Path | None
     settings: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, kind: str, arguments: Mapping[str, Any]) -> Self:
+        """The request of a function that was called with these `arguments`."""
+        given = {key: value for key, value in arguments.items() if value is not None}
+        return cls(kind, given.pop("file", None), given)
 
     def study(self, folder: str | None = None) -> _core.Study:
         """Relative paths of weights and programs start in `folder`, or in the working folder."""
@@ -46,14 +56,6 @@ class Request:
             self.kind, self.file, flags, guests.entrants, sweeps, keeps_metrics, folder
         )
         return study, guests.choices
-
-
-def course(settings: Mapping[str, Any]) -> _core.Course:
-    guests = Guests()
-    settings = dict(settings)
-    _welcome(settings.pop("python", None), guests)
-    flags = _flags(settings, guests)
-    return _core.Course(flags, guests.entrants)
 
 
 def refuse_files(study: _core.Study, function: str) -> None:
@@ -106,8 +108,10 @@ def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]
             flags.append((key, guests.specs(value)))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]
+        elif key == "players" and isinstance(value, Iterable) and not isinstance(value, str):
+            flags.append((key, ",".join(map(str, value))))
         else:
             text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-            flags.append((key.replace("_", "-"), text))
+            flags.append((_FLAGS.get(key, key.replace("_", "-")), text))
     # Python bots take turns at the GIL, so more threads would only slow them down.
     return [("threads", "1"), *flags] if guests.entrants else flags

@@ -37,12 +37,14 @@ def _number(cell: str) -> str | float:
 class Findings:
     """What a study found. A notebook shows its tables and plots."""
 
-    # An older pickle lacks it.
+    # A pickle lacks these, if it is from an earlier release.
     _has_guests = False
+    _tables: _core.Tables | None = None
 
     def __init__(
-        self, csv_text: str, text: str, text_columns: list[str], has_guests: bool = False
+        self, csv_text: str, text: str, text_columns: list[str], has_guests: bool, tables: _core.Tables
     ) -> None:
+        self._tables = tables
         self._has_guests = has_guests
         self._csv = csv_text
         self._text = text
@@ -73,7 +75,13 @@ class Findings:
         return self._text
 
     def _repr_html_(self) -> str | None:
-        return _core.html(self._csv, self._has_guests)
+        if self._tables is None:
+            return _core.html(self._csv, self._has_guests)
+        return self._tables.html(self._has_guests)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle keeps the CSV, which every later release can read."""
+        return {**vars(self), "_tables": None}
 
 
 class Metrics(Findings):
@@ -163,9 +171,7 @@ class Exploitation(Findings):
 class Training(Findings):
     """A trained network. Its rows are the learning curve, which a notebook plots."""
 
-    def __init__(self, csv_text: str, text: str, text_columns: list[str], weights: bytes) -> None:
-        super().__init__(csv_text, text, text_columns)
-        self._weights = weights
+    _weights: bytes
 
     @property
     def weights(self) -> bytes:

@@ -1,7 +1,9 @@
 //! Where values lie along a side of a chart, and its ticks.
 
 use super::canvas::{Canvas, GAP, GRID, INK};
-use super::lettering::{self, LINE};
+use super::lettering::{
+    LINE, {self},
+};
 
 /// The share of the values' range that is left free at each end.
 const MARGIN: f64 = 0.05;

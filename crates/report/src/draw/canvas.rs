@@ -2,7 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::lettering::{self, FAMILY, LINE, SIZE};
+use super::lettering::{
+    FAMILY, LINE, SIZE, {self},
+};
 use super::palette::Look;
 
 pub const INK: &str = "#222222";

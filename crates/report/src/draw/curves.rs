@@ -12,12 +12,12 @@ const SAMPLE: f64 = 36.0;
 /// A curve with more points marks only some.
 const MAX_MARKERS: usize = 30;
 
-pub(crate) struct Curve {
+pub struct Curve {
     pub name: String,
     pub points: Vec<(f64, Interval)>,
 }
 
-pub(crate) struct Curves {
+pub struct Curves {
     pub setting: String,
     pub measure: String,
     pub curves: Vec<Curve>,

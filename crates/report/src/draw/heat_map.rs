@@ -2,7 +2,9 @@
 
 use super::axis::Axis;
 use super::canvas::{Align, Canvas, GAP, INK, PAPER};
-use super::lettering::{self, LINE};
+use super::lettering::{
+    LINE, {self},
+};
 
 const ABOVE_PAR: [f64; 3] = [0.0, 90.0, 160.0];
 const BELOW_PAR: [f64; 3] = [190.0, 75.0, 0.0];
@@ -23,7 +25,7 @@ const SCALE_HEIGHT: f64 = 10.0;
 const SCALE_STEPS: usize = 40;
 
 #[derive(Clone)]
-pub(crate) struct Shade {
+pub struct Shade {
     /// In percentage points.
     pub over_par: f64,
     pub text: String,
@@ -31,7 +33,7 @@ pub(crate) struct Shade {
 
 /// How far from par the strongest colour is. Maps that are read together share one.
 #[derive(Clone, Copy)]
-pub(crate) struct Scale(f64);
+pub struct Scale(f64);
 
 impl Scale {
     pub fn of(over_par: impl Iterator<Item = f64>) -> Self {
@@ -66,7 +68,7 @@ impl Scale {
     }
 }
 
-pub(crate) struct HeatMap {
+pub struct HeatMap {
     /// What the rows and the columns stand for.
     pub down: String,
     pub across: String,

@@ -7,19 +7,23 @@ mod curves;
 mod heat_map;
 mod lettering;
 mod palette;
+#[cfg(feature = "pdf")]
 mod pdf;
 mod whiskers;
 
-pub(crate) use curves::{Curve, Curves};
-pub(crate) use heat_map::{HeatMap, Scale, Shade};
-pub(crate) use palette::Palette;
-pub(crate) use pdf::{missing_letters, pdf};
-pub(crate) use whiskers::{Whisker, Whiskers};
+pub use curves::{Curve, Curves};
+pub use heat_map::{HeatMap, Scale, Shade};
+pub use palette::Palette;
+#[cfg(feature = "pdf")]
+pub(crate) use pdf::missing_letters;
+#[cfg(feature = "pdf")]
+pub(crate) use pdf::pdf;
+pub use whiskers::{Whisker, Whiskers};
 
 /// In pixels, unless a width is asked for.
 const USUAL_WIDTH: f64 = 640.0;
 
-pub(crate) enum Chart {
+pub enum Chart {
     Whiskers(Whiskers),
     Curves(Curves),
     HeatMap(HeatMap),

@@ -38,7 +38,7 @@ pub struct Look {
     pub dashes: &'static str,
 }
 
-pub(crate) struct Palette {
+pub struct Palette {
     names: IndexSet<String>,
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use cardlab_tournament::error::{Error, refusal};
-use svg2pdf::usvg::{self, fontdb::Database};
+use svg2pdf::usvg::fontdb::Database;
+use svg2pdf::usvg::{self};
 use svg2pdf::{ConversionOptions, PageOptions};
 use ttf_parser::Face;
 

@@ -14,7 +14,7 @@ const SPACING: f64 = 10.0;
 /// Half the height of the stroke at a bound.
 const CAP: f64 = 4.0;
 
-pub(crate) struct Whisker {
+pub struct Whisker {
     pub name: String,
     /// Whose look it has.
     pub bot: String,
@@ -22,7 +22,7 @@ pub(crate) struct Whisker {
     pub par: Option<f64>,
 }
 
-pub(crate) struct Whiskers {
+pub struct Whiskers {
     pub measure: String,
     pub rows: Vec<Whisker>,
 }

@@ -127,7 +127,8 @@ impl<'a> Catalogue<'a> {
         self.game(spec)?.set_up(&spec.parse()?, players)
     }
 
-    pub(crate) fn folder(self) -> Option<&'a Path> {
+    /// Where relative paths start, if not in the working folder.
+    pub fn folder(self) -> Option<&'a Path> {
         self.0.folder.as_deref()
     }
 

@@ -39,14 +39,14 @@ type Variants = dyn Fn(&Spec) -> Result<Interface, InputError> + Send + Sync;
 /// A player from outside the registry.
 #[derive(Clone)]
 pub struct Visitor {
-    pub(crate) name: String,
-    pub(crate) origin: Origin,
-    pub(crate) interface: Interface,
-    pub(crate) version: Option<String>,
+    pub name: String,
+    pub origin: Origin,
+    pub interface: Interface,
+    pub version: Option<String>,
     /// Why it may not be seated, if it may not.
-    pub(crate) refusal: Option<InputError>,
+    pub refusal: Option<InputError>,
     /// The files that it is made from with the parameters of a spec, by their names.
-    pub(crate) files: Arc<Files>,
+    pub files: Arc<Files>,
     variants: Option<Arc<Variants>>,
 }
 
@@ -99,7 +99,7 @@ impl Visitor {
         Ok(Self { version: Some(version.to_owned()), ..self })
     }
 
-    pub(crate) fn normal_name(name: &str) -> Result<String, InputError> {
+    pub fn normal_name(name: &str) -> Result<String, InputError> {
         let name = name.trim().to_lowercase();
         let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
         if name.is_empty() || !name.chars().all(is_plain) {

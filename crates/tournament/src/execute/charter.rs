@@ -13,7 +13,7 @@ use crate::tables::Plan;
 /// What tells a bot of the host language from others of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Signature {
+pub enum Signature {
     /// It has a version.
     Version,
     /// The checksum of its play in some fixed games.
@@ -23,10 +23,10 @@ pub(crate) enum Signature {
 }
 
 /// By the bots' names.
-pub(crate) type Signatures = BTreeMap<String, Signature>;
+pub type Signatures = BTreeMap<String, Signature>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Charter {
+pub struct Charter {
     pub manifest: Manifest,
     /// A checksum of the program, if it has a user's own bots or games: their version numbers are
     /// easily forgotten.

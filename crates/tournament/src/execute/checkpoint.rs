@@ -10,16 +10,13 @@ use crate::error::{Error, refusal};
 use crate::settings::{Execution, Per, Shard};
 use crate::storage::{Mark, beside, destination, refuse_link, sealed, write_whole};
 
-pub(crate) const KIND: &str = "checkpoint";
-pub(crate) const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
+pub const KIND: &str = "checkpoint";
+pub const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 /// The ending of a study's checkpoint.
-pub(crate) const CHECKPOINT: &str = ".checkpoint";
+pub const CHECKPOINT: &str = ".checkpoint";
 
 /// Where a checkpoint with this `ending` is kept, if `--out` is a file. A link there is refused.
-pub(crate) fn checkpoint_path(
-    execution: &Execution,
-    ending: &str,
-) -> Result<Option<PathBuf>, Error> {
+pub fn checkpoint_path(execution: &Execution, ending: &str) -> Result<Option<PathBuf>, Error> {
     let out = execution.out.as_deref().map(destination).transpose()?.flatten();
     let path = out.map(|file| beside(&file, ending));
     path.as_deref().map(refuse_link).transpose()?;

@@ -1,24 +1,25 @@
-//! The one way to run a study: threads, progress, checkpoints and shards.
+//! The one way to play a study's work: threads, progress, checkpoints and shards.
 
 mod charter;
 mod checkpoint;
+mod layout;
 mod outputs;
-mod runner;
 mod session;
 mod shard;
-mod study;
+mod summary;
 mod tallies;
 mod tally;
+mod threads;
+mod work;
 
-pub(crate) use charter::{Charter, Signature, Signatures};
-pub(crate) use checkpoint::{
-    CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path,
-};
-pub(crate) use outputs::open_log;
-pub(crate) use runner::{alone, too_many_threads};
-pub(crate) use session::{Conclusion, Listener, Session};
-pub(crate) use shard::Shards;
-pub(crate) use study::{Harvest, Layout, Piece, Segment, Study, Work};
-pub use tallies::Tallies;
-pub(crate) use tallies::TrainedNetwork;
-pub(crate) use tally::{Cell, Tally};
+pub use charter::{Charter, Signature, Signatures};
+pub use checkpoint::{CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path};
+pub use layout::{Layout, Piece, Segment};
+pub use outputs::open_log;
+pub use session::{Conclusion, Listener, Session};
+pub use shard::Shards;
+pub use summary::Summary;
+pub use tallies::{Tallies, TrainedNetwork};
+pub use tally::{Cell, Harvest, Tally};
+pub use threads::{alone, too_many_threads};
+pub use work::{Runner, Task, ToJson, Work, restore};

@@ -128,11 +128,7 @@ fn offer(output: &mut Option<Output>, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Makes sure that the programs' log, if there is one, can be written and is none of the other files.
-pub(crate) fn open_log(
-    execution: &Execution,
-    outputs: &[&Path],
-    inputs: &[&Path],
-) -> Result<(), Error> {
+pub fn open_log(execution: &Execution, outputs: &[&Path], inputs: &[&Path]) -> Result<(), Error> {
     let Some(log) = execution.exec_log.as_deref() else { return Ok(()) };
     execution.refuse_foreign_files()?;
     keep_apart(&[outputs, &[log]].concat(), inputs)?;

@@ -6,7 +6,8 @@ use std::time::Instant;
 use super::checkpoint::{CHECKPOINT_EVERY, Checkpoint};
 use super::outputs::Outputs;
 use super::shard::ShardFile;
-use super::{Charter, Tallies, TrainedNetwork, Work};
+use super::work::Runner;
+use super::{Charter, Tallies, TrainedNetwork};
 use crate::error::{Error, refusal, writing};
 use crate::formats::{Lines, Streams};
 use crate::monitor::Monitor;
@@ -15,17 +16,17 @@ use crate::settings::{Execution, Shard, Start};
 use crate::storage::beside;
 
 /// Gets the records of the games as they are played, in whole lines.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
+pub type Listener<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// The files that a whole study ends with.
-pub(crate) struct Conclusion {
+pub struct Conclusion {
     pub out: String,
     pub metrics: String,
 }
 
 /// A study whose outputs are claimed.
-pub(crate) struct Session<'a> {
-    work: Work<'a>,
+pub struct Session<'a> {
+    runner: Runner<'a>,
     outputs: Outputs,
     has_record: bool,
     progress: Checkpoint,
@@ -38,26 +39,26 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     /// Claims the outputs and reads any checkpoint. If it fails, no file has changed.
     pub fn open(
-        work: Work<'a>,
+        runner: Runner<'a>,
         charter: Charter,
         execution: &Execution,
         inputs: &[&Path],
     ) -> Result<Self, Error> {
         let Execution { shard, start, per, .. } = *execution;
-        if shard.is_some() && work.study.is_open_ended() {
+        if shard.is_some() && runner.work.is_open_ended() {
             return Err(refusal("--shard needs a study of a fixed size: add --games"));
         }
-        let first = shard.unwrap_or(Shard::WHOLE).range(work.layout.units()).start;
+        let first = shard.unwrap_or(Shard::WHOLE).range(runner.layout.units()).start;
         let progress = Checkpoint {
             charter,
             shard,
             per: execution.rows.as_ref().map(|_| per.unwrap_or_default()),
-            tallies: Tallies::new(work.layout, first),
+            tallies: Tallies::new(runner.layout, first),
             record: None,
             rows: None,
         };
         let mut session = Self {
-            work,
+            runner,
             outputs: Outputs::claim(execution, inputs)?,
             has_record: execution.record.is_some(),
             progress,
@@ -79,11 +80,11 @@ impl<'a> Session<'a> {
     }
 
     fn resume(&mut self, path: &Path) -> Result<(), Error> {
-        let found = self.progress.load_same(path, self.work.layout, self.has_record)?;
+        let found = self.progress.load_same(path, self.runner.layout, self.has_record)?;
         self.outputs.rewind(&found, path)?;
-        let all = self.work.layout.weight(self.range());
-        let done = self.work.layout.weight(found.tallies.range());
-        let noun = self.work.study.noun();
+        let all = self.runner.layout.weight(self.range());
+        let done = self.runner.layout.weight(found.tallies.range());
+        let noun = self.runner.work.noun();
         self.notes = self.progress.charter.doubts(&found.charter);
         self.notes.push(format!("going on after {} of {} {noun}", grouped(done), grouped(all)));
         self.progress.tallies = found.tallies;
@@ -97,7 +98,7 @@ impl<'a> Session<'a> {
         let Some(found) = path.and_then(|path| ShardFile::read(path).ok()) else { return false };
         self.is_finished = Some(found.shard) == *shard
             && charter.difference(&found.charter).is_none()
-            && found.is_whole(self.work.layout);
+            && found.is_whole(self.runner.layout);
         if self.is_finished {
             self.notes = charter.doubts(&found.charter);
             self.notes.push(format!("shard {} is already finished", found.shard));
@@ -107,7 +108,7 @@ impl<'a> Session<'a> {
     }
 
     fn range(&self) -> std::ops::Range<u64> {
-        self.progress.shard.unwrap_or(Shard::WHOLE).range(self.work.layout.units())
+        self.progress.shard.unwrap_or(Shard::WHOLE).range(self.runner.layout.units())
     }
 
     /// The checkpoint from which the study can go on, if there is one.
@@ -148,7 +149,7 @@ impl<'a> Session<'a> {
         let mut saved = Instant::now();
         // After a failed write the streams are out of step with the tallies.
         let mut is_in_step = true;
-        let Self { work, outputs, progress, .. } = self;
+        let Self { runner, outputs, progress, .. } = self;
         let mut sink = |tallies: &Tallies, lines: &Lines| {
             outputs.write(lines).inspect_err(|_| is_in_step = false)?;
             listener.iter_mut().try_for_each(|listener| listener(&lines.records))?;
@@ -159,7 +160,7 @@ impl<'a> Session<'a> {
             }
             Ok(())
         };
-        let played = work.advance(&mut tallies, end, streams, monitor, &mut sink);
+        let played = runner.advance(&mut tallies, end, streams, monitor, &mut sink);
         progress.tallies = tallies;
         let written = played.and_then(|()| conclude(progress, outputs, files));
         if written.is_err() && is_in_step && !progress.tallies.range().is_empty() {

@@ -44,7 +44,7 @@ impl ShardFile {
 }
 
 /// The files of one study's shards, in any order.
-pub(crate) struct Shards<'a> {
+pub struct Shards<'a> {
     paths: &'a [&'a Path],
     /// The file that the others are compared with.
     model_path: &'a Path,

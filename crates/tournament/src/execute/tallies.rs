@@ -13,22 +13,22 @@ pub struct Tallies {
     #[serde(rename = "blocks")]
     range: Range<u64>,
     #[serde(rename = "tables")]
-    pub(crate) segments: Vec<Tally>,
+    pub segments: Vec<Tally>,
     /// The network that played, if the study trained one and all units say which.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) network: Option<TrainedNetwork>,
+    pub network: Option<TrainedNetwork>,
 }
 
 /// Tells one training's result from another's. The same settings may give another on another CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct TrainedNetwork {
+pub struct TrainedNetwork {
     pub checksum: u32,
     pub steps: u64,
 }
 
 impl Tallies {
     /// No units yet. The first to be added is `start`.
-    pub(crate) fn new(layout: &Layout, start: u64) -> Self {
+    pub fn new(layout: &Layout, start: u64) -> Self {
         let segments = layout.0.iter().map(|segment| Tally::new(segment.cells)).collect();
         Self { range: start..start, segments, network: None }
     }
@@ -39,13 +39,13 @@ impl Tallies {
     }
 
     /// Adds the next units, which are of one segment.
-    pub(crate) fn add(&mut self, segment: usize, tally: &Tally) {
+    pub fn add(&mut self, segment: usize, tally: &Tally) {
         self.segments[segment].merge(tally);
         self.range.end += tally.units;
     }
 
     /// Adds the range that follows this one. Any other would lose a unit or count one twice.
-    pub(crate) fn append(&mut self, next: &Self, layout: &Layout) -> Result<(), InputError> {
+    pub fn append(&mut self, next: &Self, layout: &Layout) -> Result<(), InputError> {
         if next.range.start != self.range.end || !next.fits(layout) {
             return Err(InputError::new(format!(
                 "blocks {:?} of this study do not follow {:?}",
@@ -60,7 +60,7 @@ impl Tallies {
     }
 
     /// Notes that `network` plays the next units, unless another has played those so far.
-    pub(crate) fn go_on_with(&mut self, network: Option<TrainedNetwork>) -> Result<(), InputError> {
+    pub fn go_on_with(&mut self, network: Option<TrainedNetwork>) -> Result<(), InputError> {
         match (self.network, network) {
             _ if self.range.is_empty() => self.network = network,
             (Some(ours), Some(theirs)) if ours != theirs => {
@@ -76,7 +76,7 @@ impl Tallies {
     }
 
     /// Whether it has the segments, cells and counts that its range has in `layout`.
-    pub(crate) fn fits(&self, layout: &Layout) -> bool {
+    pub fn fits(&self, layout: &Layout) -> bool {
         let mut units = vec![0; layout.0.len()];
         for piece in layout.pieces(self.range()) {
             units[piece.segment] = piece.units.end - piece.units.start;
@@ -87,7 +87,7 @@ impl Tallies {
     }
 
     /// Whether it reaches from the first unit to the end of some segment.
-    pub(crate) fn ends_segment(&self, layout: &Layout) -> bool {
+    pub fn ends_segment(&self, layout: &Layout) -> bool {
         let mut segments = self.segments.iter().zip(&layout.0);
         self.range.start == 0
             && self.range.end > 0

@@ -3,7 +3,7 @@
 use cardlab_bots::Outcome;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Valued;
+use crate::formats::{Lines, Valued};
 use crate::stats::{Moments, Ratio};
 
 /// How many of its costliest moves an analysis lists.
@@ -11,7 +11,7 @@ const COSTLIEST: usize = 10;
 
 /// The sums behind one estimate of wins and one of points. One observation is one unit of work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Cell {
+pub struct Cell {
     pub wins: Moments,
     pub score: Moments,
 }
@@ -25,7 +25,7 @@ impl Cell {
 
 /// The sums of some units of one segment. The study says what its cells stand for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub struct Tally {
     #[serde(rename = "blocks")]
     pub units: u64,
     pub cells: Vec<Cell>,
@@ -100,5 +100,17 @@ impl Tally {
             self.costliest.insert(place, decision.clone());
             self.costliest.truncate(COSTLIEST);
         }
+    }
+}
+
+/// What a piece yields.
+pub struct Harvest {
+    pub tally: Tally,
+    pub lines: Lines,
+}
+
+impl From<Tally> for Harvest {
+    fn from(tally: Tally) -> Self {
+        Self { tally, lines: Lines::default() }
     }
 }

@@ -8,8 +8,10 @@ use serde_json::{Map, Value};
 /// The start of the name of a swept key's column, which holds numbers or text.
 pub const SWEEP_PREFIX: &str = "sweep_";
 
-/// Those of most real numbers.
-pub(super) const DECIMALS: usize = 6;
+/// The number in the `format` column of each study's CSV.
+pub const RESULTS_FORMAT: u64 = 1;
+/// The decimals of most real numbers.
+pub const DECIMALS: usize = 6;
 
 /// `number` as it is read back from a file. All that is shown is rounded from this, so that a
 /// terminal and a report never disagree.

@@ -58,7 +58,7 @@ pub struct Header {
 
 impl Header {
     /// How many seats the bot at this index holds.
-    pub(crate) fn seats(&self, bot: usize) -> u64 {
+    pub fn seats(&self, bot: usize) -> u64 {
         self.lineup.iter().filter(|&&other| usize::from(other) == bot).count() as u64
     }
 
@@ -86,7 +86,7 @@ impl Header {
     }
 
     /// One text for each player, with commas between.
-    pub(crate) fn lineup_text(&self, text: impl Fn(&BotId) -> String) -> String {
+    pub fn lineup_text(&self, text: impl Fn(&BotId) -> String) -> String {
         (0..self.players()).map(|player| text(self.bot(player))).collect::<Vec<_>>().join(",")
     }
 
@@ -120,7 +120,7 @@ pub struct Manifest {
 
 impl Manifest {
     /// The outside players that are `wanted`, as shell words of the form `NAME=COMMAND`.
-    pub(crate) fn programs_text(&self, wanted: impl Fn(&str) -> bool) -> String {
+    pub fn programs_text(&self, wanted: impl Fn(&str) -> bool) -> String {
         let programs = self.programs.iter().filter(|(name, _)| wanted(name));
         let words: Vec<String> =
             programs.map(|(name, command)| format!("{name}={command}")).collect();
@@ -131,12 +131,12 @@ impl Manifest {
     }
 
     /// The caveats of all tables, each once.
-    pub(crate) fn caveats(&self) -> Vec<String> {
+    pub fn caveats(&self) -> Vec<String> {
         distinct_caveats(&self.tables)
     }
 
     /// Whether a manifest that was read from a file can be used without a panic.
-    pub(crate) fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         !self.tables.is_empty()
             && self.tables.iter().all(|table| {
                 let has_its_bots =
@@ -151,7 +151,7 @@ impl Manifest {
     }
 
     /// The first thing in which `other` differs, in words.
-    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+    pub fn difference(&self, other: &Self) -> Option<String> {
         if self.tables.len() != other.tables.len() {
             return Some(format!(
                 "it has {} tables, not {}",
@@ -202,14 +202,14 @@ impl Manifest {
 }
 
 /// The caveats of `tables`, each once.
-pub(crate) fn distinct_caveats(tables: &[Header]) -> Vec<String> {
+pub fn distinct_caveats(tables: &[Header]) -> Vec<String> {
     let caveats: IndexSet<_> = tables.iter().flat_map(|table| &table.caveats).collect();
     caveats.into_iter().cloned().collect()
 }
 
 impl BotId {
     /// The entry of `--bots` that gives this bot in any release.
-    pub(crate) fn entry(&self) -> String {
+    pub fn entry(&self) -> String {
         match &self.label {
             Some(label) if label.contains([',', ':', '=', '[']) => {
                 format!("[{label}]={}", self.spec)

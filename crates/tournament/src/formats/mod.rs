@@ -1,24 +1,19 @@
-//! What the files hold. Each file's columns or keys have one owner here.
+//! What the files of all studies hold. The columns of a study's CSV are in its own folder.
 
-mod columns;
 mod csv;
-mod explanations;
 mod manifest;
 mod records;
 mod streams;
 mod valuation;
 
-pub use self::csv::{Csv, CsvRow, SWEEP_PREFIX, as_written, unguard_cell};
-pub use columns::{
-    BenchRow, CompareRow, CurveRow, ExploitRow, RESULTS_FORMAT, RateRow, ResultRow, TUNED_PREFIX,
-    TuneRow, Warnings,
-};
-pub use explanations::{LossRow, MetricRow, ValueRow};
-pub(crate) use manifest::distinct_caveats;
-pub use manifest::{BotId, Header, Manifest};
+pub use manifest::{BotId, Header, Manifest, distinct_caveats};
 pub use records::{
-    GameRecord, RecordFile, RecordLog, ReplayStep, check_all, narrate, rules_of, search,
+    GameRecord, Position, RecordFile, RecordLog, ReplayStep, Sample, Wanted, check_all, narrate,
+    rules_of, search,
 };
-pub(crate) use records::{Position, Sample, Wanted};
-pub(crate) use streams::{Encoder, Lines, Streams, rows_header};
-pub(crate) use valuation::{MILLIONTHS, Points, Regret, Valued};
+pub use streams::{Encoder, Lines, Streams, rows_header};
+pub use valuation::{MILLIONTHS, Points, Regret, Valued};
+
+pub use self::csv::{
+    Csv, CsvRow, DECIMALS, RESULTS_FORMAT, SWEEP_PREFIX, as_written, unguard_cell,
+};

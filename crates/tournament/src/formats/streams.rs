@@ -14,7 +14,7 @@ use crate::settings::Per;
 pub(super) const RECORD_FORMAT: u64 = 1;
 
 /// The first line of the CSV of `--rows`.
-pub(crate) fn rows_header(per: Per) -> &'static str {
+pub fn rows_header(per: Per) -> &'static str {
     match per {
         Per::Game => "table,block,index,seat,bot,score,win_share\n",
         Per::Round => "table,block,index,seat,bot,score,win_share,round,position,cards\n",
@@ -24,14 +24,14 @@ pub(crate) fn rows_header(per: Per) -> &'static str {
 
 /// The text of some games.
 #[derive(Default)]
-pub(crate) struct Lines {
+pub struct Lines {
     pub records: Vec<u8>,
     pub rows: Vec<u8>,
 }
 
 /// Which streams are wanted.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Streams {
+pub struct Streams {
     pub records: bool,
     pub rows: Option<Per>,
 }
@@ -57,7 +57,7 @@ struct Names {
 }
 
 /// Writes the games of one table.
-pub(crate) struct Encoder<'a> {
+pub struct Encoder<'a> {
     streams: Streams,
     number: usize,
     header: &'a Header,

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::stats::Interval;
 
 /// The parts of a point in which values are stored, which are those that a CSV shows.
-pub(crate) const MILLIONTHS: f64 = 1e6;
+pub const MILLIONTHS: f64 = 1e6;
 
 /// An interval in millionths of a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Points {
+pub struct Points {
     pub estimate: i64,
     pub bounds: Option<(i64, i64)>,
 }
@@ -33,7 +33,7 @@ impl From<Points> for Interval {
 
 /// One decision with its values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Valued {
+pub struct Valued {
     pub table: u64,
     pub index: u64,
     pub round: usize,
@@ -49,7 +49,7 @@ pub(crate) struct Valued {
 
 /// An action that seems better than the one played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Regret {
+pub struct Regret {
     pub better: String,
     /// The least that it gains in the worlds that picked it. To rank by this leaves `loss` unbiased.
     pub promise: i64,

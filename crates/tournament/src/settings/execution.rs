@@ -1,29 +1,25 @@
 //! The settings that change no result: threads, files and outside programs.
 
-use std::fmt;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cardlab_bots::{ErrorLog, Guest, Launch};
-use cardlab_engine::{InputError, excerpt, one_line, real_number};
-use serde::{Deserialize, Serialize};
+use cardlab_engine::{InputError, excerpt, one_line};
 
-use super::count::{SHARDS, THREADS};
-use super::program::named_files;
-use super::words::switch;
-use super::{Key, Per, Program};
+use super::Per;
+use super::count::THREADS;
+use super::given::Given;
+use super::program::{Program, named_files};
+use super::shard::Shard;
+use super::types::{Programs, RowsFile, Text};
+use super::written::Written;
 use crate::catalogue::{Interface, Origin, Visitor};
 use crate::error::{Error, refusal};
 use crate::storage::{Content, in_folder, refuse_foreign};
 
-const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_MOVE_SECONDS: f64 = 86_400.0;
-
 /// The threads that this machine runs at once.
-pub(crate) fn all_threads() -> usize {
+pub fn all_threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
@@ -38,7 +34,7 @@ pub enum Start {
 
 impl Start {
     /// The refusal of a study that finds a checkpoint at `path`, and was not told what to do.
-    pub(crate) fn undecided(path: &Path) -> Error {
+    pub fn undecided(path: &Path) -> Error {
         let path = path.display();
         refusal(format!(
             "an unfinished run left {path}: add --resume to go on, or --restart to drop it"
@@ -46,7 +42,7 @@ impl Start {
     }
 
     /// Adds the way out to the refusal of a checkpoint.
-    pub(crate) fn unusable(error: Error) -> Error {
+    pub fn unusable(error: Error) -> Error {
         match error {
             Error::Input(cause) => {
                 refusal(format!("{cause}. It is left in place; --restart drops it"))
@@ -56,181 +52,163 @@ impl Start {
     }
 }
 
-/// Part `K/N` of a study, with K from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub(crate) part: u64,
-    pub(crate) of: u64,
-}
+crate::shared_settings! {
+    #[doc(hidden)]
+    #[macro_export]
+    macro execution_settings;
 
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { part: 1, of: 1 };
-
-    pub(crate) fn new(part: u64, of: u64) -> Result<Self, InputError> {
-        let is_valid = SHARDS.check(of).is_ok() && (1..=of).contains(&part);
-        is_valid.then_some(Self { part, of }).ok_or_else(|| no_shard(&format!("{part}/{of}")))
-    }
-
-    /// Its share of so many units of work.
-    pub(crate) fn range(self, units: u64) -> Range<u64> {
-        let edge = |part: u64| (u128::from(units) * u128::from(part) / u128::from(self.of)) as u64;
-        edge(self.part - 1)..edge(self.part)
-    }
-}
-
-fn no_shard(text: &str) -> InputError {
-    InputError::new(format!(
-        "`{}` is no shard: write K/N, with K from 1 to N and N at most a million",
-        excerpt(text)
-    ))
-}
-
-impl FromStr for Shard {
-    type Err = InputError;
-
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        let number = |part| SHARDS.parse(part).map_err(|_| no_shard(text));
-        let (part, of) = text.split_once('/').ok_or_else(|| no_shard(text))?;
-        Self::new(number(part)?, number(of)?)
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.of)
+    /// The settings that change no result, as they were given.
+    pub struct ExecutionSettings {
+        /// A title for the results.
+        title: Text,
+        /// The number of threads, which never changes a result. All cores are used unless it is given.
+        threads: usize in THREADS,
+        /// Write the results to this file as a CSV, and keep a checkpoint beside it meanwhile. A -
+        /// is standard output, in place of the table.
+        out: PathBuf,
+        /// Go on from the checkpoint beside `out`, or start if there is none.
+        resume: bool,
+        /// Drop any checkpoint beside `out`.
+        restart: bool,
+        /// Play only part K of N, counted from 1, and write a shard for `merge` to `out`.
+        shard: Shard,
+        /// Write every game to this file, as JSON Lines.
+        record: PathBuf,
+        /// Write a flat CSV of the games to this file.
+        rows: RowsFile,
+        /// What the CSV of `rows` has a row for.
+        per: Per = "game",
+        /// Write a CSV of how each bot plays: rounds won, knocks, Jacks taken and so on.
+        metrics: PathBuf,
+        /// Make an outside program available as a bot of this name. It can be given several times.
+        exec: Programs,
+        /// How many seconds an outside program may take for a move.
+        move_timeout: Duration = "10",
+        /// Add what outside programs write to standard error to this file.
+        exec_log: PathBuf,
+        /// Let an experiment file start the programs that it names.
+        allow_exec: bool,
     }
 }
 
-/// The settings that change no result. `None` is not given.
+/// How a study is played: its threads, its files and its outside programs.
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
-    pub(crate) out: Option<PathBuf>,
-    pub(crate) record: Option<PathBuf>,
-    pub(crate) rows: Option<PathBuf>,
-    pub(crate) per: Option<Per>,
-    pub(crate) metrics: Option<PathBuf>,
+    pub title: String,
+    pub out: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub rows: Option<PathBuf>,
+    pub per: Option<Per>,
+    pub metrics: Option<PathBuf>,
     /// Whether the metrics are counted even without a file.
-    pub(crate) keeps_metrics: bool,
-    pub(crate) start: Option<Start>,
-    pub(crate) shard: Option<Shard>,
-    pub(crate) threads: Option<usize>,
-    pub(crate) exec_log: Option<PathBuf>,
-    /// That of the checkpoint's name, for a part of a study whose own is another.
-    pub(crate) checkpoint_ending: Option<&'static str>,
-    programs: Vec<Program>,
-    move_timeout: Option<Duration>,
+    keeps_metrics: bool,
+    pub start: Option<Start>,
+    pub shard: Option<Shard>,
+    threads: Option<usize>,
+    pub exec_log: Option<PathBuf>,
+    /// The ending of the checkpoint's name, for a part of a study that needs one of its own.
+    pub checkpoint_ending: Option<&'static str>,
+    programs: Vec<Written<Program>>,
+    move_timeout: Duration,
     /// Whether the programs of an experiment file may start.
-    pub(crate) allows_exec: bool,
-    /// The programs and the outputs that only an experiment file asks for.
-    file_programs: Vec<String>,
-    file_outputs: Vec<(Key, PathBuf, Content)>,
+    allows_exec: bool,
+    /// The outputs that only an experiment file asks for.
+    file_outputs: Vec<(&'static str, PathBuf, Content)>,
 }
 
-impl Execution {
-    /// Those that were asked for, or else all of the machine's.
-    pub(crate) fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(all_threads)
-    }
-
-    /// Returns whether `key` is one of these.
-    pub(crate) fn set(&mut self, key: Key, text: &str) -> Result<bool, InputError> {
-        let blame = |error: InputError| error.within(key);
-        match key {
-            Key::Threads => self.threads = Some(THREADS.parse(text).map_err(blame)? as usize),
-            Key::Out => self.out = Some(text.into()),
-            Key::Record => self.record = Some(text.into()),
-            Key::Rows => self.rows = Some(text.into()),
-            Key::Metrics => self.metrics = Some(text.into()),
-            Key::ExecLog => self.exec_log = Some(text.into()),
-            Key::AllowExec => self.allows_exec = switch(text).map_err(blame)?,
-            Key::Per => self.per = Some(text.parse().map_err(blame)?),
-            Key::Resume | Key::Restart if !switch(text).map_err(blame)? => {}
-            Key::Resume => self.start = Some(Start::Resume),
-            Key::Restart => self.start = Some(Start::Restart),
-            Key::Shard => self.shard = Some(text.parse()?),
-            Key::Exec => Program::parse(text).and_then(|each| self.add(each)).map_err(blame)?,
-            Key::MoveTimeout => {
-                let fault = || InputError::new(format!("`{}` is no number", excerpt(text)));
-                let seconds = real_number(text).ok_or_else(fault);
-                seconds.and_then(|seconds| self.set_move_timeout(seconds)).map_err(blame)?;
+/// Each name's program. A flag's overrides that of an experiment file.
+fn distinct_programs(all: Vec<Written<Program>>) -> Result<Vec<Written<Program>>, InputError> {
+    let mut programs: Vec<Written<Program>> = Vec::new();
+    for new in all {
+        match programs.iter_mut().find(|old| old.value.name == new.value.name) {
+            None => programs.push(new),
+            Some(old) if old.value == new.value || old.is_in_file() != new.is_in_file() => {
+                *old = new
             }
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    pub(crate) fn add(&mut self, program: Program) -> Result<(), InputError> {
-        match self.programs.iter().find(|other| other.name == program.name) {
-            None => self.programs.push(program),
-            Some(other) if *other == program => {}
-            Some(other) => {
-                return Err(InputError::new(format!(
-                    "two programs are called `{}`, in any letter case: `{}` and `{}`",
-                    program.name,
-                    excerpt(&other.command),
-                    excerpt(&program.command)
+            Some(old) => {
+                return Err(new.fault(format!(
+                    "exec: two programs are called `{}`, in any letter case: `{}` and `{}`",
+                    new.value.name,
+                    excerpt(&old.value.command),
+                    excerpt(&new.value.command)
                 )));
             }
         }
-        Ok(())
+    }
+    Ok(programs)
+}
+
+impl Execution {
+    /// The number of threads that was asked for, or else that of the machine.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(all_threads)
     }
 
-    pub(crate) fn set_move_timeout(&mut self, seconds: f64) -> Result<(), InputError> {
-        if seconds <= 0.0 || seconds > MAX_MOVE_SECONDS {
-            return Err(InputError::new(format!(
-                "`{seconds}` is not above 0 and at most {MAX_MOVE_SECONDS} seconds"
-            )));
-        }
-        self.move_timeout = Some(Duration::from_secs_f64(seconds));
-        Ok(())
-    }
-
-    /// These settings, and those of an experiment file where these are not given.
-    pub(crate) fn or(&self, other: &Self) -> Self {
-        let ours = self.clone();
-        let mut other = other.clone();
-        other.programs.retain(|each| ours.programs.iter().all(|own| own.name != each.name));
-        let outputs = [
-            (Key::Out, &ours.out, &other.out, Content::Results),
-            (Key::Record, &ours.record, &other.record, Content::Records),
-            (Key::Rows, &ours.rows, &other.rows, Content::Rows),
-            (Key::Metrics, &ours.metrics, &other.metrics, Content::Metrics),
-            (Key::ExecLog, &ours.exec_log, &other.exec_log, Content::Log),
+    /// Takes its settings from all that were `given`.
+    pub fn read(given: &Given) -> Result<Self, InputError> {
+        let values = &given.values;
+        let settings = ExecutionSettings::read(values)?;
+        let starts = [
+            ("resume", settings.resume, Start::Resume),
+            ("restart", settings.restart, Start::Restart),
         ];
-        let only_in_file = outputs.into_iter().filter(|(_, given, ..)| given.is_none());
-        Self {
-            allows_exec: ours.allows_exec,
-            file_programs: other.programs.iter().map(|program| program.name.clone()).collect(),
-            file_outputs: only_in_file
-                .filter_map(|(key, _, path, content)| Some((key, path.clone()?, content)))
-                .collect(),
-            out: ours.out.or(other.out),
-            record: ours.record.or(other.record),
-            rows: ours.rows.or(other.rows),
-            per: ours.per.or(other.per),
-            metrics: ours.metrics.or(other.metrics),
-            keeps_metrics: ours.keeps_metrics,
-            start: ours.start.or(other.start),
-            shard: ours.shard.or(other.shard),
-            threads: ours.threads.or(other.threads),
-            exec_log: ours.exec_log.or(other.exec_log),
-            checkpoint_ending: ours.checkpoint_ending,
-            programs: [other.programs, ours.programs].concat(),
-            move_timeout: ours.move_timeout.or(other.move_timeout),
-        }
+        let starts = starts.into_iter().filter(|&(_, is_on, _)| is_on == Some(true));
+        let outputs = [
+            ("out", Content::Results),
+            ("record", Content::Records),
+            ("rows", Content::Rows),
+            ("metrics", Content::Metrics),
+            ("exec-log", Content::Log),
+        ];
+        let from_file = |(key, content)| {
+            let path = values.texts(key).first().filter(|path| path.is_in_file())?;
+            Some((key, path.value.clone().into(), content))
+        };
+        Ok(Self {
+            move_timeout: settings.move_timeout(),
+            title: settings.title.unwrap_or_default(),
+            out: settings.out,
+            record: settings.record,
+            rows: settings.rows,
+            per: settings.per,
+            metrics: settings.metrics,
+            keeps_metrics: given.keeps_metrics,
+            start: starts.max_by_key(|(key, ..)| values.place(key)).map(|(.., start)| start),
+            shard: settings.shard,
+            threads: settings.threads,
+            exec_log: settings.exec_log,
+            checkpoint_ending: None,
+            programs: distinct_programs(settings.exec.unwrap_or_default())?,
+            allows_exec: settings.allow_exec == Some(true),
+            file_outputs: outputs.into_iter().filter_map(from_file).collect(),
+        })
     }
 
-    pub(crate) fn counts_metrics(&self) -> bool {
+    /// The first setting that is given and is about files, in case a caller writes none.
+    pub fn first_about_files(&self) -> Option<&'static str> {
+        let given = [
+            ("out", self.out.is_some()),
+            ("record", self.record.is_some()),
+            ("rows", self.rows.is_some()),
+            ("metrics", self.metrics.is_some()),
+            ("shard", self.shard.is_some()),
+            ("resume", self.start == Some(Start::Resume)),
+            ("restart", self.start == Some(Start::Restart)),
+        ];
+        given.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    pub fn counts_metrics(&self) -> bool {
         self.keeps_metrics || self.metrics.is_some()
     }
 
     /// A shard keeps its metrics for `merge`, so that all shards can have the same flags.
-    pub(crate) fn metrics_file(&self) -> Option<&Path> {
+    pub fn metrics_file(&self) -> Option<&Path> {
         self.metrics.as_deref().filter(|_| self.shard.is_none())
     }
 
     /// Why the file of `--metrics` will be missing, if it will.
-    pub(crate) fn metrics_note(&self) -> Option<String> {
+    pub fn metrics_note(&self) -> Option<String> {
         let file = self.shard.and(self.metrics.as_deref())?.display();
         Some(format!("a shard keeps its metrics, and {file} is not written: use `merge --metrics`"))
     }
@@ -241,38 +219,24 @@ impl Execution {
         files.into_iter().chain([self.metrics_file()]).flatten().collect()
     }
 
-    /// The part that is played, if not the whole.
-    pub fn shard(&self) -> Option<Shard> {
-        self.shard
-    }
-
-    /// The first setting that is given and is about files, in case a caller writes none.
-    pub fn first_about_files(&self) -> Option<&'static str> {
-        let given = [
-            (Key::Out, self.out.is_some()),
-            (Key::Record, self.record.is_some()),
-            (Key::Rows, self.rows.is_some()),
-            (Key::Metrics, self.metrics.is_some()),
-            (Key::Shard, self.shard.is_some()),
-            (Key::Resume, self.start == Some(Start::Resume)),
-            (Key::Restart, self.start == Some(Start::Restart)),
-        ];
-        given.into_iter().find_map(|(key, is_given)| is_given.then(|| key.word()))
-    }
-
     /// Refuses an experiment file's outputs that would cost a file which cardlab did not write.
-    pub(crate) fn refuse_foreign_files(&self) -> Result<(), Error> {
+    pub fn refuse_foreign_files(&self) -> Result<(), Error> {
         self.file_outputs
             .iter()
-            .try_for_each(|(key, path, content)| refuse_foreign(path, *content, key.word()))
+            .try_for_each(|(key, path, content)| refuse_foreign(path, *content, key))
     }
 
     /// Its programs, whose relative paths start in `folder`.
-    pub(crate) fn visitors(&self, folder: Option<&Path>) -> Result<Vec<Visitor>, InputError> {
+    pub fn visitors(&self, folder: Option<&Path>) -> Result<Vec<Visitor>, InputError> {
         self.programs.iter().map(|program| self.visitor(program, folder)).collect()
     }
 
-    fn visitor(&self, program: &Program, folder: Option<&Path>) -> Result<Visitor, InputError> {
+    fn visitor(
+        &self,
+        written: &Written<Program>,
+        folder: Option<&Path>,
+    ) -> Result<Visitor, InputError> {
+        let program = &written.value;
         let files = named_files(&program.words, folder);
         let objection = move || {
             let (name, _) = files.iter().find(|(_, file)| file.is_code && file.has_changed())?;
@@ -283,7 +247,7 @@ impl Execution {
         let launch = Launch {
             name: program.name.clone(),
             words: program.words.clone(),
-            timeout: self.move_timeout.unwrap_or(DEFAULT_MOVE_TIMEOUT),
+            timeout: self.move_timeout,
             log: self.exec_log.as_deref().map(|log| ErrorLog(in_folder(folder, log))),
             folder: folder.map(Path::to_owned),
             objection: Arc::new(objection),
@@ -293,7 +257,7 @@ impl Execution {
         };
         let origin = Origin::Program(program.command.clone());
         let mut visitor = Visitor::new(&program.name, origin, interface(program.words.clone())?)?;
-        if !self.allows_exec && self.file_programs.contains(&program.name) {
+        if !self.allows_exec && written.is_in_file() {
             visitor.refusal = Some(InputError::new(format!(
                 "the experiment file would start the program `{}`. If you trust it, add --allow-exec (in Python, allow_exec=True)",
                 one_line(&program.command)

@@ -1,76 +1,67 @@
-//! What flags, keywords or a builder's methods have said.
+//! What flags, keywords, an experiment file or a builder's methods have said of one study.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cardlab_engine::InputError;
 
-use super::{Execution, Key, TableSettings, Written, title};
+use super::outline::Outline;
+use super::setting::{Setting, Values, find_setting};
+use super::written::Written;
 
-/// The settings that all studies share.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Given {
-    pub table: TableSettings,
-    pub execution: Execution,
-    pub title: String,
-    /// The experiment file that was read first, and its part of the execution.
+/// The settings of one study, as they were given.
+#[derive(Clone, Debug)]
+pub struct Given {
+    /// The settings that the study takes.
+    pub declared: Vec<Setting>,
+    /// The values of those that were given.
+    pub values: Values,
+    /// The tables and sweeps, if the study can have several tables.
+    pub outline: Option<Outline>,
+    /// The experiment file, or the records to analyse.
     pub file: Option<PathBuf>,
-    file_execution: Execution,
+    /// Whether a run counts its metrics even without a file for them.
+    pub keeps_metrics: bool,
     /// A builder's first bad value, which is reported when the study is played.
-    fault: Option<InputError>,
+    pub(crate) fault: Option<InputError>,
 }
 
 impl Given {
-    /// Those of a builder's `new`.
-    pub fn new(game: &str, bots: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut given = Self::default();
-        given.table.game = Some(Written::new(game));
-        given.table.bots = given.entries(Key::Bots, bots);
-        given
+    /// Sets what the flag `key` sets.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), InputError> {
+        self.values.set(find_setting(&self.declared, key)?, vec![Written::new(text)])
     }
 
-    /// The entries of a builder's list of bots, unless they are a fault.
-    pub fn entries(
-        &mut self,
-        key: Key,
-        bots: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Option<Vec<Written>> {
-        let bots: Vec<String> = bots.into_iter().map(|bot| bot.as_ref().to_owned()).collect();
-        self.accept(key, Written::new(bots.join(",")).entries())
+    /// Sets `key` for a builder, which reports a bad value only when it is played.
+    pub fn give(&mut self, key: &str, value: impl ToString) {
+        let fault = self.set(key, &value.to_string()).err();
+        self.fault = self.fault.take().or(fault);
     }
 
-    /// Sets a key of a table or of the execution from its text.
-    pub fn set(&mut self, key: Key, text: &str) -> Result<(), InputError> {
-        self.set_written(key, &Written::new(text))
+    /// Sets a list for a builder.
+    pub fn give_list(&mut self, key: &str, entries: impl IntoIterator<Item = impl AsRef<str>>) {
+        let entries = entries.into_iter().map(|entry| entry.as_ref().to_owned());
+        self.give(key, Vec::from_iter(entries).join(","));
     }
 
-    /// As [`set`](Self::set), for the title too, with a value that may stand in a file.
-    pub fn set_written(&mut self, key: Key, written: &Written) -> Result<(), InputError> {
-        if key == Key::Title {
-            self.title = written.read(key, title)?;
-        } else if !self.table.set(key, written)? {
-            let is_set = self.execution.set(key, &written.value);
-            assert!(is_set.map_err(|error| written.blame(error))?, "`{key}` is a study's own");
+    /// Sets a path for a builder.
+    pub fn give_path(&mut self, key: &str, path: &Path) {
+        let fault = || InputError::new(format!("{key}: {} is not UTF-8", path.display()));
+        match path.to_str() {
+            Some(text) => self.give(key, text),
+            None => _ = self.fault.get_or_insert_with(fault),
         }
+    }
+
+    /// Has a run count its metrics, with or without a file.
+    pub fn keep_metrics(&mut self) -> Result<(), InputError> {
+        find_setting(&self.declared, "metrics")?;
+        self.keeps_metrics = true;
         Ok(())
     }
 
-    /// Notes that all settings so far came from `file`, so that later ones override them.
-    pub fn end_file(&mut self, file: PathBuf) {
-        self.file = Some(file);
-        self.file_execution = std::mem::take(&mut self.execution);
-    }
-
-    /// The execution, with the file's where nothing else is given.
-    pub fn whole_execution(&self) -> Execution {
-        self.execution.or(&self.file_execution)
-    }
-
-    /// The value, unless it is a fault, which is kept.
-    pub fn accept<T>(&mut self, key: Key, checked: Result<T, InputError>) -> Option<T> {
-        checked.map_err(|error| _ = self.fault.get_or_insert(error.within(key))).ok()
-    }
-
-    pub fn check(&self) -> Result<(), InputError> {
-        self.fault.clone().map_or(Ok(()), Err)
+    /// Gives a run a table for each of the `values` of a setting or a placeholder.
+    pub fn sweep(&mut self, key: &str, values: Vec<String>) -> Result<(), InputError> {
+        let fault = || InputError::new("only a run or a league has sweeps");
+        self.outline.as_mut().ok_or_else(fault)?.sweep(key, values)
     }
 }

@@ -3,7 +3,7 @@
 use cardlab_engine::normal_key;
 
 /// Each `{key}` in `text`: as written, and as a key.
-pub(crate) fn all(text: &str) -> impl Iterator<Item = (&str, String)> {
+pub fn all(text: &str) -> impl Iterator<Item = (&str, String)> {
     text.match_indices('{').filter_map(|(start, _)| {
         let written = &text[start..=start + text[start..].find('}')?];
         Some((written, normal_key(&written[1..written.len() - 1])))

@@ -10,7 +10,7 @@ use crate::catalogue::Visitor;
 use crate::storage::{NamedFile, in_folder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Program {
+pub struct Program {
     pub name: String,
     pub command: String,
     /// The program and its arguments; never empty.
@@ -58,7 +58,7 @@ impl Program {
 
 /// The files that a command of these `words` names, by those names. Without any it is known by its
 /// executable; an interpreter is left out, since it differs from machine to machine.
-pub(crate) fn named_files(words: &[String], folder: Option<&Path>) -> BTreeMap<String, NamedFile> {
+pub fn named_files(words: &[String], folder: Option<&Path>) -> BTreeMap<String, NamedFile> {
     let mut all = words.to_vec();
     // A word may itself be a command, as after `sh -c`.
     all.extend(

@@ -1,30 +1,41 @@
 //! Settings whose values are words.
 
-use std::str::FromStr;
-
 use cardlab_engine::InputError;
-use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 /// An enum whose values are its variants' names in lower case. The first is the default.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident, $noun:literal, $($(#[$about:meta])* $variant:ident),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[derive(Serialize, Deserialize, strum::Display, VariantArray)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::VariantArray, strum::VariantNames)]
         #[serde(rename_all = "lowercase", try_from = "String")]
         #[strum(serialize_all = "lowercase")]
-        #[non_exhaustive]
         pub enum $name {
             #[default]
             $($(#[$about])* $variant),+
         }
 
-        impl FromStr for $name {
+        impl std::str::FromStr for $name {
             type Err = InputError;
 
             fn from_str(text: &str) -> Result<Self, InputError> {
-                pick($noun, text, Self::VARIANTS)
+                $crate::settings::pick($noun, text, <Self as strum::VariantArray>::VARIANTS)
+            }
+        }
+
+        impl $crate::settings::SettingType for $name {
+            type Value = Self;
+            const FORM: $crate::settings::Form =
+                $crate::settings::Form::Word(<Self as strum::VariantNames>::VARIANTS);
+
+            fn parse(
+                setting: &$crate::settings::Setting,
+                texts: &[$crate::settings::Written],
+            ) -> Result<Self, InputError> {
+                texts[0].read(&setting.key(), str::parse)
             }
         }
 
@@ -39,21 +50,14 @@ macro_rules! words {
 }
 
 /// The one of `values` that is written `text`, in any letter case.
-pub(crate) fn pick<T: Copy + ToString>(
-    noun: &str,
-    text: &str,
-    values: &[T],
-) -> Result<T, InputError> {
+pub fn pick<T: Copy + ToString>(noun: &str, text: &str, values: &[T]) -> Result<T, InputError> {
     let found = values.iter().find(|value| value.to_string().eq_ignore_ascii_case(text.trim()));
     found.copied().ok_or_else(|| InputError::unknown(noun, text, values.iter().map(T::to_string)))
 }
 
-pub(super) fn switch(text: &str) -> Result<bool, InputError> {
-    pick("value", text, &[true, false])
-}
-
 words! {
     /// Whether the games of a block share their deals.
+    #[non_exhaustive]
     Deals, "kind of deals",
     /// They do, so every bot holds every seat's cards.
     Duplicate,
@@ -63,6 +67,7 @@ words! {
 
 words! {
     /// Who sits where.
+    #[non_exhaustive]
     Seating, "seating",
     /// A random order for each block, played in every rotation.
     Rotate,
@@ -83,6 +88,7 @@ words! {
 
 words! {
     /// What `--rows` has a row for.
+    #[non_exhaustive]
     Per, "kind of rows",
     /// Each seat of each game.
     Game,
@@ -93,32 +99,10 @@ words! {
 }
 
 words! {
-    /// How `exploit` finds its reply.
-    Method, "method",
-    /// By listing all deals, for a rule-based bot in a game that allows it.
-    Exact,
-    /// By training a network, for any bot.
-    Learn
-}
-
-words! {
     /// What decides a comparison, and what a tuning seeks.
     Measure, "measure",
     /// The share of games won.
     Wins,
     /// The points a game ahead of the other seats' mean, whichever way the score counts.
     Lead
-}
-
-words! {
-    /// The study that an experiment file is for.
-    Kind, "study",
-    /// A run or a league.
-    Run,
-    /// A comparison.
-    Compare,
-    /// A rating.
-    Rate,
-    /// A tuning.
-    Tune
 }

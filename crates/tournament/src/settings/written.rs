@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use cardlab_engine::{InputError, split_list};
 
-use super::Key;
-
 /// A place in an experiment file.
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
+pub struct Source {
     pub file: Arc<str>,
     pub line: Option<usize>,
     /// Which swept values were filled in there.
@@ -25,7 +23,7 @@ impl fmt::Display for Source {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Written<T = String> {
+pub struct Written<T = String> {
     pub value: T,
     /// `None` for a flag.
     pub source: Option<Source>,
@@ -43,6 +41,10 @@ impl<T> Written<T> {
         Written { value, source: self.source.clone(), series: self.series.clone() }
     }
 
+    pub fn is_in_file(&self) -> bool {
+        self.source.is_some()
+    }
+
     pub fn blame(&self, error: InputError) -> InputError {
         self.source.iter().fold(error, InputError::within)
     }
@@ -56,15 +58,15 @@ impl Written {
     /// What `parse` makes of this value of `key`.
     pub fn read<T>(
         &self,
-        key: Key,
+        key: &str,
         parse: impl FnOnce(&str) -> Result<T, InputError>,
     ) -> Result<T, InputError> {
         parse(&self.value).map_err(|error| self.blame(error.within(key)))
     }
 
     /// The entries of a list with commas between; never none.
-    pub fn entries(&self) -> Result<Vec<Self>, InputError> {
-        let entries = split_list(&self.value).map_err(|error| self.blame(error))?;
+    pub fn entries(&self, key: &str) -> Result<Vec<Self>, InputError> {
+        let entries = split_list(&self.value).map_err(|error| self.blame(error.within(key)))?;
         Ok(entries.into_iter().map(|entry| self.with(entry.to_owned())).collect())
     }
 }

@@ -5,7 +5,7 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use super::Moments;
 
 /// The chance that a 95% interval misses.
-pub(crate) const ALPHA: f64 = 0.05;
+pub const ALPHA: f64 = 0.05;
 
 /// An estimate, with its bounds if the blocks can support any.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,15 +32,18 @@ impl Interval {
         }
     }
 
-    pub(crate) fn around(estimate: f64, radius: f64) -> Self {
+    #[doc(hidden)]
+    pub fn around(estimate: f64, radius: f64) -> Self {
         Self { estimate, bounds: Some((estimate - radius, estimate + radius)) }
     }
 
-    pub(crate) fn low(&self) -> Option<f64> {
+    /// Its lower bound, if it has bounds.
+    pub fn low(&self) -> Option<f64> {
         self.bounds.map(|(low, _)| low)
     }
 
-    pub(crate) fn high(&self) -> Option<f64> {
+    /// Its upper bound, if it has bounds.
+    pub fn high(&self) -> Option<f64> {
         self.bounds.map(|(_, high)| high)
     }
 }
@@ -102,7 +105,7 @@ fn student_radius(moments: &Moments, blocks: u64, alpha: f64) -> f64 {
 
 /// Student's interval for the mean of a block's sum, divided by `unit`. It has no bounds unless
 /// the blocks show their spread.
-pub(crate) fn student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
+pub fn student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let estimate = moments.mean(blocks) / unit;
     if !moments.shows_spread(blocks) {
         return Interval::new(estimate, None);
@@ -112,7 +115,7 @@ pub(crate) fn student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> 
 
 /// Student's interval for sums within `-unit..=unit`. If the blocks show no spread, the bounds also
 /// allow for as many other blocks as could have been missed, each as different as can be.
-pub(crate) fn bounded_student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
+pub fn bounded_student(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let mean = moments.mean(blocks) / unit;
     if blocks < 2 {
         return Interval::new(mean, None);
@@ -134,13 +137,7 @@ pub(super) fn missed_share(blocks: u64, alpha: f64) -> f64 {
 
 /// Half the width that Student's interval would have after `later` blocks like these. Blocks that
 /// are all alike are taken to be bounded by `unit`.
-pub(crate) fn student_forecast(
-    moments: &Moments,
-    blocks: u64,
-    unit: f64,
-    alpha: f64,
-    later: u64,
-) -> f64 {
+pub fn student_forecast(moments: &Moments, blocks: u64, unit: f64, alpha: f64, later: u64) -> f64 {
     match moments.variance(blocks) {
         0.0 => missed_share(later, alpha),
         variance => t_quantile(alpha, later - 1) * (variance / later as f64).sqrt() / unit,
@@ -151,7 +148,7 @@ pub(crate) fn student_forecast(
 ///
 /// The sample size is the one at which independent games would have the blocks' variance:
 /// `p (1 - p) / Var(mean)`. If the blocks show no spread, it is their number.
-pub(crate) fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
+pub fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let share = moments.mean(blocks) / unit;
     if blocks < 2 {
         return Interval::new(share, None);

@@ -7,10 +7,11 @@ mod ratio;
 mod sequence;
 mod weighted;
 
-pub(crate) use interval::{ALPHA, bounded_student, student, student_forecast, wilson};
-pub use interval::{BlockMean, Interval};
-pub(crate) use luce::{Lineup, Misfit, Standing, standings};
-pub(crate) use moments::Moments;
-pub(crate) use ratio::Ratio;
-pub(crate) use sequence::{BoundedSequence, asymptotic_forecast, asymptotic_sequence};
-pub(crate) use weighted::weighted_mean;
+pub use interval::{
+    ALPHA, BlockMean, Interval, bounded_student, student, student_forecast, wilson,
+};
+pub use luce::{Lineup, Misfit, Standing, standings};
+pub use moments::Moments;
+pub use ratio::Ratio;
+pub use sequence::{BoundedSequence, asymptotic_forecast, asymptotic_sequence};
+pub use weighted::weighted_mean;

@@ -8,7 +8,7 @@ pub(super) const ENOUGH: u8 = 20;
 /// The first two moments of some whole numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
-pub(crate) struct Moments {
+pub struct Moments {
     sum: i128,
     squares: i128,
     /// How many were not the usual value, up to [`ENOUGH`].

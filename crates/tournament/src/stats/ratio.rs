@@ -12,7 +12,7 @@ const ROUNDING: f64 = 1e-13;
 
 /// Exact sums over the blocks that have a case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Ratio {
+pub struct Ratio {
     sums: Moments,
     counts: Moments,
     products: i128,

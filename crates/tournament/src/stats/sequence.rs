@@ -16,7 +16,7 @@ const BOLDEST_BET: f64 = 0.45;
 /// `exp(b S - psi(b) V)` with `psi(b) = (-ln(1 - 2b) - 2b) / 4` is a supermartingale. So is a mean
 /// over bets, and by Ville's inequality it ever reaches `2 / alpha` with a chance of at most `alpha / 2`.
 #[derive(Clone, Debug)]
-pub(crate) struct BoundedSequence {
+pub struct BoundedSequence {
     unit: f64,
     count: u64,
     sum: i128,
@@ -64,12 +64,7 @@ impl BoundedSequence {
 
 /// Their two-sided normal mixture, with the sample variance in place of the true one. Scores have
 /// no useful bound, so this one holds only as the blocks grow many. It is tightest near 10,000 blocks.
-pub(crate) fn asymptotic_sequence(
-    moments: &Moments,
-    blocks: u64,
-    unit: f64,
-    alpha: f64,
-) -> Interval {
+pub fn asymptotic_sequence(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval {
     let estimate = moments.mean(blocks) / unit;
     if !moments.shows_spread(blocks) {
         return Interval::new(estimate, None);
@@ -78,7 +73,7 @@ pub(crate) fn asymptotic_sequence(
 }
 
 /// Half the width of that sequence after `later` blocks like these.
-pub(crate) fn asymptotic_forecast(
+pub fn asymptotic_forecast(
     moments: &Moments,
     blocks: u64,
     unit: f64,

@@ -11,7 +11,7 @@ use super::{ALPHA, Interval};
 /// for as many other worlds as could have been missed, each off by `reach`.
 ///
 /// Worlds that `are_correlated` count for fewer, by the autocorrelation time of the values.
-pub(crate) fn weighted_mean(
+pub fn weighted_mean(
     values: &[f64],
     weights: &[f64],
     are_correlated: bool,

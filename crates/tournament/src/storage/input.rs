@@ -11,7 +11,7 @@ use super::expand_home;
 use crate::error::{Error, refusal};
 
 /// Reads a file of at most `max_mib` MiB.
-pub(crate) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, InputError> {
+pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, InputError> {
     let limit = max_mib << 20;
     let name = path.display();
     let too_large = || InputError::new(format!("{name} is larger than the limit of {max_mib} MiB"));

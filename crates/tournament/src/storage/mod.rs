@@ -5,13 +5,12 @@ mod named_file;
 mod output;
 mod paths;
 mod provenance;
-pub(crate) mod sealed;
+pub mod sealed;
 
-pub(crate) use input::read_bytes;
-pub use input::read_text;
-pub(crate) use named_file::NamedFile;
-pub(crate) use output::Mark;
-pub use output::{Output, write_whole};
-pub(crate) use paths::{beside, destination, expand_home, in_folder, refuse_link};
-pub use paths::{is_standard_output, keep_apart};
-pub(crate) use provenance::{Content, refuse_foreign};
+pub use input::{read_bytes, read_text};
+pub use named_file::NamedFile;
+pub use output::{Mark, Output, write_whole};
+pub use paths::{
+    beside, destination, expand_home, in_folder, is_standard_output, keep_apart, refuse_link,
+};
+pub use provenance::{Content, refuse_foreign};

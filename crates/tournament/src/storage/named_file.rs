@@ -1,6 +1,8 @@
 //! A file that a bot is made from, as it was when the study started.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -12,7 +14,7 @@ const CODE: [&str; 18] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) struct NamedFile {
+pub struct NamedFile {
     pub path: PathBuf,
     /// A program may write to other files that its command names, such as its log.
     pub is_code: bool,

@@ -1,7 +1,11 @@
 //! Output files that appear whole or not at all.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{
+    File, OpenOptions, TryLockError, {self},
+};
+use std::io::{
+    Read, Seek, SeekFrom, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +18,7 @@ const MARKED: u64 = 1 << 16;
 
 /// How much of a stream is written, and a checksum of its end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Mark {
+pub struct Mark {
     length: u64,
     crc32_of_end: u32,
 }
@@ -40,7 +44,7 @@ impl Output {
     }
 
     /// As [`open`](Self::open), but leaves what an earlier run wrote to `FILE.part`.
-    pub(crate) fn claim(path: &Path) -> Result<Self, Error> {
+    pub fn claim(path: &Path) -> Result<Self, Error> {
         let target = match destination(path)? {
             Some(file) => {
                 refuse_link(&beside(&file, PART))?;
@@ -117,7 +121,7 @@ impl Output {
     }
 
     /// Drops what an earlier run wrote.
-    pub(crate) fn restart(&mut self) -> Result<(), Error> {
+    pub fn restart(&mut self) -> Result<(), Error> {
         if let Target::Part { file, is_kept, .. } = &mut self.target {
             *is_kept = false;
             cut(file, 0).map_err(|error| writing(&self.path, &error))?;
@@ -126,7 +130,7 @@ impl Output {
     }
 
     /// Makes what is written so far last, and says how to recognise it.
-    pub(crate) fn mark(&mut self) -> Result<Mark, Error> {
+    pub fn mark(&mut self) -> Result<Mark, Error> {
         let Target::Part { file, is_kept, .. } = &mut self.target else {
             unreachable!("direct outputs have no checkpoint")
         };
@@ -137,7 +141,7 @@ impl Output {
 
     /// Whether the file holds what `mark` was made of. A run that was killed as it finished may
     /// have renamed the file already; then it is copied back.
-    pub(crate) fn holds(&mut self, mark: &Mark) -> bool {
+    pub fn holds(&mut self, mark: &Mark) -> bool {
         let Target::Part { file, destination, .. } = &mut self.target else { return false };
         let matches = |file: &File| mark_at(file, mark.length).is_ok_and(|found| found == *mark);
         if file.metadata().is_ok_and(|part| part.len() == 0) && mark.length > 0 {
@@ -150,7 +154,7 @@ impl Output {
     }
 
     /// Cuts off what was written after `mark`.
-    pub(crate) fn rewind(&mut self, mark: &Mark) -> Result<(), Error> {
+    pub fn rewind(&mut self, mark: &Mark) -> Result<(), Error> {
         if let Target::Part { file, is_kept, .. } = &mut self.target {
             *is_kept = true;
             cut(file, mark.length).map_err(|error| writing(&self.path, &error))?;

@@ -10,14 +10,14 @@ use crate::error::{Error, refusal};
 pub(super) const PART: &str = ".part";
 
 /// `path` with `suffix` after its whole name.
-pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
 }
 
 /// `path` with the home folder for a leading `~`, as a shell would have it.
-pub(crate) fn expand_home(path: &Path) -> PathBuf {
+pub fn expand_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),
@@ -25,7 +25,7 @@ pub(crate) fn expand_home(path: &Path) -> PathBuf {
 }
 
 /// `path` as it is meant in `folder`, or in the working folder.
-pub(crate) fn in_folder(folder: Option<&Path>, path: &Path) -> PathBuf {
+pub fn in_folder(folder: Option<&Path>, path: &Path) -> PathBuf {
     folder.unwrap_or(Path::new("")).join(expand_home(path))
 }
 
@@ -36,7 +36,7 @@ pub fn is_standard_output(path: &Path) -> bool {
 
 /// The file that writing to `path` makes, with links followed; `None` for a pipe or a device.
 /// It creates nothing.
-pub(crate) fn destination(path: &Path) -> Result<Option<PathBuf>, Error> {
+pub fn destination(path: &Path) -> Result<Option<PathBuf>, Error> {
     let find = || {
         let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
         let path = expand_home(path);
@@ -73,7 +73,7 @@ fn future_name(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Refuses a working file of cardlab's that is another name of some other file.
-pub(crate) fn refuse_link(path: &Path) -> Result<(), Error> {
+pub fn refuse_link(path: &Path) -> Result<(), Error> {
     let Ok(found) = fs::symlink_metadata(path) else { return Ok(()) };
     #[cfg(unix)]
     let has_other_names = std::os::unix::fs::MetadataExt::nlink(&found) > 1;

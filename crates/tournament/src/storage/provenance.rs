@@ -13,7 +13,7 @@ const CHECKPOINTS: [&str; 2] = [".checkpoint", ".confirmation"];
 
 /// What an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub enum Content {
     Results,
     Records,
     Rows,
@@ -47,7 +47,7 @@ impl Content {
 
 /// Refuses an output of an experiment file if it, or a working file beside it, holds anything but
 /// cardlab's own `content`. `flag` names it.
-pub(crate) fn refuse_foreign(path: &Path, content: Content, flag: &str) -> Result<(), Error> {
+pub fn refuse_foreign(path: &Path, content: Content, flag: &str) -> Result<(), Error> {
     let refuse = |file: &Path| {
         Err(refusal(format!(
             "the experiment file's `{flag}` would write over {}, which cardlab did not write as \

@@ -21,7 +21,7 @@ struct Envelope<'a> {
     body: &'a RawValue,
 }
 
-pub(crate) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
+pub fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
     let body = serde_json::value::to_raw_value(body).expect("the body is plain data");
     let envelope = Envelope {
         cardlab: kind,
@@ -34,7 +34,7 @@ pub(crate) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn open<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T, Error> {
+pub fn open<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T, Error> {
     let text = read_text(path, MAX_MIB)?;
     let fault = |cause: String| refusal(format!("{} {cause}", path.display()));
     let envelope: Envelope<'_> =

@@ -10,7 +10,7 @@ use super::Plan;
 pub(super) const GAMES_OF_A_CROWD: u64 = 8 * CROWD as u64;
 
 /// The parts of a game in which progress within a piece is counted.
-pub(crate) const GAME: u64 = 1 << 16;
+pub const GAME: u64 = 1 << 16;
 
 pub(super) struct Crowd {
     /// Its part of the plan's games under way.

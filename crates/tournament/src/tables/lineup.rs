@@ -11,7 +11,7 @@ use crate::settings::Written;
 
 /// One checked entry.
 #[derive(Clone)]
-pub(crate) struct Entrant {
+pub struct Entrant {
     pub id: BotId,
     pub contestant: Contestant,
 }
@@ -52,14 +52,14 @@ impl Entrant {
 }
 
 /// Sorts by short spec and then label, so that the order given changes nothing.
-pub(crate) fn sort(entrants: &mut [Entrant]) {
+pub fn sort(entrants: &mut [Entrant]) {
     entrants.sort_by_cached_key(|entrant| {
         (entrant.contestant.settings.short_spec(), entrant.id.label.clone())
     });
 }
 
 /// The distinct bots, and for each entrant its index among them.
-pub(crate) fn distinct(entrants: &[Entrant]) -> Result<(Vec<BotId>, Vec<u8>), InputError> {
+pub fn distinct(entrants: &[Entrant]) -> Result<(Vec<BotId>, Vec<u8>), InputError> {
     let mut bots = Vec::<BotId>::new();
     let mut lineup = Vec::new();
     for Entrant { id, .. } in entrants {

@@ -6,8 +6,8 @@ mod plan;
 mod schedule;
 mod worker;
 
-pub(crate) use crowd::GAME;
-pub(crate) use lineup::{Entrant, distinct, sort};
-pub(crate) use plan::{DEFAULT_GAMES, DEFAULT_SEED, Plan, rounding};
-pub(crate) use schedule::Purpose;
-pub(crate) use worker::{Worker, Workers};
+pub use crowd::GAME;
+pub use lineup::{Entrant, distinct, sort};
+pub use plan::{Plan, rounding};
+pub use schedule::Purpose;
+pub use worker::{Worker, Workers};

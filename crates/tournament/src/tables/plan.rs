@@ -9,26 +9,24 @@ use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
 use indexmap::IndexSet;
 
 use super::crowd::GAMES_OF_A_CROWD;
-use super::lineup::{self, Entrant};
+use super::lineup::{
+    Entrant, {self},
+};
 use super::schedule::{Purpose, Schedule};
 use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor};
 use crate::formats::{Header, Manifest};
 use crate::settings::count::{MAX_GAMES, grouped};
-use crate::settings::{By, Deals, Draft, Given, Seating, Written, fill};
-
+use crate::settings::{By, Deals, Draft, Seating, Written, fill};
 use crate::storage::{NamedFile, in_folder};
 
-pub(crate) const DEFAULT_GAMES: u64 = 10_000;
-pub(crate) const DEFAULT_SEED: u64 = 1;
-
 /// What is needed to play one table.
-pub(crate) struct Seats {
+pub struct Seats {
     pub rules: Arc<dyn Rules>,
     pub lineup: Vec<Contestant>,
     pub schedule: Schedule,
 }
 
-pub(crate) struct Plan {
+pub struct Plan {
     pub manifest: Manifest,
     pub tables: Vec<Seats>,
     /// What the user should know about the statistics.
@@ -62,19 +60,6 @@ impl Plan {
             }
         }
         Ok(Self { has_own_code: catalogue.is_extended(), ..Self::bare(purpose, visitors) })
-    }
-
-    /// The same with the title and the programs that are `given`.
-    pub fn of(
-        catalogue: Catalogue<'_>,
-        purpose: Purpose,
-        given: &Given,
-        visitors: Vec<Visitor>,
-    ) -> Result<Self, InputError> {
-        let programs = given.whole_execution().visitors(catalogue.folder())?;
-        let mut plan = Self::new(catalogue, purpose, [programs, visitors].concat())?;
-        plan.manifest.title.clone_from(&given.title);
-        Ok(plan)
     }
 
     fn bare(purpose: Purpose, visitors: Vec<Visitor>) -> Self {
@@ -187,6 +172,16 @@ impl Plan {
         self.tables.push(table);
         self.manifest.tables.push(header);
         Ok(())
+    }
+
+    /// Checks `draft`, and adds its table.
+    pub fn add_draft(&mut self, catalogue: Catalogue<'_>, draft: &Draft) -> Result<(), InputError> {
+        let rules = self.rules(catalogue, draft, draft.settings.league())?;
+        let mut entrants = self.entrants(rules.as_ref(), draft)?;
+        if draft.settings.seating() != Seating::Fixed {
+            lineup::sort(&mut entrants);
+        }
+        self.add(rules, &entrants, draft)
     }
 
     fn add_program_files(&mut self, bot: &Contestant) {
@@ -308,7 +303,7 @@ impl Plan {
 }
 
 /// A note, if the games that `draft` asks for have become more `games`, for this `reason`.
-pub(crate) fn rounding(draft: &Draft, games: u64, reason: &str) -> Option<String> {
+pub fn rounding(draft: &Draft, games: u64, reason: &str) -> Option<String> {
     let asked = draft.settings.games.filter(|&asked| asked != games)?;
     Some(format!("{} games are rounded up to {}, {reason}", grouped(asked), grouped(games)))
 }
@@ -326,7 +321,7 @@ impl Seats {
 fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Header, InputError> {
     let settings = &draft.settings;
     let (bots, lineup) = lineup::distinct(entrants).map_err(|error| draft.bots[0].blame(error))?;
-    if settings.is_league() && bots.len() < 2 {
+    if settings.league() && bots.len() < 2 {
         return Err(draft.bots[0].fault(format!("`{}` is in the league twice", bots[0].name)));
     }
     let info = rules.info();
@@ -339,7 +334,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
     let mut header = Header {
         name: settings.name.clone().unwrap_or_default(),
         group: draft.group,
-        is_league: settings.is_league(),
+        is_league: settings.league(),
         game: rules.options().short_spec(),
         game_spec: rules.options().full_spec(),
         most_wins: info.goal == Goal::Most,
@@ -347,7 +342,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
         bots,
         lineup,
         blocks: 0,
-        seed: settings.seed.unwrap_or(DEFAULT_SEED),
+        seed: settings.seed(),
         deals: match seating {
             Seating::Fixed => Deals::Independent,
             Seating::Rotate => settings.deals.unwrap_or_default(),
@@ -358,6 +353,6 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
         metrics: Vec::new(),
         caveats: caveats.into_iter().collect(),
     };
-    header.blocks = settings.games.unwrap_or(DEFAULT_GAMES).div_ceil(header.block_size());
+    header.blocks = settings.games().div_ceil(header.block_size());
     Ok(header)
 }

@@ -10,7 +10,7 @@ use crate::settings::{Deals, Seating};
 
 /// Studies whose games must be apart at the same seed. The learning environments have 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     Run = 0,
     Compare = 1,
     Exploit = 2,
@@ -34,7 +34,7 @@ impl Purpose {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
+pub struct Schedule {
     players: usize,
     deals: Deals,
     seating: Seating,

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::formats::{Encoder, Lines, Streams};
 
 /// One thread's players for one table.
-pub(crate) struct Worker {
+pub struct Worker {
     pub table: usize,
     /// The games of a block take these in turn.
     players: Vec<Box<dyn Table>>,
@@ -23,7 +23,7 @@ pub(crate) struct Worker {
 
 /// The workers that one thread keeps from one piece of work to the next.
 #[derive(Default)]
-pub(crate) struct Workers(Vec<Worker>);
+pub struct Workers(Vec<Worker>);
 
 impl Workers {
     /// The worker for `table`, beside those for any others.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use cardlab_bots::Prompt;
 use cardlab_engine::{InputError, Spec};
+use cardlab_studies::analyse::HINT_SAMPLES;
 use cardlab_tournament::catalogue::{Contestant, Rules};
-use cardlab_tournament::studies::HINT_SAMPLES;
-use cardlab_tournament::studies::text::columns;
+use cardlab_tournament::text::columns;
 
 use crate::console;
 

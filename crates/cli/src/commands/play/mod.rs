@@ -8,19 +8,22 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use cardlab_engine::{PerSeat, Seat, one_line, split_list, win_shares};
+use cardlab_studies::run::Run;
 use cardlab_tournament::catalogue::{AnyGame, Catalogue};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordLog, narrate};
-use cardlab_tournament::settings::Kind;
+use cardlab_tournament::monitor::Quiet;
 use cardlab_tournament::settings::count::PLAYERS;
 use cardlab_tournament::storage::{is_standard_output, keep_apart};
-use cardlab_tournament::studies::{Job, PERSON, Request, person};
-use clap::Command;
+use cardlab_tournament::study::{Job, PERSON, StudyKind, person};
+use clap::{Arg, Command};
 
 use self::terminal::{Scene, Terminal};
 use super::replay::SEAT;
 use crate::console;
-use crate::flags::{self, Call, flag, number, output, path, switch};
+use crate::flags::{
+    Call, flag, number, output, path, switch, {self},
+};
 use crate::score_sheet::score_sheet;
 use crate::signals::is_interrupted;
 
@@ -28,7 +31,8 @@ pub fn define() -> Command {
     Command::new("play")
         .about("Take a seat among the bots")
         .after_help("Example:\n  cardlab play --game beaver-gang --bots net,memory --memory-aid")
-        .arg(flags::game().required(true))
+        .args(run_flags())
+        .mut_arg("game", |game| game.required(true))
         .arg(flag("bots", "SPEC,…", "The other players [default: three of memory]"))
         .arg(number("players", "Repeat the last bot to fill N seats, yours included"))
         .arg(number("seat", "Your seat [default: 0]"))
@@ -40,7 +44,10 @@ pub fn define() -> Command {
             "Whose play the hints assume [default: net, or memory where net was not trained]",
         ))
         .arg(path(output("record", "Add the game to this file, for `replay` and `analyse`")))
-        .args(flags::programs())
+}
+
+fn run_flags() -> Vec<Arg> {
+    flags::of_run(&["game", "exec", "move_timeout", "exec_log"])
 }
 
 pub fn run(call: &Call<'_>) -> Result<(), Error> {
@@ -131,11 +138,11 @@ fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Er
     bots.insert(seat, PERSON);
 
     let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() % 1_000_000_000;
-    let mut request = Request::new(Kind::Run, None)?;
-    request.set("bots", &bots.join(","))?;
-    request.set("seating", "fixed")?;
-    request.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
-    let settings = [vec![flags::game()], flags::programs()].concat();
-    call.configure(&settings, |key, text| request.set(key, text))?;
-    request.job(call.registry, vec![person()])
+    let run = StudyKind::of::<Run>();
+    let mut given = run.given();
+    given.set("bots", &bots.join(","))?;
+    given.set("seating", "fixed")?;
+    given.set("seed", call.text("seed").unwrap_or(&clock.to_string()))?;
+    call.configure(&run_flags(), &mut given)?;
+    run.job(&given, call.registry, vec![person()], &mut Quiet)
 }

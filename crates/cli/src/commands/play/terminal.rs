@@ -1,9 +1,13 @@
 //! The person's side of `cardlab play`: what is shown, and what can be typed.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{
+    BufRead, IsTerminal, Read, {self},
+};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{
+    Receiver, RecvTimeoutError, {self},
+};
 use std::time::Duration;
 
 use cardlab_bots::{BotError, Person, Prompt};

@@ -1,7 +1,9 @@
 //! A file of records of any size: reading it through, and finding one game in it.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{
+    BufRead, BufReader, Read, Seek, SeekFrom, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

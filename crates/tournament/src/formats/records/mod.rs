@@ -9,5 +9,5 @@ mod sample;
 pub use appending::RecordLog;
 pub use file::{RecordFile, check_all, search};
 pub use game::{GameRecord, ReplayStep, narrate, rules_of};
-pub(crate) use position::Position;
-pub(crate) use sample::{Sample, Wanted};
+pub use position::Position;
+pub use sample::{Sample, Wanted};

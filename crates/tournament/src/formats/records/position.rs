@@ -35,7 +35,7 @@ const MAX_TOTAL: u32 = 1_000_000;
 
 /// It needs only `game`, `rounds`, and `bots` or `players`. Shards hold a checksum of its JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Position {
+pub struct Position {
     format: Option<u64>,
     pub game: String,
     players: Option<usize>,

@@ -18,7 +18,7 @@ const NAMED: usize = 30;
 const LINES_A_REPORT: u64 = 256;
 
 /// Which games to sample, and how many.
-pub(crate) struct Wanted<'a> {
+pub struct Wanted<'a> {
     pub bot: &'a str,
     pub table: Option<u64>,
     pub index: Option<u64>,
@@ -43,9 +43,9 @@ struct Label {
 }
 
 /// The lines of the games that share their deals. A run's tables do, at one seed.
-pub(crate) type Block = Vec<Vec<u8>>;
+pub type Block = Vec<Vec<u8>>;
 
-pub(crate) struct Sample {
+pub struct Sample {
     /// In random order; never none.
     pub blocks: Vec<Block>,
     /// The wanted games in the whole file.

@@ -7,7 +7,7 @@ use crate::stats::Moments;
 /// Some bots at one table. A *place* is an index into its `bots`, and a place's *surplus* is its
 /// wins in a block beyond par, which is one for each of its seats.
 #[derive(Clone, Debug)]
-pub(crate) struct Lineup {
+pub struct Lineup {
     /// Their numbers among all bots.
     pub bots: Vec<usize>,
     /// How many seats each has.

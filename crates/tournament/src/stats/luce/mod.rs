@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use nalgebra::{DMatrix, DVector};
 
 use self::fit::{Fit, TOLERANCE};
-pub(crate) use self::lineup::Lineup;
+pub use self::lineup::Lineup;
 use self::lineup::covariance;
 use super::interval::{normal_quantile, t_quantile, wilson_around};
 use super::{ALPHA, Interval, Moments};
@@ -26,7 +26,7 @@ const LEAST_MISFIT: f64 = 0.01;
 
 /// How one bot did.
 #[derive(Clone, Debug)]
-pub(crate) struct Standing {
+pub struct Standing {
     pub bot: usize,
     pub games: u64,
     /// Its mean number of seats in those.
@@ -42,7 +42,7 @@ pub(crate) struct Standing {
 
 /// Where the model is most wrong about a bot.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Misfit {
+pub struct Misfit {
     pub beside: usize,
     /// Its win rate at the tables with that bot, minus the model's.
     pub miss: f64,
@@ -125,7 +125,7 @@ impl Errors {
 
 /// The standing of each of so many `bots` that has played. The rating of `anchor` is zero, or
 /// else their mean.
-pub(crate) fn standings(bots: usize, lineups: &[Lineup], anchor: Option<usize>) -> Vec<Standing> {
+pub fn standings(bots: usize, lineups: &[Lineup], anchor: Option<usize>) -> Vec<Standing> {
     let fit = Fit::new(bots, lineups);
     let mut records = vec![Record::default(); bots];
     for lineup in lineups {

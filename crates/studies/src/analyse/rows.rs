@@ -1,0 +1,122 @@
+//! The columns of the two CSVs of `analyse`. Columns may be added, at the end.
+
+use cardlab_engine::InputError;
+use cardlab_report::document::interval;
+use cardlab_report::sheet::{Line, Sheet};
+use cardlab_tournament::formats::CsvRow;
+use cardlab_tournament::stats::Interval;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A row of `analyse`, for one action of one decision.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ValueRow {
+    pub action: String,
+    pub value: f64,
+    pub value_low: Option<f64>,
+    pub value_high: Option<f64>,
+    pub round: u64,
+    #[serde(rename = "move")]
+    pub number: u64,
+    pub seat: u64,
+    pub bot: String,
+    pub kind: String,
+    pub played: u64,
+    pub better: String,
+    pub loss: Option<f64>,
+    pub loss_low: Option<f64>,
+    pub loss_high: Option<f64>,
+    pub game: String,
+    pub players: u64,
+    pub table: u64,
+    pub index: u64,
+    pub adviser: String,
+    pub adviser_version: String,
+    pub samples: u64,
+    pub seed: u64,
+    pub game_spec: String,
+    pub format: u64,
+    pub read_as: String,
+    pub rounds_at_limit: u64,
+    pub caveat: String,
+}
+
+impl CsvRow for ValueRow {}
+
+/// A row of `analyse --bot`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LossRow {
+    pub kind: String,
+    pub decisions: u64,
+    pub agreement: Option<f64>,
+    pub loss: f64,
+    pub loss_low: Option<f64>,
+    pub loss_high: Option<f64>,
+    pub agreement_low: Option<f64>,
+    pub agreement_high: Option<f64>,
+    pub bot: String,
+    pub game: String,
+    pub players: u64,
+    pub games: u64,
+    pub records: String,
+    pub table: Option<u64>,
+    pub index: Option<u64>,
+    pub adviser: String,
+    pub adviser_version: String,
+    pub samples: u64,
+    pub seed: u64,
+    pub game_spec: String,
+    pub format: u64,
+    pub read_as: String,
+    pub rounds_at_limit: u64,
+    pub caveat: String,
+}
+
+impl CsvRow for LossRow {}
+
+impl ValueRow {
+    pub fn value(&self) -> Interval {
+        interval(self.value, self.value_low, self.value_high)
+    }
+
+    /// The checked rows of a file.
+    pub fn read_all(sheet: &Sheet) -> Result<Vec<Self>, InputError> {
+        read_rows(
+            sheet,
+            "analyse",
+            "value",
+            &["action", "index", "round", "move", "seat", "played"],
+        )
+    }
+}
+
+impl LossRow {
+    pub fn loss(&self) -> Interval {
+        interval(self.loss, self.loss_low, self.loss_high)
+    }
+
+    /// The checked rows of a file.
+    pub fn read_all(sheet: &Sheet) -> Result<Vec<Self>, InputError> {
+        read_rows(sheet, "analyse --bot", "loss", &["kind", "decisions", "agreement", "games"])
+    }
+}
+
+/// The rows of `study`, whose estimate is in the column `measure`, and which need their `own` columns.
+fn read_rows<R: DeserializeOwned>(
+    sheet: &Sheet,
+    study: &str,
+    measure: &str,
+    own: &[&str],
+) -> Result<Vec<R>, InputError> {
+    let [low, high] = ["low", "high"].map(|bound| format!("{measure}_{bound}"));
+    let columns =
+        [&["game", "players", "bot", "seed", measure, &low, &high, "adviser"], own].concat();
+    sheet.require(study, &columns)?;
+    let read = |line: Line<'_>| {
+        let row = line.checked(&columns)?;
+        line.interval(measure).map(|_| row)
+    };
+    sheet.rows().map(read).collect()
+}
