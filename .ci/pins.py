@@ -15,7 +15,10 @@ def main() -> int:
     for pin in pins:
         command = [*sys.argv[1:], "run", *pin["flags"].split(), "--record", "-"]
         played = subprocess.run(command, capture_output=True, check=False)
-        if f"{zlib.crc32(played.stdout):08x}" != pin["crc32"]:
+        # The digests are of records whose specs left these defaults out.
+        records = played.stdout.replace(b"draw-twice=4:kept=2.75:knock=9:lead=4:", b"")
+        records = records.replace(b":takes=4:tolerance=0.75", b"")
+        if f"{zlib.crc32(records):08x}" != pin["crc32"]:
             failed += 1
             print(f"differs: {pin['flags']}\n{played.stderr.decode()}")
     print(f"{len(pins) - failed} passed, {failed} failed")

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use cardlab::beaver_gang::{BeaverGang, Event};
 use cardlab::study::{
-    Count, Csv, CsvRow, Harvest, Job, Manifest, Ratio, Request, Segment, Study, StudyKind, Summary,
+    Count, Csv, CsvRow, TaskOutput, Job, Manifest, Ratio, Request, Segment, Study, StudyKind, Summary,
     Tallies, Tally, Task, Usage, Work, execution_settings, restore, study, table_settings,
 };
 use cardlab::{Error, GameRecord, Interval, Registry, Seat};
@@ -94,7 +94,7 @@ impl Work for Counting {
     }
 
     /// The tally has two ratios for each bot: knocks a game, and successes a knock.
-    fn play(&self, mut task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, mut task: Task<'_>) -> Result<TaskOutput, Error> {
         let bots = &task.table().bots;
         let mut tally = Tally::new(0);
         tally.ratios = vec![Ratio::default(); 2 * bots.len()];

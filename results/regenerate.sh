@@ -42,7 +42,7 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
         $cardlab bench --bots net,expert --threads 1 --seconds 12 --out results/speed/net.csv
         $cardlab bench --out results/speed/bench.csv
         $cardlab bench --game golf --threads 1 --out results/speed/golf.csv
-        for level in avx512 avx2 sse4.2 neon plain; do
+        for level in avx512 avx2 neon plain; do
             # A level that this CPU lacks is refused as bad input.
             CARDLAB_SIMD=$level $cardlab bench --bots random,heuristic,mc --threads 1 --seconds 10 \
                 --out "results/speed/$level.csv" || (($? == 2))

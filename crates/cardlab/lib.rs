@@ -33,7 +33,7 @@ pub use cardlab_bots::{
 #[cfg(feature = "cli")]
 pub use cardlab_cli::{main, main_with};
 pub use cardlab_engine::{
-    ActionList, Actions, Cases, Colour, Face, Game, GameInfo, Goal, IllegalAction, InputError,
+    ActionList, Actions, Cases, Colour, Ending, Face, Game, GameInfo, Goal, IllegalAction, InputError,
     MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength, Scale, Seat,
     Seed, Settings, Spread, lead,
 };
@@ -58,8 +58,9 @@ pub use cardlab_studies::{Findings, Report, Reported, merge};
 
 /// What a study of your own is made of. `examples/own_study.rs` has a whole one.
 pub mod study {
-    pub use cardlab_tournament::execute::{Harvest, Piece, Segment, Summary, Tallies, Tally, Task, Work, restore};
-    pub use cardlab_tournament::formats::{BotId, Csv, CsvRow, Header, Manifest};
+    pub use cardlab_tournament::catalogue::BotId;
+pub use cardlab_tournament::execute::{TaskOutput, Piece, Segment, Summary, Tallies, Tally, Task, Work, restore};
+    pub use cardlab_tournament::formats::{Csv, CsvRow, Header, Manifest};
     pub use cardlab_tournament::settings::count::Count;
     pub use cardlab_tournament::settings::{BotSpec, BotSpecs, Text, Values, Written};
     pub use cardlab_tournament::stats::Ratio;

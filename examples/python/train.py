@@ -19,7 +19,7 @@ import cardlab
 
 GAME = "catching-farmers"
 GAMES_AT_ONCE, ROUNDS, TRICKS, CARDS = 512, 8, 5, 20
-HIDDEN, MINIBATCHES, LEARNING_RATE, CURIOSITY = 192, 8, 3e-3, 0.03
+HIDDEN, MINIBATCHES, LEARNING_RATE, ENTROPY_COEFFICIENT = 192, 8, 3e-3, 0.03
 
 Array = NDArray[Any]
 
@@ -51,7 +51,7 @@ class Network:
         chances, surprise = np.exp(log_chances), (returns - values)[:, None]
         entropy = -(chances * log_chances).sum(-1, keepdims=True)
         by_logit = surprise * (np.eye(CARDS, dtype=np.float32)[actions] - chances)
-        by_logit -= CURIOSITY * pace * chances * (log_chances + entropy)
+        by_logit -= ENTROPY_COEFFICIENT * pace * chances * (log_chances + entropy)
         by_output = np.hstack([by_logit, 0.5 * surprise])
         by_hidden = (by_output @ self.weights[2].T) * (hidden > 0)
         slopes = [

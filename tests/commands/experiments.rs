@@ -1,5 +1,5 @@
-use cardlab_tournament::settings::Kind;
-use cardlab_tournament::studies::Request;
+use cardlab::Quiet;
+use cardlab_studies::STUDIES;
 
 use crate::support::{Desk, records, repository, rows};
 
@@ -142,14 +142,14 @@ fn the_committed_experiments_run_and_draw() {
     for name in files {
         let committed = repository().join(format!("results/{name}.csv"));
         let file = desk.path(&format!("{name}.toml"));
-        let request = Request::new(Kind::Run, Some(&file)).unwrap();
-        let job = request.job(&cardlab::Registry::new(), Vec::new()).unwrap();
+        let (kind, given) = STUDIES[0].open(STUDIES, Some(&file)).unwrap();
+let job = kind.job(&given, &cardlab::Registry::new(), Vec::new(), &mut Quiet).unwrap();
         let tables = &job.manifest().tables;
         // The results must be those of today's file and today's bots.
         for row in rows(&std::fs::read_to_string(&committed).unwrap()) {
-            let (tables, games, bot) = match request {
-                Request::Rate(_) => (&tables[..], "total_games", "bot"),
-                Request::Tune(_) => (&tables[1..], "max_games", "b"),
+            let (tables, games, bot) = match kind.usage.name {
+                "rate" => (&tables[..], "total_games", "bot"),
+                "tune" => (&tables[1..], "max_games", "b"),
                 _ => {
                     let number: usize = row["table"].parse().unwrap();
                     (&tables[number - 1..number], "table_games", "bot")

@@ -40,7 +40,7 @@ fn a_failing_bot_is_named_with_the_seed_and_the_game() {
         desk.write("out.csv", "earlier");
         let words =
             "cardlab run --game beaver-gang --bots faulty,random --out".split(' ').map(Into::into);
-        assert_eq!(cardlab_cli::run(&registry, words.chain([desk.path("out.csv").into()])), 1);
+        assert_eq!(cardlab_cli::run(&registry, &[], words.chain([desk.path("out.csv").into()])), 1);
         assert_eq!((desk.read("out.csv").as_str(), desk.files().len()), ("earlier", 1));
     }
 }

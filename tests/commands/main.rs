@@ -11,6 +11,7 @@ mod faults;
 mod formats;
 mod golf;
 mod intervals;
+mod loaded_games;
 mod losses;
 mod metrics;
 #[cfg(target_os = "linux")]

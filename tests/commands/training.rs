@@ -94,13 +94,14 @@ fn a_field_of_four_makes_a_table_of_five() {
 
 #[cfg(unix)]
 #[test]
-fn it_trains_against_a_program_that_is_called_net() {
+fn it_trains_against_a_program() {
     let desk = Desk::new();
     let bot = crate::support::repository().join("examples/python/farmers_bot.py");
-    let train = "train --game catching-farmers --field net --steps 1 --out a --log -";
-    let curve = rows(&desk.ok(&format!("{train} --exec 'net=python3 {}'", bot.display())));
+    let train = "train --game catching-farmers --field mine --steps 1 --out a --log -";
+    let curve = rows(&desk.ok(&format!("{train} --exec 'mine=python3 {}'", bot.display())));
     assert_eq!(curve.len(), 2);
-    desk.run(&format!("{train} --exec net=false")).fails(1, &["`net`"]);
+    desk.run(&format!("{train} --exec mine=false")).fails(1, &["`mine`"]);
+desk.run(&format!("{train} --exec net=false")).fails(2, &["`net` is a built-in bot"]);
 }
 
 #[test]

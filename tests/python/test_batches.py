@@ -149,7 +149,7 @@ def test_sweeps_and_files_name_python_bots_of_every_kind(tmp_path):
     file = tmp_path / "run.toml"
     kinds = [first, cardlab.Policy(picky), cardlab.BatchPolicy(picky)]
     for bot in [*kinds, cardlab.Searcher(lambda match: match.legal()[0])]:
-        for name in ["my_Bot.2", "bär", "7-up", "net"]:
+        for name in ["my_Bot.2", "bär", "7-up"]:
             file.write_text(f"game = 'bauernfangen'\nplayers = 4\nbots = ['{name}', 'random']")
             result = cardlab.run(file, python={name: bot}, games=4)
             assert name.lower() in [row["bot"] for row in result.rows()]

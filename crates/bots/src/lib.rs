@@ -15,18 +15,18 @@ pub use api::{
 };
 pub use conformance::check_with_tracker;
 pub use games::*;
-pub use outside::{Channel, ErrorLog, Guest, Launch, Person, Prompt, seat_person};
+pub use outside::{Channel, ErrorLog, Launch, Person, Prompt, ProtocolBot, seat_person};
 pub use roster::{
-    BestReply, BotKind, FastPaths, Hand, PlayoutBench, Recipe, Roster, Setup, options_of,
+    BestReply, BotFactory, BotKind, FastPaths, Hand, PlayoutBench, Roster, Setup, options_of,
     styles_of, tracking_of, with_options,
 };
 pub use search::adviser::{
     Adviser, Advising, Appraisal, Continuation, NextWorld, PlayOn, WorldSource,
 };
 pub use search::vectors::{
-    VECTOR_VARIABLE, level as simd_level, simd_levels, vector_level, vector_levels,
+    VECTOR_VARIABLE, level as simd_level, plain_token, simd_levels, vector_level, vector_levels,
 };
 pub use table::{
-    BatchChooser, CROWD, Fault, GAMES_AT_ONCE, LaneTable, Listener, Meter, MoveOutcome, Outcome,
-    Player, Questions, Receipt, RoundOutcome, Rows, Table, Ticket, mixed_table,
+    BatchChooser, Fault, GAMES_A_BATCH, GAMES_AT_ONCE, LaneTable, Listener, Meter, MoveOutcome,
+    Outcome, Player, Questions, Receipt, RoundOutcome, Rows, Table, Ticket, mixed_table,
 };

@@ -31,7 +31,7 @@ mod text;
 
 pub use error::{IllegalAction, InputError};
 pub use game::{
-    ActionList, Actions, Colour, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
+    ActionList, Actions, Colour, Ending, fixed_rounds, round_title, is_last_round, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
     RoundRecord, Spread, Start, WIN, conformance, cut, idle_actions, lead, match_at, round_chance,
     win_shares,
 };
@@ -43,7 +43,7 @@ pub use metrics::{
 pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
 pub use spec::{
-    Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec, join_choices, normal_key,
+    ChangedOptions, Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec, join_choices, normal_key,
     real_number, split_choices, split_list, undeclared, whole_number,
 };
 pub use text::{excerpt, one_line, printable};

@@ -5,10 +5,10 @@
 mod batch_player;
 mod encoding;
 mod episode;
+mod evaluator;
 mod features;
 pub mod games;
 mod inference;
-mod mind;
 mod net;
 mod network;
 mod observer;
@@ -20,21 +20,22 @@ mod training;
 use std::sync::Arc;
 
 use cardlab_bots::{
-    AnyBot, AnyTracker, BatchChooser, BotKind, Continuation, Player, Recipe, Roster, Tracking,
+    AnyBot, AnyTracker, BatchChooser, BotFactory, BotKind, Continuation, Player, Roster, Tracking,
     WorldSource,
 };
 use cardlab_engine::{Game, Spec};
-
 pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
 pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
 };
 pub use features::{Features, Group, Inputs, Past, Situation};
-pub use net::{NET, Pupil, Sources};
+pub use net::{LatestNetwork, NET, Sources};
 pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights};
 pub use observer::Chooser;
-pub use reward::{Aim, Stakes};
-pub use training::{Arena, Course, Partner, Recorder, Trainer, TrainingFault};
+pub use reward::{Aim, RewardModel};
+pub use training::{
+    Opponent, Recorder, TrainingConfig, TrainingFault, TrainingLoop, TrainingTable,
+};
 
 use crate::batch_player::{BatchPlayer, OneRow};
 use crate::episode::{Bench, Games, OneGame, Searching, World};
@@ -49,7 +50,7 @@ pub trait Learning<G: Game>: Send + Sync {
     fn batch(
         &self,
         game: &G,
-        bots: &[Recipe<G>],
+        bots: &[BotFactory<G>],
         terms: Terms,
         poll: Poll<'_>,
     ) -> Result<Box<dyn Batch>, BatchError>;
@@ -61,7 +62,12 @@ pub trait Learning<G: Game>: Send + Sync {
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G>;
 
     /// The same for a `chooser` that can take many games at once.
-    fn batch_observer(&self, game: &G, spec: &Spec, chooser: Arc<dyn BatchChooser>) -> Recipe<G>;
+    fn batch_observer(
+        &self,
+        game: &G,
+        spec: &Spec,
+        chooser: Arc<dyn BatchChooser>,
+    ) -> BotFactory<G>;
 
     /// A bot that gives `searcher` a sandbox for each decision.
     fn searching(&self, roster: &Roster<G>, searcher: Arc<dyn Searcher>) -> AnyBot<G>;
@@ -78,7 +84,7 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
     fn batch(
         &self,
         game: &G,
-        bots: &[Recipe<G>],
+        bots: &[BotFactory<G>],
         terms: Terms,
         poll: Poll<'_>,
     ) -> Result<Box<dyn Batch>, BatchError> {
@@ -89,14 +95,19 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
         Box::new(World::new(game, seed, Bench::new(roster)))
     }
 
-    fn batch_observer(&self, game: &G, spec: &Spec, chooser: Arc<dyn BatchChooser>) -> Recipe<G> {
+    fn batch_observer(
+        &self,
+        game: &G,
+        spec: &Spec,
+        chooser: Arc<dyn BatchChooser>,
+    ) -> BotFactory<G> {
         let shape = game.shape();
         // A training copies such a bot into its playouts, as it does one that takes single rows.
         let bot =
             chooser.is_plain().then(|| self.observer(game, Arc::new(OneRow(Arc::clone(&chooser)))));
         let game = game.clone();
         let player = move || Box::new(BatchPlayer::new(&game, &shape, Arc::clone(&chooser))) as _;
-        Recipe::of_player(spec, "1", player, bot)
+        BotFactory::of_player(spec, "1", player, bot)
     }
 
     fn searching(&self, roster: &Roster<G>, searcher: Arc<dyn Searcher>) -> AnyBot<G> {
@@ -110,17 +121,17 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
 
 /// What a game with [`Features`] offers.
 pub trait Networks<G: Game>: Send + Sync {
-    /// Those of its networks.
-    fn dimensions(&self) -> Dimensions;
+    /// The input and output sizes of this game's networks.
+    fn dimensions(&self, game: &G) -> Dimensions;
 
     /// The entry of `net` in its roster.
     fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G>;
 
-    /// `net` with the network that `pupil` holds when a game starts.
-    fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G>;
+    /// `net` with the network that `latest_network` holds when a game starts.
+    fn bot(&self, game: &G, latest_network: &LatestNetwork) -> AnyBot<G>;
 
-    /// Playouts in which the bot of `recipe` has all seats, if it is a network.
-    fn continuation(&self, recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>>;
+    /// Playouts in which the bot of `factory` has all seats, if it is a network.
+    fn continuation(&self, factory: &BotFactory<G>) -> Option<Arc<dyn Continuation<G>>>;
 
     /// Worlds that explain the others' play, unless the game's play tells nothing. `players` has each
     /// seat's bot, where that is known, and the other seats are read by `styles`.
@@ -128,49 +139,49 @@ pub trait Networks<G: Game>: Send + Sync {
         &self,
         game: &G,
         tracker: AnyTracker<G>,
-        players: &[Option<Recipe<G>>],
-        styles: &[Recipe<G>],
+        players: &[Option<BotFactory<G>>],
+        styles: &[BotFactory<G>],
     ) -> Option<Arc<dyn WorldSource<G>>>;
 
-    /// A seat of the network that is being trained, at a table of `partners`.
-    fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>>;
+    /// A seat of the network that is being trained, at a table of `opponents`.
+    fn learner(&self, recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Box<dyn Player<G>>;
 
     /// What its rounds are worth to a learner.
-    fn stakes(&self, game: &G, aim: Aim) -> Stakes;
+    fn reward_model(&self, game: &G, aim: Aim) -> RewardModel;
 }
 
 impl<G: Features> Networks<G> for Encoded {
-    fn dimensions(&self) -> Dimensions {
-        Dimensions::of::<G>()
+    fn dimensions(&self, game: &G) -> Dimensions {
+        Dimensions::of(game)
     }
 
     fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G> {
         net::kind(sources, tracking)
     }
 
-    fn bot(&self, game: &G, pupil: &Pupil) -> AnyBot<G> {
-        AnyBot::new(net::Examinee::new(game, pupil))
+    fn bot(&self, game: &G, latest_network: &LatestNetwork) -> AnyBot<G> {
+        AnyBot::new(net::LatestNet::new(game, latest_network))
     }
 
-    fn continuation(&self, recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>> {
-        net::continuation(recipe)
+    fn continuation(&self, factory: &BotFactory<G>) -> Option<Arc<dyn Continuation<G>>> {
+        net::continuation(factory)
     }
 
     fn inference(
         &self,
         game: &G,
         tracker: AnyTracker<G>,
-        players: &[Option<Recipe<G>>],
-        styles: &[Recipe<G>],
+        players: &[Option<BotFactory<G>>],
+        styles: &[BotFactory<G>],
     ) -> Option<Arc<dyn WorldSource<G>>> {
         Some(Arc::new(inference::Inference::new(game, tracker, players, styles)?))
     }
 
-    fn learner(&self, recorder: &Recorder, partners: Vec<Partner<G>>) -> Box<dyn Player<G>> {
-        Box::new(training::Learner::new(recorder, partners))
+    fn learner(&self, recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Box<dyn Player<G>> {
+        Box::new(training::Learner::new(recorder, opponents))
     }
 
-    fn stakes(&self, game: &G, aim: Aim) -> Stakes {
-        Stakes::new(game, aim)
+    fn reward_model(&self, game: &G, aim: Aim) -> RewardModel {
+        RewardModel::new(game, aim)
     }
 }

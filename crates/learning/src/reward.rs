@@ -61,7 +61,7 @@ pub(crate) fn softmax(logits: &mut [f32]) {
 /// To win, a round pays the chance of winning after it, by Luce's model. That has far less noise
 /// than the win itself, which the later rounds' cards decide.
 #[derive(Clone, Copy, Debug)]
-pub struct Stakes {
+pub struct RewardModel {
     /// The worth of a point of lead, and of a whole win.
     point: f32,
     win: f32,
@@ -69,9 +69,9 @@ pub struct Stakes {
     scale: f32,
 }
 
-impl Stakes {
+impl RewardModel {
     pub(crate) fn new<G: Game>(game: &G, aim: Aim) -> Self {
-        let scale = G::INFO.goal.sign() as f32 / round_noise(game);
+        let scale = game.info().goal.sign() as f32 / round_noise(game);
         let points_share =
             if aim == Aim::Points || game.players() == 1 { 1.0 } else { POINTS_SHARE };
         let win = (1.0 - points_share) * (game.rounds() as f32).sqrt() / WIN_NOISE;
@@ -79,27 +79,27 @@ impl Stakes {
     }
 
     /// What the deciding seat plays for in this round.
-    pub(crate) fn prize<G: Game>(self, turn: &Turn<'_, G>) -> Prize {
+    pub(crate) fn round_reward<G: Game>(self, turn: &Turn<'_, G>) -> RoundReward {
         let to_come = (turn.game.rounds() - 1 - turn.round) as f32;
         let spread = (GUMBEL * to_come.sqrt()).max(LAST_SPREAD);
-        Prize { stakes: self, seat: turn.seat, standings: turn.standings, spread }
+        RoundReward { reward_model: self, seat: turn.seat, standings: turn.standings, spread }
     }
 }
 
 /// What one round is worth to one seat.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Prize {
-    stakes: Stakes,
+pub(crate) struct RoundReward {
+    reward_model: RewardModel,
     seat: Seat,
     standings: PerSeat<i32>,
     /// The scale of the noise in the later rounds.
     spread: f32,
 }
 
-impl Prize {
+impl RoundReward {
     /// The seat's reward if the round ends with `scores`.
     pub fn worth(&self, scores: &PerSeat<i32>) -> f32 {
-        let Stakes { point, win, scale } = self.stakes;
+        let RewardModel { point, win, scale } = self.reward_model;
         let strength = |seat| (self.standings[seat] + scores[seat]) as f32 * scale / self.spread;
         let mut chances = PerSeat::from_fn(scores.len(), strength);
         softmax(&mut chances);
@@ -119,8 +119,9 @@ fn the_last_round_pays_its_lead_or_the_win() {
     turn.round = 2;
     turn.standings = of_three([40, 20, 60]);
     let gain = |aim, better, worse| {
-        let prize = Stakes::new(&game, aim).prize(&turn);
-        prize.worth(&of_three([better, 30, 30])) - prize.worth(&of_three([worse, 30, 30]))
+        let round_reward = RewardModel::new(&game, aim).round_reward(&turn);
+        round_reward.worth(&of_three([better, 30, 30]))
+            - round_reward.worth(&of_three([worse, 30, 30]))
     };
     // Fewer than 10 points win the game.
     let ten_points = gain(Aim::Points, 5, 15);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use cardlab_bots::{Bot, BotError, Recipe, Turn};
+use cardlab_bots::{Bot, BotError, BotFactory, Turn};
 use cardlab_engine::beaver_gang::BeaverGang;
 use cardlab_engine::catching_farmers::CatchingFarmers;
 use cardlab_engine::{Actions, Game, Match, Rng, Seat, Seed};
@@ -11,9 +11,9 @@ use crate::{Chooser, Encoded, Encoding, Features, Learning, Outputs, Reward, Ter
 
 /// Keeps each observation, and makes a choice that depends on all of it.
 #[derive(Default)]
-struct Witness(Mutex<Vec<Vec<f32>>>);
+struct RecordingChooser(Mutex<Vec<Vec<f32>>>);
 
-impl Chooser for Witness {
+impl Chooser for RecordingChooser {
     fn choose(&self, observation: Vec<f32>, mask: Vec<i8>) -> Result<i64, BotError> {
         let hash = |seed: Seed, value: &f32| seed.child(value.to_bits().into());
         let mut rng = observation.iter().fold(Seed::new(0), hash).rng();
@@ -26,7 +26,8 @@ impl Chooser for Witness {
 
 /// Each seat's observations in the first game of `seed`, as bots that hear every event get them.
 fn seen_by_bots<G: Encoding + Features>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>>> {
-    let witnesses: Vec<_> = (0..game.players()).map(|_| Arc::new(Witness::default())).collect();
+    let witnesses: Vec<_> =
+        (0..game.players()).map(|_| Arc::new(RecordingChooser::default())).collect();
     let mut bots: Vec<_> =
         witnesses.iter().map(|each| Encoded.observer(game, each.clone())).collect();
     let chance = Seed::new(seed).child(3).child(0).child(0).child(0);
@@ -49,7 +50,7 @@ fn seen_by_bots<G: Encoding + Features>(game: &G, seed: u64) -> Vec<Vec<Vec<f32>
 fn check<G: Encoding + Features>(game: &G, seed: u64) {
     let expected = seen_by_bots(game, seed);
 
-    let witnesses: Vec<_> = (0..game.players()).map(|_| Witness::default()).collect();
+    let witnesses: Vec<_> = (0..game.players()).map(|_| RecordingChooser::default()).collect();
     let mut single = Encoded.single(game, Reward::Win, crate::Illegal::Raise);
     let mut paid = 0.0;
     single.reset(seed, 0, None).unwrap();
@@ -63,8 +64,8 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
     assert!(witnesses.into_iter().map(|each| each.0.into_inner().unwrap()).eq(expected.clone()));
     assert!((paid - 1.0).abs() < 1e-6);
 
-    let others = Encoded.observer(game, Arc::new(Witness::default()));
-    let others = Recipe::of_bot(&"other".parse().unwrap(), "1", others);
+    let others = Encoded.observer(game, Arc::new(RecordingChooser::default()));
+    let others = BotFactory::of_bot(&"other".parse().unwrap(), "1", others);
     let terms = Terms {
         illegal: crate::Illegal::Raise,
         count: 1,
@@ -73,7 +74,7 @@ fn check<G: Encoding + Features>(game: &G, seed: u64) {
     };
     let mut batch =
         Encoded.batch(game, &vec![others; game.players() - 1], terms, &mut || false).unwrap();
-    let learner = Witness::default();
+    let learner = RecordingChooser::default();
     let mut action = None;
     batch.reseed(seed);
     loop {

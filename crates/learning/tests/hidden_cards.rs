@@ -1,7 +1,7 @@
 //! Changing what a seat cannot see changes neither its view nor any seeded bot's choice.
 
 use cardlab_bots::{
-    Recipe, Roster, beaver_gang, catching_farmers, check_with_tracker, golf, tracking_of,
+    BotFactory, Roster, beaver_gang, catching_farmers, check_with_tracker, golf, tracking_of,
 };
 use cardlab_engine::beaver_gang::{self as beaver, BeaverGang, Place, Slot};
 use cardlab_engine::catching_farmers::{self as farmers, CardSet, CatchingFarmers};
@@ -43,8 +43,8 @@ fn check<G: Game>(
     let seat = Seat::new(1);
     let mut log = Vec::new();
     let mut changes = 0;
-    let recipes = bots.iter().map(|bot| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap());
-    let mut pairs: Vec<_> = recipes.map(|recipe| [recipe.player(), recipe.player()]).collect();
+    let factorys = bots.iter().map(|bot| BotFactory::new(roster, &game, &bot.parse().unwrap()).unwrap());
+    let mut pairs: Vec<_> = factorys.map(|factory| [factory.player(), factory.player()]).collect();
     pairs.iter_mut().flatten().for_each(|player| player.start(seat, Seed::new(seed)).unwrap());
     let mut play = Match::new(game, Seed::new(seed), |event| log.push(event));
     loop {

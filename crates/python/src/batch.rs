@@ -8,10 +8,10 @@ use cardlab_tournament::Error;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
-use crate::bots::{Entrant, visitors};
+use crate::bots::{PythonBot, outside_bots};
 use crate::errors::raise;
+use crate::exceptions::PendingExceptions;
 use crate::games::rules;
-use crate::mailbox::Mailbox;
 use crate::poller::Poller;
 use crate::single::{Sizes, sizes};
 
@@ -19,7 +19,7 @@ use crate::single::{Sizes, sizes};
 #[pyclass(module = "cardlab._core")]
 pub struct Batch {
     games: Mutex<Box<dyn cardlab_learning::Batch>>,
-    mailbox: Mailbox,
+    exceptions: PendingExceptions,
     /// The version of each of its bots.
     #[pyo3(get)]
     versions: Vec<String>,
@@ -48,7 +48,7 @@ impl Batch {
 /// Does `work` without the GIL, and stops it at Ctrl-C or when the memory ends.
 fn polled<T: Send>(
     py: Python<'_>,
-    mailbox: &Mailbox,
+    exceptions: &PendingExceptions,
     work: impl FnOnce(Poll<'_>) -> Result<T, BatchError> + Send,
 ) -> PyResult<T> {
     let mut poller = Poller::new();
@@ -61,7 +61,7 @@ fn polled<T: Send>(
         Err(BatchError::Policy(cause)) => Error::Failed(cause.to_string()),
         Err(BatchError::Stopped) => Error::Interrupted,
     };
-    let exception = mailbox.raise(py, error);
+    let exception = exceptions.raise(py, error);
     Err(poller.exception.unwrap_or(exception))
 }
 
@@ -75,12 +75,12 @@ impl Batch {
         game: &str,
         players: usize,
         bots: Option<&str>,
-        policies: Vec<Entrant>,
+        policies: Vec<PythonBot>,
         count: usize,
         terms: (String, String),
     ) -> PyResult<Self> {
         let (reward, illegal) = terms;
-        let mailbox = Mailbox::default();
+        let exceptions = PendingExceptions::default();
         let build = || -> Result<_, InputError> {
             let rules = rules(game, players)?;
             let terms = Terms {
@@ -89,16 +89,17 @@ impl Batch {
                 illegal: illegal.parse()?,
                 has_policies: !policies.is_empty(),
             };
-            let visitors = visitors(policies, &mailbox)?;
+            let outside_bots = outside_bots(policies, &exceptions)?;
             let specs = bots.map(split_list).transpose()?.unwrap_or_default();
-            let bot = |spec: &str| rules.contestant(&spec.parse()?, &visitors, &Arc::default());
+            let bot =
+                |spec: &str| rules.participant(&spec.parse()?, &outside_bots, &Arc::default());
             let bots = specs.into_iter().map(bot).collect::<Result<Vec<_>, _>>()?;
             Ok((rules, bots, terms))
         };
         let (rules, bots, terms) = build().map_err(raise)?;
-        let games = polled(py, &mailbox, |poll| rules.batch(&bots, terms, poll))?;
-        let versions = bots.into_iter().map(|bot| bot.version).collect();
-        Ok(Self { games: Mutex::new(games), mailbox, versions })
+        let games = polled(py, &exceptions, |poll| rules.batch(&bots, terms, poll))?;
+        let versions = bots.into_iter().map(|bot| bot.id.version).collect();
+        Ok(Self { games: Mutex::new(games), exceptions, versions })
     }
 
     fn shape(&mut self) -> Sizes {
@@ -118,9 +119,9 @@ impl Batch {
     }
 
     fn restore(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
-        let mailbox = self.mailbox.clone();
+        let exceptions = self.exceptions.clone();
         let games = self.games();
-        polled(py, &mailbox, |poll| games.restore(saved, poll))
+        polled(py, &exceptions, |poll| games.restore(saved, poll))
     }
 
     /// Fills the arrays of `step`. Without `actions`, all games start anew.
@@ -142,8 +143,8 @@ impl Batch {
             ended: step.ended.as_slice_mut()?,
             forfeited: step.forfeited.as_slice_mut()?,
         };
-        let mailbox = self.mailbox.clone();
+        let exceptions = self.exceptions.clone();
         let games = self.games();
-        polled(py, &mailbox, |poll| games.step(actions, outputs, poll))
+        polled(py, &exceptions, |poll| games.step(actions, outputs, poll))
     }
 }

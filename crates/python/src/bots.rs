@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use cardlab_bots::{BatchChooser, BotError, Channel, Guest, Rows};
+use cardlab_bots::{BatchChooser, BotError, Channel, Rows};
 use cardlab_engine::InputError;
 use cardlab_learning::{Chooser, Searcher};
-use cardlab_tournament::catalogue::{Interface, Origin, Visitor};
+use cardlab_tournament::catalogue::{Interface, Origin, OutsideBot};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::mailbox::Mailbox;
+use crate::exceptions::PendingExceptions;
 use crate::sandbox::Sandbox;
 
 /// The package's class of this name.
 #[derive(FromPyObject)]
-pub struct Entrant {
+pub struct PythonBot {
     name: String,
     origin: String,
     version: Option<String>,
@@ -27,44 +27,49 @@ pub struct Entrant {
     variant: Py<PyAny>,
 }
 
-pub fn visitors(bots: Vec<Entrant>, mailbox: &Mailbox) -> Result<Vec<Visitor>, InputError> {
-    bots.into_iter().map(|bot| bot.visitor(mailbox)).collect()
+pub fn outside_bots(
+    bots: Vec<PythonBot>,
+    exceptions: &PendingExceptions,
+) -> Result<Vec<OutsideBot>, InputError> {
+    bots.into_iter().map(|bot| bot.outside_bot(exceptions)).collect()
 }
 
-impl Entrant {
-    fn visitor(self, mailbox: &Mailbox) -> Result<Visitor, InputError> {
+impl PythonBot {
+    fn outside_bot(self, exceptions: &PendingExceptions) -> Result<OutsideBot, InputError> {
         let Self { name, origin, version, reads, function, variant } = self;
-        let mailbox = mailbox.clone();
+        let exceptions = exceptions.clone();
         let interface = move |function| {
-            let callee = Callee { function, mailbox: mailbox.clone() };
+            let callee = Callee { function, exceptions: exceptions.clone() };
             match reads.as_str() {
                 "observations" => Interface::Observations(Arc::new(callee)),
                 "batches" => Interface::Batches(Arc::new(callee)),
                 "worlds" => Interface::Worlds(Arc::new(callee)),
-                _ => Interface::Messages(Guest::new(move |_| callee.seat())),
+                _ => Interface::Messages(cardlab_bots::ProtocolBot::new(move |_| callee.seat())),
             }
         };
-        let visitor = Visitor::new(&name, Origin::Object(origin), interface(function))?;
-        let visitor = visitor.with_parameters(move |spec| {
+        let outside_bot = OutsideBot::new(&name, Origin::Object(origin), interface(function))?;
+        let outside_bot = outside_bot.with_parameters(move |spec| {
             let parameters: Vec<(&str, &str)> = spec.options().collect();
             Python::attach(|py| match variant.call1(py, (parameters,)) {
                 Ok(function) => Ok(interface(function)),
                 Err(error) => Err(InputError::new(error.value(py).to_string())),
             })
         });
-        version.iter().try_fold(visitor, |visitor, version| visitor.with_version(version))
+        version
+            .iter()
+            .try_fold(outside_bot, |outside_bot, version| outside_bot.with_version(version))
     }
 }
 
 struct Callee {
     function: Py<PyAny>,
-    mailbox: Mailbox,
+    exceptions: PendingExceptions,
 }
 
 impl Callee {
     fn seat(&self) -> Result<Box<dyn Channel>, BotError> {
-        let function = self.mailbox.call(|py| self.function.call0(py))?;
-        Ok(Box::new(Self { function, mailbox: self.mailbox.clone() }))
+        let function = self.exceptions.call(|py| self.function.call0(py))?;
+        Ok(Box::new(Self { function, exceptions: self.exceptions.clone() }))
     }
 }
 
@@ -74,13 +79,14 @@ impl Channel for Callee {
     }
 
     fn ask(&mut self, message: &[u8]) -> Result<String, BotError> {
-        self.mailbox.call(|py| self.function.call1(py, (PyBytes::new(py, message),))?.extract(py))
+        self.exceptions
+            .call(|py| self.function.call1(py, (PyBytes::new(py, message),))?.extract(py))
     }
 }
 
 impl Chooser for Callee {
     fn choose(&self, observation: Vec<f32>, mask: Vec<i8>) -> Result<i64, BotError> {
-        self.mailbox.call(|py| {
+        self.exceptions.call(|py| {
             let arrays = (PyArray1::from_vec(py, observation), PyArray1::from_vec(py, mask));
             self.function.call1(py, arrays)?.extract(py)
         })
@@ -96,7 +102,7 @@ impl BatchChooser for Callee {
     fn choose(&self, rows: Rows) -> Result<Vec<i64>, BotError> {
         let Rows { observations, masks, seeds, slots, is_new } = rows;
         let count = seeds.len();
-        let answers = self.mailbox.call(|py| {
+        let answers = self.exceptions.call(|py| {
             let arrays = (
                 PyArray1::from_vec(py, observations),
                 PyArray1::from_vec(py, masks),
@@ -119,6 +125,6 @@ impl Searcher for Callee {
         world: Box<dyn cardlab_learning::Sandbox>,
         seed: u64,
     ) -> Result<String, BotError> {
-        self.mailbox.call(|py| self.function.call1(py, (Sandbox(world), seed))?.extract(py))
+        self.exceptions.call(|py| self.function.call1(py, (Sandbox(world), seed))?.extract(py))
     }
 }

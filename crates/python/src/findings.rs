@@ -15,7 +15,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
-use crate::mailbox::Mailbox;
+use crate::exceptions::PendingExceptions;
 
 /// The findings themselves, from which a notebook's tables and plots are drawn.
 #[pyclass(module = "cardlab._core", frozen)]
@@ -26,31 +26,31 @@ pub struct Tables {
 
 #[pymethods]
 impl Tables {
-    fn html(&self, has_guests: bool) -> PyResult<String> {
+    fn html(&self, has_python_bots: bool) -> PyResult<String> {
         let report = match &self.findings {
             Findings::Run(results) if self.shows_metrics => Report::of(&Metrics(results)),
             findings => Report::of(findings.parts().2),
         };
-        fragment(report, has_guests)
+        fragment(report, has_python_bots)
     }
 }
 
-fn fragment(report: Result<Report, Error>, has_guests: bool) -> PyResult<String> {
+fn fragment(report: Result<Report, Error>, has_python_bots: bool) -> PyResult<String> {
     let report = report.map_err(raise)?;
-    Ok(if has_guests { report.without_commands() } else { report }.fragment())
+    Ok(if has_python_bots { report.without_commands() } else { report }.fragment())
 }
 
 /// The package's object for `summary`, whose study may have seated Python bots.
 pub fn wrap<'py>(
     py: Python<'py>,
     summary: &dyn Summary,
-    has_guests: bool,
+    has_python_bots: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     let findings = Findings::of(summary);
     let results = py.import("cardlab._results")?;
     let make = |class: &str, Csv { text, text_columns }, shown: String| {
         let tables = Tables { findings: findings.clone(), shows_metrics: class == "Metrics" };
-        results.getattr(class)?.call1((text, shown, text_columns, has_guests, tables))
+        results.getattr(class)?.call1((text, shown, text_columns, has_python_bots, tables))
     };
     let class = Some(findings.parts().0).filter(|&class| class != "Results").unwrap_or("Result");
     let object = make(class, summary.csv(), summary.to_string())?;
@@ -87,14 +87,14 @@ fn metrics_text(results: &Results) -> String {
 pub fn conclude<'py>(
     py: Python<'py>,
     ending: Completion,
-    mailbox: &Mailbox,
+    exceptions: &PendingExceptions,
     wrap: impl Fn(Python<'py>, &dyn Summary) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let Unfinished { error, partial, checkpoint, .. } = match ending {
         Ok(findings) => return wrap(py, findings.as_ref()),
         Err(unfinished) => unfinished,
     };
-    let exception = mailbox.raise(py, error);
+    let exception = exceptions.raise(py, error);
     if let Some(partial) = partial {
         let attach = py.import("cardlab._results")?.getattr("attach_partial")?;
         attach.call1((exception.value(py), wrap(py, &**partial)?, checkpoint))?;
@@ -104,8 +104,8 @@ pub fn conclude<'py>(
 
 /// The tables and plots of the CSV in a pickle.
 #[pyfunction]
-pub fn html(csv: &str, has_guests: bool) -> PyResult<String> {
-    fragment(Report::from_csv(csv), has_guests)
+pub fn html(csv: &str, has_python_bots: bool) -> PyResult<String> {
+    fragment(Report::from_csv(csv), has_python_bots)
 }
 
 #[pyfunction]

@@ -3,9 +3,9 @@
 mod batch;
 mod bots;
 mod errors;
+mod exceptions;
 mod findings;
 mod games;
-mod mailbox;
 mod poller;
 mod sandbox;
 mod single;

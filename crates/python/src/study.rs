@@ -17,11 +17,11 @@ use cardlab_tournament::study::{Job, StudyKind, Usage};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::bots::{Entrant, visitors};
+use crate::bots::{PythonBot, outside_bots};
 use crate::errors::raise;
+use crate::exceptions::PendingExceptions;
 use crate::findings::{conclude, wrap};
 use crate::games::REGISTRY;
-use crate::mailbox::Mailbox;
 use crate::watcher::{Listener, Watcher};
 
 /// About how many moves one seat makes in a round.
@@ -34,22 +34,22 @@ pub type Settings = Vec<(String, String)>;
 #[pyclass(module = "cardlab._core")]
 pub struct Study {
     job: Job,
-    mailbox: Mailbox,
+    exceptions: PendingExceptions,
     /// The ranges that have been appended.
     total: Tallies,
 }
 
 impl Study {
-    fn of(job: Job, mailbox: Mailbox) -> Self {
-        Self { total: job.no_tallies(), job, mailbox }
+    fn of(job: Job, exceptions: PendingExceptions) -> Self {
+        Self { total: job.no_tallies(), job, exceptions }
     }
 
     fn wrap<'py>(&self, py: Python<'py>, findings: &dyn Summary) -> PyResult<Bound<'py, PyAny>> {
-        wrap(py, findings, self.job.has_guests())
+        wrap(py, findings, self.job.has_python_bots())
     }
 
     fn watcher(&self, listener: Listener) -> Watcher {
-        Watcher::new(listener, self.mailbox.clone())
+        Watcher::new(listener, self.exceptions.clone())
     }
 }
 
@@ -67,13 +67,13 @@ impl Study {
         kind: &str,
         file: Option<PathBuf>,
         settings: Settings,
-        bots: Vec<Entrant>,
+        bots: Vec<PythonBot>,
         sweeps: Vec<(String, Vec<String>)>,
         keeps_metrics: bool,
         folder: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let mailbox = Mailbox::default();
-        let mut watcher = Watcher::new(None, mailbox.clone());
+        let exceptions = PendingExceptions::default();
+        let mut watcher = Watcher::new(None, exceptions.clone());
         let check = || -> Result<Job, Error> {
             let (kind, mut given) =
                 StudyKind::find(STUDIES, kind)?.open(STUDIES, file.as_deref())?;
@@ -84,16 +84,16 @@ impl Study {
             }
             let elsewhere = folder.map(registry_in);
             let registry = elsewhere.as_ref().unwrap_or(&REGISTRY);
-            kind.job(&given, registry, visitors(bots, &mailbox)?, &mut watcher)
+            kind.job(&given, registry, outside_bots(bots, &exceptions)?, &mut watcher)
         };
-        let job = py.detach(check).map_err(|error| mailbox.raise(py, error))?;
-        Ok(Self::of(job, mailbox))
+        let job = py.detach(check).map_err(|error| exceptions.raise(py, error))?;
+        Ok(Self::of(job, exceptions))
     }
 
     /// The part of a tuning that follows trials with these `sums`; any other study has none.
     fn stage(&self, sums: Vec<Vec<i128>>) -> PyResult<Option<Self>> {
         let stage = self.job.stage(&sums).map_err(raise)?;
-        Ok(stage.map(|job| Self::of(job, self.mailbox.clone())))
+        Ok(stage.map(|job| Self::of(job, self.exceptions.clone())))
     }
 
     /// What the appended ranges add to those sums, if this is a trial.
@@ -165,32 +165,32 @@ impl Study {
     fn identify_bots(&mut self, py: Python<'_>) -> PyResult<()> {
         let mut watcher = self.watcher(None);
         let done = py.detach(|| self.job.identify_bots(&mut watcher));
-        done.map_err(|error| self.mailbox.raise(py, error))
+        done.map_err(|error| self.exceptions.raise(py, error))
     }
 
     fn probe_bots(&mut self, py: Python<'_>) -> PyResult<()> {
         let mut watcher = self.watcher(None);
         let done = py.detach(|| self.job.probe_bots(&mut watcher));
-        done.map_err(|error| self.mailbox.raise(py, error))
+        done.map_err(|error| self.exceptions.raise(py, error))
     }
 
     fn run<'py>(&self, py: Python<'py>, listener: Listener) -> PyResult<Bound<'py, PyAny>> {
         let mut watcher = self.watcher(listener);
         let ending = py.detach(|| self.job.run(&mut watcher));
-        conclude(py, ending, &self.mailbox, |py, findings| self.wrap(py, findings))
+        conclude(py, ending, &self.exceptions, |py, findings| self.wrap(py, findings))
     }
 
     /// The tallies of a range of units, as JSON.
     fn play(&self, py: Python<'_>, start: u64, end: u64) -> PyResult<String> {
         let tallies = py.detach(|| self.job.play(start..end, &mut self.watcher(None)));
-        let tallies = tallies.map_err(|error| self.mailbox.raise(py, error))?;
+        let tallies = tallies.map_err(|error| self.exceptions.raise(py, error))?;
         Ok(serde_json::to_string(&tallies).expect("tallies are plain data"))
     }
 
     fn rows(&self, py: Python<'_>, start: u64, end: u64, per: &str) -> PyResult<Vec<u8>> {
         let per = parse(per)?;
         let rows = py.detach(|| self.job.rows(start..end, per, &mut self.watcher(None)));
-        rows.map_err(|error| self.mailbox.raise(py, error))
+        rows.map_err(|error| self.exceptions.raise(py, error))
     }
 
     /// Adds the tallies of the next range, and says whether they settle the study.
@@ -217,11 +217,11 @@ pub fn merge(
     paths: Vec<PathBuf>,
     listener: Listener,
 ) -> PyResult<Bound<'_, PyAny>> {
-    let mut watcher = Watcher::new(listener, Mailbox::default());
+    let mut watcher = Watcher::new(listener, PendingExceptions::default());
     let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
     let merged = py.detach(|| cardlab_tournament::study::merge(STUDIES, &paths, &mut watcher));
-    let (findings, has_guests) = merged.map_err(raise)?;
-    wrap(py, findings.as_ref(), has_guests)
+    let (findings, has_python_bots) = merged.map_err(raise)?;
+    wrap(py, findings.as_ref(), has_python_bots)
 }
 
 /// The values of a sweep from `start` to `end`, as an experiment file has them.

@@ -6,24 +6,24 @@ use cardlab_engine::printable;
 use cardlab_tournament::monitor::Monitor;
 use pyo3::prelude::*;
 
-use crate::mailbox::Mailbox;
+use crate::exceptions::PendingExceptions;
 
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Called with what is done, all that is to do, and a note or `None`.
 pub type Listener = Option<Py<PyAny>>;
 
 pub struct Watcher {
     listener: Listener,
-    mailbox: Mailbox,
+    exceptions: PendingExceptions,
     done: u64,
     total: u64,
-    glanced: Instant,
+    polled: Instant,
 }
 
 impl Watcher {
-    pub fn new(listener: Listener, mailbox: Mailbox) -> Self {
-        Self { listener, mailbox, done: 0, total: 0, glanced: Instant::now() }
+    pub fn new(listener: Listener, exceptions: PendingExceptions) -> Self {
+        Self { listener, exceptions, done: 0, total: 0, polled: Instant::now() }
     }
 
     fn tell(&self, py: Python<'_>, note: Option<&str>) -> PyResult<()> {
@@ -51,13 +51,13 @@ impl Monitor for Watcher {
     }
 
     fn is_interrupted(&mut self) -> bool {
-        if self.glanced.elapsed() < GLANCE {
+        if self.polled.elapsed() < POLL_INTERVAL {
             return false;
         }
-        self.glanced = Instant::now();
+        self.polled = Instant::now();
         Python::attach(|py| {
-            let glance = py.check_signals().and_then(|()| self.tell(py, None));
-            glance.map_err(|exception| self.mailbox.interrupt(py, exception)).is_err()
+            let outcome = py.check_signals().and_then(|()| self.tell(py, None));
+            outcome.map_err(|exception| self.exceptions.interrupt(py, exception)).is_err()
         })
     }
 }

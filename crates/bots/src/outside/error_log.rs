@@ -1,7 +1,9 @@
 //! What outside programs write to standard error.
 
 use std::fs::OpenOptions;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 
 /// A file that gains the programs' lines, each behind its bot's name and its process's number.

@@ -2,13 +2,13 @@
 
 mod channel;
 mod error_log;
-mod guest;
 mod person;
 #[cfg(unix)]
 mod program;
 mod protocol;
+mod protocol_bot;
 
 pub use channel::Channel;
 pub use error_log::ErrorLog;
-pub use guest::{Guest, Launch};
 pub use person::{Person, Prompt, seat_person};
+pub use protocol_bot::{Launch, ProtocolBot};

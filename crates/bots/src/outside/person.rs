@@ -3,8 +3,7 @@
 use cardlab_engine::{Actions, Game, Match, PerSeat, Seat, Seed};
 
 use crate::api::BotError;
-use crate::table::Listener;
-use crate::table::Player;
+use crate::table::{Listener, Player};
 
 /// Shows the game to someone, and asks for their moves.
 pub trait Person: Send {

@@ -17,19 +17,19 @@ const PROTOCOL: u32 = 1;
 pub(super) type Connect =
     dyn Fn(&Arc<AtomicBool>) -> Result<Box<dyn Channel>, BotError> + Send + Sync;
 
-/// Makes the players of one guest.
+/// Makes the players of one protocol bot.
 #[derive(Clone)]
-pub(super) struct Invitation {
+pub(super) struct Connector {
     pub connect: Arc<Connect>,
     /// Those of the game.
     pub options: Settings,
     pub stop: Arc<AtomicBool>,
 }
 
-impl<G: Game> Maker<G> for Invitation {
+impl<G: Game> Maker<G> for Connector {
     fn player(&self) -> Box<dyn Player<G>> {
-        Box::new(GuestPlayer {
-            invitation: self.clone(),
+        Box::new(ProtocolPlayer {
+            connector: self.clone(),
             channel: None,
             listener: Listener::default(),
             greeting: None,
@@ -79,8 +79,8 @@ impl<G: Game> Message<'_, G> {
     }
 }
 
-struct GuestPlayer {
-    invitation: Invitation,
+struct ProtocolPlayer {
+    connector: Connector,
     /// Opened for the first game, and kept for all others.
     channel: Option<Box<dyn Channel>>,
     listener: Listener,
@@ -89,9 +89,9 @@ struct GuestPlayer {
     line: Vec<u8>,
 }
 
-impl GuestPlayer {
+impl ProtocolPlayer {
     fn channel<G: Game>(&mut self, game: &G) -> Result<(&mut dyn Channel, &mut Vec<u8>), BotError> {
-        let Invitation { connect, options, stop } = &self.invitation;
+        let Connector { connect, options, stop } = &self.connector;
         let channel = match &mut self.channel {
             Some(channel) => channel,
             unopened => unopened.insert(connect(stop)?),
@@ -112,7 +112,7 @@ impl GuestPlayer {
     }
 }
 
-impl<G: Game> Player<G> for GuestPlayer {
+impl<G: Game> Player<G> for ProtocolPlayer {
     fn start(&mut self, seat: Seat, seed: Seed) -> Result<(), BotError> {
         self.listener = Listener::new(seat);
         self.greeting = Some(seed);
@@ -157,7 +157,7 @@ impl<G: Game> Player<G> for GuestPlayer {
             Message::RoundEnd::<'_, G> { round, events, scores, standings }.encode(line)?,
             false,
         )?;
-        if round == play.game().rounds() {
+        if play.is_over() {
             channel.tell(Message::GameEnd::<'_, G> { scores: standings }.encode(line)?, true)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
 
-use super::{BotKind, Recipe, Setup};
+use super::{BotFactory, BotKind, Setup};
 use crate::api::{AnyTracker, Random, Tracker, Tracking};
 
 /// How many bots deep one may be built inside another.
@@ -28,10 +28,10 @@ pub fn with_options<G: Game>(roster: &Roster<G>, options: &Settings) -> Roster<G
 }
 
 /// The rule-based bots by which the play of an unknown player is read.
-pub fn styles_of<G: Game>(roster: &Roster<G>, game: &G) -> Vec<Recipe<G>> {
+pub fn styles_of<G: Game>(roster: &Roster<G>, game: &G) -> Vec<BotFactory<G>> {
     let rules = roster.kinds.iter().filter(|kind| kind.is_rule_based && kind.name != "random");
     let specs = rules.map(BotKind::name).chain(roster.styles.iter().copied());
-    specs.filter_map(|spec| Recipe::new(roster, game, &spec.parse().ok()?).ok()).collect()
+    specs.filter_map(|spec| BotFactory::new(roster, game, &spec.parse().ok()?).ok()).collect()
 }
 
 /// The game's card tracking, if `roster` has search bots.
@@ -111,20 +111,20 @@ impl<G: Game> Roster<G> {
         })
     }
 
-    fn recipe(&self, game: &G, spec: &Spec, depth: usize) -> Result<Recipe<G>, InputError> {
+    fn factory(&self, game: &G, spec: &Spec, depth: usize) -> Result<BotFactory<G>, InputError> {
         if depth > MAX_DEPTH {
             return Err(InputError::new("a bot is built from itself"));
         }
         let settings = self.settings(spec)?;
         let kind = self.known(settings.name())?;
-        let recipe = &|inner: &Spec| self.recipe(game, inner, depth + 1);
+        let factory = &|inner: &Spec| self.factory(game, inner, depth + 1);
         let version = RefCell::new(kind.version.to_string());
         let caveat = RefCell::new(None);
         let setup = Setup {
             game,
             options: self.options.as_ref(),
             settings: &settings,
-            recipe,
+            factory,
             version: &version,
             caveat: &caveat,
         };
@@ -134,7 +134,7 @@ impl<G: Game> Roster<G> {
         for nested in settings.bots() {
             version += &format!("+{}", self.known(nested.name())?.version);
         }
-        Ok(Recipe {
+        Ok(BotFactory {
             is_deterministic: (kind.is_deterministic)(&settings),
             caveat: caveat.into_inner(),
             has_lanes: kind.has_lanes,
@@ -145,9 +145,9 @@ impl<G: Game> Roster<G> {
     }
 }
 
-impl<G: Game> Recipe<G> {
+impl<G: Game> BotFactory<G> {
     /// Checks the spec of a bot of `roster`, and prepares the bot.
     pub fn new(roster: &Roster<G>, game: &G, spec: &Spec) -> Result<Self, InputError> {
-        roster.recipe(game, spec, 0)
+        roster.factory(game, spec, 0)
     }
 }

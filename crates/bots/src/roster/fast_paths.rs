@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use cardlab_engine::{Game, Match, Rng, Seed};
 use fearless_simd::Level;
 
-use super::Recipe;
+use super::BotFactory;
 use crate::api::{Policy, Random};
 use crate::search::vectors;
 use crate::table::{LaneTable, Table, mixed_table};
@@ -37,11 +37,11 @@ pub struct BestReply<G: Game> {
     pub deals: fn(&G) -> i64,
     /// The points that it gains over the bot's own play with one hand, in all those deals
     /// together. It gives up if the flag is raised.
-    pub gain: fn(&G, &Recipe<G>, Hand, &AtomicBool) -> Option<i64>,
+    pub gain: fn(&G, &BotFactory<G>, Hand, &AtomicBool) -> Option<i64>,
 }
 
-/// A table of these bots in lanes, if each has a twin there.
-type Lanes<G> = fn(&G, &[&Recipe<G>], Level) -> Option<Box<dyn LaneTable>>;
+/// A table of these bots in lanes, if each has a lane bot there.
+type Lanes<G> = fn(&G, &[&BotFactory<G>], Level) -> Option<Box<dyn LaneTable>>;
 
 /// The code that a game brings for special cases. The default has none.
 #[derive(Clone)]
@@ -65,15 +65,15 @@ impl<G: Game> Default for FastPaths<G> {
 
 impl<G: Game> FastPaths<G> {
     /// Seats a player of each of `bots`.
-    pub fn table(&self, game: &G, bots: &[&Recipe<G>]) -> Box<dyn Table> {
+    pub fn table(&self, game: &G, bots: &[&BotFactory<G>]) -> Box<dyn Table> {
         match bots.iter().all(|bot| bot.settings == bots[0].settings) {
             true => bots[0].maker.full_table(game),
             false => mixed_table(game, bots.iter().map(|bot| bot.player()).collect()),
         }
     }
 
-    /// The same players in lanes, if they have twins there and the CPU has vectors.
-    pub fn lane_table(&self, game: &G, bots: &[&Recipe<G>]) -> Option<Box<dyn LaneTable>> {
+    /// The same players in lanes, if they have lane bots there and the CPU has vectors.
+    pub fn lane_table(&self, game: &G, bots: &[&BotFactory<G>]) -> Option<Box<dyn LaneTable>> {
         (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
     }
 }

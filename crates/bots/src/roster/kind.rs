@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cardlab_engine::{Game, InputError, Param, Settings, Spec};
 
-use super::{BotMaker, Maker, PolicyMaker, Recipe};
+use super::{BotFactory, BotMaker, Maker, PolicyMaker};
 use crate::api::{AnyBot, Bot, Policy, Rollout};
 
 type Build<G> = dyn Fn(&Setup<'_, G>) -> Result<Box<dyn Maker<G>>, InputError> + Send + Sync;
@@ -64,7 +64,7 @@ impl<G: Game> BotKind<G> {
         }
     }
 
-    /// Lets the fast paths put the bot's twin in lanes in its place.
+    /// Lets the fast paths put the bot's lane bot in lanes in its place.
     pub(crate) fn with_lanes(mut self) -> Self {
         self.has_lanes = true;
         self
@@ -123,7 +123,7 @@ pub struct Setup<'a, G: Game> {
     pub(crate) game: &'a G,
     pub(super) options: Option<&'a Settings>,
     pub(crate) settings: &'a Settings,
-    pub(super) recipe: &'a dyn Fn(&Spec) -> Result<Recipe<G>, InputError>,
+    pub(super) factory: &'a dyn Fn(&Spec) -> Result<BotFactory<G>, InputError>,
     pub(super) version: &'a RefCell<String>,
     pub(super) caveat: &'a RefCell<Option<String>>,
 }
@@ -147,9 +147,9 @@ impl<G: Game> Setup<'_, G> {
 
     /// Builds another bot of the roster from its spec, such as `mc:samples=200`, so as to wrap it.
     pub fn build(&self, spec: &str) -> Result<AnyBot<G>, InputError> {
-        let recipe = (self.recipe)(&spec.parse()?)?;
-        recipe.caveat.iter().for_each(|caveat| self.add_caveat(caveat));
-        recipe.bot()
+        let factory = (self.factory)(&spec.parse()?)?;
+        factory.caveat.iter().for_each(|caveat| self.add_caveat(caveat));
+        factory.bot()
     }
 
     /// Adds `text` to the bot's version in results, such as the checksum of a file that it reads.
@@ -163,8 +163,8 @@ impl<G: Game> Setup<'_, G> {
         self.caveat.replace(Some(caveat.to_owned()));
     }
 
-    pub(crate) fn nested(&self, key: &str) -> Result<Recipe<G>, InputError> {
-        (self.recipe)(&self.settings.bot(key).short_spec().parse()?)
+    pub(crate) fn nested(&self, key: &str) -> Result<BotFactory<G>, InputError> {
+        (self.factory)(&self.settings.bot(key).short_spec().parse()?)
     }
 }
 

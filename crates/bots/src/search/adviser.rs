@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cardlab_engine::{Actions, Game, PerSeat, Rng, Seat, lead};
+use cardlab_engine::{Actions, Game, Goal, PerSeat, Rng, Seat};
 
 use crate::api::{AnyTracker, Bot, BotError, Policy, Rollout, Tracker, Turn};
 
@@ -88,7 +88,9 @@ impl<G: Game> Adviser<G> {
         for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
             let (world, weight) = next_world(rng)?;
             let draws = Rng::new(rng.bits());
-            appraisal.add::<G>(turn.seat, weight, |index| play_on(world, actions[index], draws))?;
+            appraisal.add(turn.game.info().goal, turn.seat, weight, |index| {
+                play_on(world, actions[index], draws)
+            })?;
         }
         Ok(appraisal)
     }
@@ -132,8 +134,9 @@ impl Appraisal {
     }
 
     /// Adds a world, with the round's `scores` after the action of each number.
-    pub fn add<G: Game>(
+    pub fn add(
         &mut self,
+        goal: Goal,
         seat: Seat,
         weight: f64,
         mut scores: impl FnMut(usize) -> Result<PerSeat<i32>, BotError>,
@@ -143,7 +146,7 @@ impl Appraisal {
             let scores = scores(action)?;
             let ends = scores.iter().max().zip(scores.iter().min());
             self.stake = self.stake.max(ends.map_or(0, |(most, least)| most - least));
-            leads.push(lead::<G>(&scores, seat));
+            leads.push(goal.lead(&scores, seat));
         }
         Ok(())
     }

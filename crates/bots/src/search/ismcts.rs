@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use cardlab_engine::{Actions, Game, Param, Rng, Seat, lead};
+use cardlab_engine::{Actions, Game, Param, Rng, Seat};
 
 use crate::api::{Bot, BotError, Policy, Rollout, Tracker, Turn};
 use crate::roster::BotKind;
@@ -185,12 +185,12 @@ impl<G: Game, T: Tracker<G>> Ismcts<G, T> {
             for (index, seat) in self.tree.path.drain(..) {
                 let edge = &mut self.tree.edges[index as usize];
                 edge.visits += 1;
-                edge.total += lead::<G>(&scores, seat);
+                edge.total += turn.game.info().goal.lead(&scores, seat);
                 edge.mean = edge.total as f32 / edge.visits as f32;
                 edge.width = 1.0 / (edge.visits as f32).sqrt();
             }
             // Games' scores have no common scale, so the playouts' own spread sets it.
-            let reward = lead::<G>(&scores, turn.seat);
+            let reward = turn.game.info().goal.lead(&scores, turn.seat);
             let count = done as f64;
             sum += reward;
             squares += reward * reward;

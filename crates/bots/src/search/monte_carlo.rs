@@ -1,6 +1,6 @@
 //! Determinized Monte Carlo for any game, one world at a time.
 
-use cardlab_engine::{Actions, Game, Param, Rng, lead};
+use cardlab_engine::{Actions, Game, Param, Rng};
 
 use crate::api::{Bot, BotError, Policy, Rollout, Tracker, Turn};
 use crate::roster::BotKind;
@@ -48,7 +48,7 @@ pub(crate) fn evaluate<G: Game>(
             let mut world = world;
             turn.game.play_unchecked(&mut world, *action, |_| {});
             let scores = rollout.play_out(turn.game, &mut world, &mut { draws });
-            *value += f64::from(weight) * lead::<G>(&scores, turn.seat);
+            *value += f64::from(weight) * turn.game.info().goal.lead(&scores, turn.seat);
         }
     }
     values.iter_mut().for_each(|(_, value)| *value /= total);

@@ -18,6 +18,50 @@ static CHOSEN: LazyLock<Result<(&str, Level), InputError>> = LazyLock::new(|| {
     })
 });
 
+/// Evaluates `$body` with the instructions of `$level`, whose token it gets as `$simd`.
+///
+/// It stands in for the macro of `fearless_simd`, which would compile each body for SSE4.2 as well.
+/// With `wide`, the level must not be `plain`, and the body is not compiled for that either.
+#[macro_export]
+macro_rules! dispatch {
+    (wide $level:expr, $simd:pat => $body:expr) => {
+        $crate::dispatch!(@levels $level, $simd => $body, unreachable!("the level is not plain"))
+    };
+    ($level:expr, $simd:pat => $body:expr) => {
+        $crate::dispatch!(@levels $level, $simd => $body, {
+            $crate::dispatch!(@with $crate::plain_token(), $simd => $body)
+        })
+    };
+    (@levels $level:expr, $simd:pat => $body:expr, $plain:expr) => {
+        match $level {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx512(token) => $crate::dispatch!(@with token, $simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx2(token) => $crate::dispatch!(@with token, $simd => $body),
+            #[cfg(target_arch = "aarch64")]
+            fearless_simd::Level::Neon(token) => $crate::dispatch!(@with token, $simd => $body),
+            #[allow(unreachable_patterns)]
+            _ => $plain,
+        }
+    };
+    (@with $token:expr, $simd:pat => $body:expr) => {{
+        let token = $token;
+        let $simd = token;
+        fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
+    }};
+}
+
+/// The token of the level `plain`.
+#[inline(always)]
+pub fn plain_token() -> impl fearless_simd::Simd {
+    #[cfg(all(target_arch = "x86_64", not(feature = "scalar")))]
+    return Level::baseline().as_sse2().expect("every x86-64 has SSE2");
+    #[cfg(all(target_arch = "aarch64", not(feature = "scalar")))]
+    return Level::baseline().as_neon().expect("every AArch64 has Neon");
+    #[cfg(any(feature = "scalar", not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+    return fearless_simd::Fallback::new();
+}
+
 /// The levels that this CPU has, best first.
 pub(crate) fn available() -> Vec<(&'static str, Level)> {
     let best = Level::new();
@@ -26,8 +70,6 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
         ("avx512", best.as_avx512().map(Level::Avx512)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("avx2", best.as_avx2().map(Level::Avx2)),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         #[cfg(target_arch = "aarch64")]
         ("neon", best.as_neon().map(Level::Neon)),
         // Only the instructions that all code for this architecture may use.
@@ -62,5 +104,5 @@ pub(crate) fn is_plain() -> bool {
 /// The level in use.
 #[inline]
 pub fn level() -> Level {
-    CHOSEN.as_ref().map_or_else(|_| Level::new(), |(_, level)| *level)
+    CHOSEN.as_ref().map_or_else(|_| available()[0].1, |(_, level)| *level)
 }

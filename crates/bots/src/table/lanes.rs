@@ -32,12 +32,24 @@ pub(crate) fn first_lanes(count: usize) -> u64 {
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use cardlab_engine::{Game, PerSeat, Seed};
+    use cardlab_engine::{Game, PerSeat, Rng, Seed};
     use fearless_simd::Level;
 
     use super::*;
-    use crate::roster::{FastPaths, Recipe, Roster};
+    use crate::roster::{BotFactory, FastPaths, Roster};
     use crate::search::vectors;
+
+    /// Specs for so many `players`, each with a random value of every option that the game declares.
+    pub fn drawn_specs<G: Game>(players: usize, count: usize) -> Vec<String> {
+        let mut rng = Rng::new(players as u64);
+        let specs = std::iter::repeat_with(|| {
+            let options = G::INFO.params(players).into_iter();
+            options.fold(G::INFO.name.to_owned(), |spec, param| {
+                format!("{spec}:{}={}", param.name(), param.draw(&mut rng))
+            })
+        });
+        specs.filter(|spec| G::from_spec(spec, players).is_ok()).take(count).collect()
+    }
 
     /// Checks that the lanes play the plain loop's rounds at every level. Returns those rounds.
     pub fn check_table<G: Game>(
@@ -48,9 +60,9 @@ pub(crate) mod tests {
         games: u64,
     ) -> Vec<Outcome> {
         let game = G::from_spec(spec, bots.len()).unwrap();
-        let recipe = |bot: &&str| Recipe::new(roster, &game, &bot.parse().unwrap()).unwrap();
-        let recipes: Vec<_> = bots.iter().map(recipe).collect();
-        let recipes: Vec<_> = recipes.iter().collect();
+        let factory = |bot: &&str| BotFactory::new(roster, &game, &bot.parse().unwrap()).unwrap();
+        let factories: Vec<_> = bots.iter().map(factory).collect();
+        let factories: Vec<_> = factories.iter().collect();
         let ticket = |number| {
             let seed = Seed::new(number);
             let mut order = PerSeat::from_fn(bots.len(), |seat| seat.index() as u8);
@@ -59,14 +71,18 @@ pub(crate) mod tests {
         };
         let tickets: Vec<_> = (0..games).map(ticket).collect();
         let stop = AtomicBool::new(false);
-        let mut plain = paths.table(&game, &recipes);
+        let mut plain = paths.table(&game, &factories);
         let mut expected = vec![Outcome::default(); tickets.len()];
         for (ticket, outcome) in tickets.iter().zip(&mut expected) {
             plain.play(ticket, &stop, outcome).unwrap();
         }
-        let lanes = |level: Level| (paths.lanes)(&game, &recipes, level).unwrap();
-        for (name, level) in vectors::available() {
-            let mut table = lanes(level);
+        let lanes = |level: Level| (paths.lanes)(&game, &factories, level);
+        for (name, level) in vectors::available().into_iter().filter(|(name, _)| *name != "plain") {
+            // Lanes may decline a game whose options are new to them, and then play nothing wrongly.
+            let Some(mut table) = lanes(level) else {
+                assert_ne!(spec, G::INFO.name, "{bots:?} have lanes");
+                continue;
+            };
             let mut outcomes = vec![Outcome::default(); GAMES_AT_ONCE];
             let mut left_over = 0;
             for (tickets, expected) in tickets.chunks(61).zip(expected.chunks(61)) {

@@ -11,6 +11,6 @@ pub(crate) use lanes::{each_lane, first_lanes};
 pub use outcome::{Fault, Meter, MoveOutcome, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};
-pub use questions::{BatchChooser, CROWD, Questions, Receipt, Rows};
+pub use questions::{BatchChooser, GAMES_A_BATCH, Questions, Receipt, Rows};
 pub(crate) use seated::Seated;
 pub use seated::mixed_table;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::api::BotError;
 
 /// The most games that wait together in a study.
-pub const CROWD: usize = 1024;
+pub const GAMES_A_BATCH: usize = 1024;
 
 /// Picks an action's number for each of many rows.
 pub trait BatchChooser: Send + Sync {
@@ -58,7 +58,7 @@ pub struct Receipt {
     pub row: usize,
 }
 
-/// The rooms in use. Each has [`CROWD`] places, so that no two threads' games share a slot.
+/// The rooms in use. Each has [`GAMES_A_BATCH`] places, so that no two threads' games share a slot.
 static ROOMS: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 
 /// The open decisions of some games. The default is for the only games that its policies meet.
@@ -71,7 +71,7 @@ pub struct Questions {
 }
 
 impl Questions {
-    /// One for up to [`CROWD`] games, whose policies may meet others meanwhile.
+    /// One for up to [`GAMES_A_BATCH`] games, whose policies may meet others meanwhile.
     pub fn in_own_room() -> Self {
         let mut rooms = ROOMS.lock().unwrap_or_else(PoisonError::into_inner);
         let room = (0..).find(|room| !rooms.contains(room));
@@ -81,7 +81,7 @@ impl Questions {
 
     /// The place of the game that asks next, among those of all rooms.
     pub fn game_number(&self) -> usize {
-        self.room.unwrap_or(0) * CROWD + self.place
+        self.room.unwrap_or(0) * GAMES_A_BATCH + self.place
     }
 
     /// The rows for `chooser`, to which the caller adds one.

@@ -216,7 +216,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
             let deal = game.record_deal(dealt, &self.log);
             let scores = game.scores(play.state());
             let actions: Vec<_> = self.moves.iter().map(|each| each.action).collect();
-            let record = RoundRecord::<G>::new(play.first_seat(), deal, &actions, scores);
+            let record = RoundRecord::new(game, play.first_seat(), deal, &actions, scores);
             serde_json::to_writer(json, &record)
                 .map_err(|error| Fault::Rules(format!("a round cannot be recorded: {error}")))?;
         }

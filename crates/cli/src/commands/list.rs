@@ -40,7 +40,7 @@ fn describe(game: &dyn AnyGame) -> String {
     for (alias, spec) in info.aliases {
         text += &format!("  {alias} is a name for {spec}\n");
     }
-    let options = (info.options)(*info.players.start());
+    let options = info.params(*info.players.start());
     if !options.is_empty() {
         text += &format!("\n  Options, with their defaults\n{}", params(&options, 4));
     }

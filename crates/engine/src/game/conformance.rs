@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Actions, Game, InputError, Match, Replay, Rng, RoundRecord, Seat, Seed};
+use crate::{Actions, Ending, fixed_rounds, Game, InputError, Match, Replay, Rng, RoundRecord, Seat, Seed};
 
 /// A round of random play that is longer than this is taken never to end.
 const MAX_ACTIONS: usize = 1_000_000;
@@ -26,7 +26,7 @@ pub fn check<G: Game>(game: &G, games: u64) -> Result<(), InputError> {
     ensure!(notations.len() == all.len(), "two actions have the same notation");
     let is_word = |text: &String| !text.is_empty() && !text.contains(char::is_whitespace);
     ensure!(notations.iter().all(is_word), "an action's notation is empty or has a space");
-    ensure!(G::INFO.players.contains(&game.players()), "the player count is out of range");
+    ensure!(game.info().players.contains(&game.players()), "the player count is out of range");
     ensure!(game.rounds() > 0, "a game needs a round");
     (0..games).try_for_each(|seed| {
         check_game(game, &all, seed).map_err(|error| error.within(format!("seed {seed}")))
@@ -36,14 +36,14 @@ pub fn check<G: Game>(game: &G, games: u64) -> Result<(), InputError> {
 fn check_game<G: Game>(game: &G, all: &[G::Action], seed: u64) -> Result<(), InputError> {
     let mut events = Vec::new();
     let mut play = Match::new(game.clone(), Seed::new(seed), |event| events.push(event));
-    let mut twin = Match::new(game.clone(), Seed::new(seed), |_| {});
+    let mut again = Match::new(game.clone(), Seed::new(seed), |_| {});
     let mut rng = Rng::new(!seed);
     loop {
-        ensure!(game.phase(play.round()) < G::INFO.phases.len(), "a round's phase has no name");
+        ensure!(game.phase(play.round()) < game.info().phases.len(), "a round's phase has no name");
         let mut states = vec![*play.state()];
         let mut actions = Vec::new();
         loop {
-            ensure!(play.state() == twin.state(), "one seed and one play gave two states");
+            ensure!(play.state() == again.state(), "one seed and one play gave two states");
             game.audit(play.state()).map_err(InputError::new)?;
             check_legal(&mut play, all)?;
             if play.to_act().is_none() {
@@ -52,13 +52,17 @@ fn check_game<G: Game>(game: &G, all: &[G::Action], seed: u64) -> Result<(), Inp
             ensure!(actions.len() < MAX_ACTIONS, "a round does not end");
             let action = play.legal().get(rng.below(play.legal().len()));
             play.play(action, |event| events.push(event));
-            twin.play(action, |_| {});
+            again.play(action, |_| {});
             actions.push(action);
             states.push(*play.state());
         }
         check_record(&play, &states, &actions, &events)?;
-        events.clear();
-        twin.next_round(|_| {});
+        let is_fixed = game.ending(&play.totals()) == Ending::Fixed;
+ensure!(is_fixed == fixed_rounds(game).is_some(), "`ending` is `Fixed` for some totals only");
+let next = game.next_first_seat(play.first_seat(), play.state(), &play.totals());
+ensure!(next.index() < game.players(), "the next first seat is not at the table");
+events.clear();
+again.next_round(|_| {});
         if !play.next_round(|event| events.push(event)) {
             return Ok(());
         }
@@ -95,7 +99,7 @@ fn check_record<G: Game>(
     ensure!(scores.len() == game.players(), "the scores are not one for each seat");
     let deal = game.record_deal(&states[0], events);
     let record =
-        serde_json::to_value(RoundRecord::<G>::new(play.first_seat(), deal, actions, scores))
+        serde_json::to_value(RoundRecord::new(game, play.first_seat(), deal, actions, scores))
             .map_err(|error| InputError::new(format!("a round cannot be recorded: {error}")))?;
 
     let mut replayed = Vec::new();

@@ -24,7 +24,7 @@ impl Goal {
     }
 }
 
-/// A game's entry in the catalogue. Build it in a constant, starting with [`GameInfo::new`].
+/// A game's entry in the catalogue. Build it, usually in a constant, starting with [`GameInfo::new`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GameInfo {
@@ -40,7 +40,7 @@ pub struct GameInfo {
     pub rules: &'static str,
     /// Other names, each with the spec that it stands for.
     pub aliases: &'static [(&'static str, &'static str)],
-    /// What the seat that passes left each round is called, also as a key in records.
+    /// What the seat that deals or starts a round is called, also as a key in records.
     pub first_seat: &'static str,
     /// Kinds of round that `--by position` keeps apart.
     pub phases: &'static [&'static str],
@@ -48,6 +48,8 @@ pub struct GameInfo {
     pub decisions: &'static [&'static str],
     /// The options for a player count.
     pub options: fn(usize) -> Vec<Param>,
+/// Further options, for each allowed player count in turn.
+loaded_options: &'static [Vec<Param>],
 }
 
 impl GameInfo {
@@ -65,6 +67,7 @@ impl GameInfo {
             phases: &[""],
             decisions: &["move"],
             options: |_| Vec::new(),
+loaded_options: &[],
         }
     }
 
@@ -111,7 +114,21 @@ impl GameInfo {
         self
     }
 
-    /// The name and the aliases.
+    /// Gives it options that are not known until the program runs. They stay in memory for good,
+/// as does a name that is made by [`String::leak`].
+#[must_use]
+pub fn with_loaded_options(mut self, options: impl Fn(usize) -> Vec<Param>) -> Self {
+self.loaded_options = Vec::from_iter(self.players.clone().map(options)).leak();
+self
+}
+
+/// All options for an allowed player count.
+pub fn params(&self, players: usize) -> Vec<Param> {
+let loaded = self.loaded_options.get(players.wrapping_sub(*self.players.start()));
+[(self.options)(players), loaded.cloned().unwrap_or_default()].concat()
+}
+
+/// The name and the aliases.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.aliases.iter().map(|alias| alias.0))
     }
@@ -139,7 +156,7 @@ impl GameInfo {
             return Err(InputError::new(format!("{name} is for {allowed} players, not {players}")));
         }
         let no_bots = |_: &Spec| Err(InputError::new("a game's option cannot be a bot"));
-        let params = &(self.options)(players);
+        let params = &self.params(players);
         Declaration { name: self.name, noun: "option", params }.resolve(&resolved, &no_bots)
     }
 }

@@ -1,6 +1,6 @@
 //! One whole game, stepped from outside.
 
-use crate::{Actions, Game, IllegalAction, PerSeat, Rng, Seat, Seed};
+use crate::{Actions, Game, IllegalAction, PerSeat, Rng, Seat, Seed, is_last_round};
 
 /// One game in progress: its rounds, their deals and the totals.
 ///
@@ -103,7 +103,13 @@ impl<G: Game> Match<G> {
         self.game.to_act(&self.state)
     }
 
-    /// What that seat may do.
+    /// Whether the game's last round is over.
+#[inline]
+pub fn is_over(&self) -> bool {
+self.to_act().is_none() && is_last_round(&self.game, self.round, &self.totals())
+}
+
+/// What the seat to act may do.
     #[inline]
     pub fn legal(&self) -> G::Actions {
         self.game.legal(&self.state)
@@ -153,12 +159,11 @@ impl<G: Game> Match<G> {
     #[inline]
     pub fn next_round(&mut self, events: impl FnMut(G::Event)) -> bool {
         assert!(self.to_act().is_none(), "the round is not over");
-        if self.round + 1 == self.game.rounds() {
-            return false;
-        }
-        self.standings = self.totals();
+        let totals = self.totals();
+if is_last_round(&self.game, self.round, &totals) { return false; }
+self.standings = totals;
         self.round += 1;
-        self.first = self.first.left(self.game.players());
+        self.first = self.game.next_first_seat(self.first, &self.state, &totals);
         let chance = round_chance(self.chance, self.round);
         self.state = self.game.deal(self.round, self.first, chance, events);
         true

@@ -11,8 +11,9 @@ use crate::{Game, PerSeat, Seat};
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct RoundRecord<'a, G: Game> {
-    #[serde(flatten, serialize_with = "first_seat::<G, _>")]
-    first: Seat,
+    /// With the game's name for it.
+#[serde(flatten, serialize_with = "first_seat")]
+first: (&'static str, Seat),
     #[serde(flatten)]
     deal: G::Deal,
     #[serde(serialize_with = "as_texts")]
@@ -22,14 +23,14 @@ pub struct RoundRecord<'a, G: Game> {
 
 impl<'a, G: Game> RoundRecord<'a, G> {
     /// The record of a round with this first seat, chance, actions and scores.
-    pub fn new(first: Seat, deal: G::Deal, actions: &'a [G::Action], scores: PerSeat<i32>) -> Self {
-        Self { first, deal, actions, scores }
+    pub fn new(game: &G, first: Seat, deal: G::Deal, actions: &'a [G::Action], scores: PerSeat<i32>) -> Self {
+        Self { first: (game.info().first_seat, first), deal, actions, scores }
     }
 }
 
-fn first_seat<G: Game, S: Serializer>(seat: &Seat, serializer: S) -> Result<S::Ok, S::Error> {
+fn first_seat<S: Serializer>((key, seat): &(&str, Seat), serializer: S) -> Result<S::Ok, S::Error> {
     let mut map = serializer.serialize_map(Some(1))?;
-    map.serialize_entry(G::INFO.first_seat, seat)?;
+    map.serialize_entry(key, seat)?;
     map.end()
 }
 

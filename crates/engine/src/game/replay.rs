@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{Actions, Game, IllegalAction, InputError, PerSeat, Seat};
+use crate::{Actions, Game, IllegalAction, InputError, PerSeat, Seat, fixed_rounds, is_last_round};
 
 /// A replayed game after a deal or an action.
 #[derive(Clone, Debug)]
@@ -42,6 +42,13 @@ enum Demand {
     Start,
 }
 
+struct ReplayedRound<G: Game> {
+first: Seat,
+/// Its last state, if it is over.
+end: Option<G::State>,
+scores: PerSeat<i32>,
+}
+
 /// Gets the state and the new events after the deal and after each action, with that action.
 type Step<'a, G> =
     &'a mut dyn FnMut(&<G as Game>::State, &[<G as Game>::Event], Option<<G as Game>::Action>);
@@ -75,28 +82,34 @@ impl<G: Game> Replay<G> {
         is_whole: bool,
         mut step: impl FnMut(usize, &G::State, &[G::Event]),
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
-        let least = if is_whole { self.game.rounds() } else { 1 };
-        if !(least..=self.game.rounds()).contains(&rounds.len()) {
-            return Err(self.miscount(rounds));
-        }
-        let mut due = self.game.opening_seat();
-        let check = |(round, record)| {
-            let played = self.round(round, record, |state, events| step(round, state, events));
-            let checked = played.and_then(|(first, scores)| {
-                self.pass_left(first, &mut due)?;
-                Ok(scores)
-            });
-            checked.map_err(|error| error.within(format!("round {}", round + 1)))
-        };
-        rounds.iter().enumerate().map(check).collect()
-    }
+        let mut totals = PerSeat::new(self.game.players());
+let mut due = self.game.opening_seat();
+let mut all = Vec::new();
+let mut is_over = false;
+for (round, record) in rounds.iter().enumerate() {
+if is_over {
+return Err(miscount(rounds, round));
+}
+let place = |error: InputError| error.within(format!("round {}", round + 1));
+let played = self.play(round, record, Demand::Record, &mut |state, events, _| step(round, state, events));
+let played = played.map_err(place)?;
+self.add_round(&played, &mut totals, &mut due).map_err(place)?;
+is_over = is_last_round(&self.game, round, &totals);
+all.push(played.scores);
+}
+match rounds.len() {
+0 => Err(InputError::new("0 rounds, where a game has at least 1")),
+_ if is_over || !is_whole => Ok(all),
+count if fixed_rounds(&self.game).is_none() => Err(InputError::new(format!("the game is not over after its {count} rounds"))),
+_ => Err(miscount(rounds, self.game.rounds())),
+}
+}
 
-    /// Replays a game from `start`. It may stop anywhere, and may lack its scores.
+/// Replays a game from `start`. It may stop anywhere, and may lack its scores.
     pub fn moments(&self, start: &Start, rounds: &[Value]) -> Result<Vec<Moment<G>>, InputError> {
         let end = start.round + rounds.len();
         if rounds.is_empty() || (start.round == 0 && end > self.game.rounds()) {
-            return Err(self.miscount(rounds));
-        } else if end > self.game.rounds() {
+            return Err(miscount(rounds, self.game.rounds())); } else if end > self.game.rounds() {
             let last = self.game.rounds();
             return Err(InputError::new(format!(
                 "it reaches round {end}, and the game has {last}"
@@ -105,9 +118,11 @@ impl<G: Game> Replay<G> {
         let mut moments: Vec<Moment<G>> = Vec::new();
         let players = self.game.players();
         let mut standings = start.standings.unwrap_or(PerSeat::new(players));
-        let mut due =
-            self.game.opening_seat().map(|seat| seat.ahead(start.round % players, players));
-        for (round, record) in (start.round..).zip(rounds) {
+        let mut due = self.game.opening_seat().filter(|_| start.round == 0);
+for (round, record) in (start.round..).zip(rounds) {
+if round > 0 && is_last_round(&self.game, round - 1, &standings) {
+return Err(InputError::new(format!("the game is over before round {}", round + 1)));
+}
             let demand = if round + 1 == end { Demand::Start } else { Demand::Ending };
             let start = moments.len();
             let played = self.play(round, record, demand, &mut |&state, events, action| {
@@ -119,9 +134,7 @@ impl<G: Game> Replay<G> {
                 moments.push(Moment { round, moves, standings, state, events, next: None });
             });
             let place = |error: InputError| error.within(format!("round {}", round + 1));
-            let (first, scores) = played.map_err(place)?;
-            self.pass_left(first, &mut due).map_err(place)?;
-            standings += scores;
+            self.add_round(&played.map_err(place)?, &mut standings, &mut due).map_err(place)?;
         }
         Ok(moments)
     }
@@ -134,24 +147,23 @@ impl<G: Game> Replay<G> {
         record: &Value,
         mut step: impl FnMut(&G::State, &[G::Event]),
     ) -> Result<(Seat, PerSeat<i32>), InputError> {
-        self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))
-    }
+        let played = self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))?;
+Ok((played.first, played.scores))
+}
 
-    fn miscount(&self, rounds: &[Value]) -> InputError {
-        let expected = self.game.rounds();
-        InputError::new(format!("{} rounds, where the game has {expected}", rounds.len()))
-    }
 
-    /// Checks that the `first` seat is the one that is `due`, and makes the next one due.
-    fn pass_left(&self, first: Seat, due: &mut Option<Seat>) -> Result<(), InputError> {
-        match due.replace(first.left(self.game.players())) {
-            Some(due) if due != first => {
-                let noun = G::INFO.first_seat;
-                Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")))
-            }
-            _ => Ok(()),
-        }
-    }
+/// Checks that the round's first seat is the one that was `due`, adds its scores to `totals`, and
+/// makes the next first seat due.
+fn add_round(&self, round: &ReplayedRound<G>, totals: &mut PerSeat<i32>, due: &mut Option<Seat>) -> Result<(), InputError> {
+let first = round.first;
+if let Some(due) = due.filter(|&due| due != first) {
+let noun = self.game.info().first_seat;
+return Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")));
+}
+*totals += round.scores;
+*due = round.end.map(|end| self.game.next_first_seat(first, &end, totals));
+Ok(())
+}
 
     /// A round that is not over scores nothing.
     fn play(
@@ -159,18 +171,17 @@ impl<G: Game> Replay<G> {
         round: usize,
         record: &Value,
         demand: Demand,
-        step: Step<'_, G>,
-    ) -> Result<(Seat, PerSeat<i32>), InputError> {
-        let game = &self.game;
-        let first: usize = field(record, G::INFO.first_seat)?;
+        step: Step<'_, G>) -> Result<ReplayedRound<G>, InputError> {
+let game = &self.game;
+        let first: usize = field(record, game.info().first_seat)?;
         if first >= game.players() {
-            return Err(InputError::new(format!("the {} {first} is no seat", G::INFO.first_seat)));
+            return Err(InputError::new(format!("the {} {first} is no seat", game.info().first_seat)));
         }
         let first = Seat::new(first);
         let deal =
             G::Deal::deserialize(record).map_err(|error| InputError::new(error.to_string()))?;
         if demand != Demand::Record {
-            refuse_unknown_keys::<G>(record, &deal)?;
+            refuse_unknown_keys(game, record, &deal)?;
         }
         let mut unused = deal.clone();
         let mut events = Vec::new();
@@ -201,7 +212,7 @@ impl<G: Game> Replay<G> {
 
         if game.to_act(&state).is_some() {
             let cause = format!("{noun} {}: missing, the round is not over", actions.len() + 1);
-            let nothing = (first, PerSeat::new(game.players()));
+            let nothing = ReplayedRound { first, end: None, scores: PerSeat::new(game.players()) };
             return (demand == Demand::Start).then_some(nothing).ok_or(InputError::new(cause));
         }
         if game.record_deal(&dealt, &events) != deal {
@@ -215,17 +226,21 @@ impl<G: Game> Replay<G> {
                 return Err(InputError::new(cause));
             }
         }
-        Ok((first, scores))
-    }
+        Ok(ReplayedRound { first, end: Some(state), scores })
+}
+}
+
+fn miscount(rounds: &[Value], expected: usize) -> InputError {
+InputError::new(format!("{} rounds, where the game has {expected}", rounds.len()))
 }
 
 /// A key that is passed over would leave the writer of a position believing that it counts.
-fn refuse_unknown_keys<G: Game>(record: &Value, deal: &G::Deal) -> Result<(), InputError> {
+fn refuse_unknown_keys<G: Game>(game: &G, record: &Value, deal: &G::Deal) -> Result<(), InputError> {
     let deal = serde_json::to_value(deal).unwrap_or_default();
     let keys =
         |value: &Value| Vec::from_iter(value.as_object().into_iter().flat_map(Map::keys).cloned());
     let mut known = keys(&deal);
-    known.extend([G::INFO.first_seat, "actions", "scores"].map(String::from));
+    known.extend([game.info().first_seat, "actions", "scores"].map(String::from));
     let Some(key) = keys(record).into_iter().find(|key| !known.contains(key)) else {
         return Ok(());
     };

@@ -10,11 +10,14 @@ use crate::{Actions, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings,
 
 /// The rules of a game for one player count and one set of options.
 ///
-/// A game is a fixed number of rounds whose scores add up. Each round has a *first seat*, the
-/// dealer or starter, which passes left. Rounds are numbered from 0 here, and from 1 wherever
-/// people read them. [`conformance::check`](crate::conformance::check) tests the contracts below.
+/// A game is a row of rounds whose scores add up. By default their number is fixed, and the *first
+/// seat*, which deals or starts a round, passes left. [`ending`](Self::ending) and
+/// [`next_first_seat`](Self::next_first_seat) change that. Rounds are numbered from 0 here, and from
+/// 1 wherever people read them.
+///
+/// [`conformance::check`](crate::conformance::check) tests the contracts below.
 pub trait Game: Clone + Debug + Send + Sync + 'static {
-    /// Names, player counts and options.
+    /// Names, player counts and options. A type that plays many games has [`info`](Self::info).
     const INFO: GameInfo;
 
     /// The truth about one round, with any chance still to come.
@@ -36,7 +39,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The number of seats.
     fn players(&self) -> usize;
 
-    /// The number of rounds, at least 1.
+    /// The number of rounds, at least 1. For a game that ends on its totals, it is the most rounds.
     fn rounds(&self) -> usize;
 
     /// Every action, in the order that [`legal`](Self::legal) keeps.
@@ -110,7 +113,28 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         None
     }
 
-    /// Which of [`GameInfo::phases`] a round belongs to.
+    /// The names, player counts and options of this very game. Only a type whose games are not known
+/// until the program runs needs its own: see `Registry::with_loaded_game`.
+#[inline(always)]
+fn info(&self) -> &GameInfo {
+const { &Self::INFO }
+}
+
+/// Whether the game ends with these `totals` after a round. A game that can end before its last
+/// round never answers [`Ending::Fixed`].
+#[inline(always)]
+fn ending(&self, _totals: &PerSeat<i32>) -> Ending {
+Ending::Fixed
+}
+
+/// The first seat of the next round, after a round that had `first`, has reached its `end`, and
+/// has led to these `totals`. By default it passes left.
+#[inline(always)]
+fn next_first_seat(&self, first: Seat, _end: &Self::State, _totals: &PerSeat<i32>) -> Seat {
+first.left(self.players())
+}
+
+/// Which of [`GameInfo::phases`] a round belongs to.
     fn phase(&self, _round: usize) -> usize {
         0
     }
@@ -162,6 +186,33 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn colour(_word: &str) -> Option<Colour> {
         None
     }
+}
+
+/// What the totals mean for the end of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+/// Nothing: the game always has all its rounds.
+Fixed,
+/// The game goes on, unless this was its last round.
+NotYet,
+/// The game is over.
+Now,
+}
+
+/// Whether `game` is over after the `round` that has led to these `totals`.
+#[inline(always)]
+pub fn is_last_round(game: &impl Game, round: usize, totals: &PerSeat<i32>) -> bool {
+round + 1 >= game.rounds() || game.ending(totals) == Ending::Now
+}
+
+/// The number of rounds, unless it may differ from one game to the next.
+pub fn fixed_rounds(game: &impl Game) -> Option<usize> {
+(game.ending(&PerSeat::new(game.players())) == Ending::Fixed).then(|| game.rounds())
+}
+
+/// Such as `Round 2 of 4`, for the round with this `number` of so many `rounds`, if that is fixed.
+pub fn round_title(number: usize, rounds: Option<usize>) -> String {
+rounds.map_or(format!("Round {number}"), |rounds| format!("Round {number} of {rounds}"))
 }
 
 /// How long a round was.

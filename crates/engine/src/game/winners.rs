@@ -28,7 +28,14 @@ pub fn win_shares(scores: &PerSeat<i32>, goal: Goal) -> PerSeat<i32> {
 /// How many points `seat` is ahead of the other seats' mean, whichever way the score counts.
 #[inline]
 pub fn lead<G: Game>(scores: &PerSeat<i32>, seat: Seat) -> f64 {
-    let others =
-        f64::from(scores.iter().sum::<i32>() - scores[seat]) / (scores.len() - 1).max(1) as f64;
-    f64::from(G::INFO.goal.sign()) * (f64::from(scores[seat]) - others)
+    G::INFO.goal.lead(scores, seat)
+}
+
+impl Goal {
+/// How many points `seat` is ahead of the other seats' mean.
+#[inline]
+pub fn lead(self, scores: &PerSeat<i32>, seat: Seat) -> f64 {
+let others = f64::from(scores.iter().sum::<i32>() - scores[seat]) / (scores.len() - 1).max(1) as f64;
+f64::from(self.sign()) * (f64::from(scores[seat]) - others)
+}
 }

@@ -1,5 +1,6 @@
 //! The metrics of every game.
 
+use crate::Goal;
 use super::{Cases, Metric, Metrics, PlayedRound, Scale};
 use crate::{Game, MAX_PLAYERS, PerSeat, Seat, win_shares};
 
@@ -29,25 +30,25 @@ fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {
         choices.add_all(seat, sum as u32, (sum >> 32) as u32);
     }
     if round.is_last() {
-        count_lead_changes::<G>(round.totals, lead_changes);
-        count_ending::<G>(round.totals, comebacks, margin);
+        count_lead_changes(round.game.info().goal, round.totals, lead_changes);
+        count_ending(round.game.info().goal, round.totals, comebacks, margin);
     }
 }
 
 /// A bit for each seat with the best total.
-fn leaders<G: Game>(totals: &[i32]) -> u32 {
-    let merits = totals.iter().map(|total| G::INFO.goal.sign() * total);
+fn leaders(goal: Goal, totals: &[i32]) -> u32 {
+    let merits = totals.iter().map(|total| goal.sign() * total);
     let best = merits.clone().fold(i32::MIN, i32::max);
     merits.rfold(0, |bits, merit| bits << 1 | u32::from(merit == best))
 }
 
 /// A tie leaves the lead with the seat that last had it alone.
-fn count_lead_changes<G: Game>(totals: &[PerSeat<i32>], cases: &mut Cases) {
+fn count_lead_changes(goal: Goal, totals: &[PerSeat<i32>], cases: &mut Cases) {
     let seats = Seat::all(totals[0].len());
     let mut changes = [0; MAX_PLAYERS];
     let mut leader = None;
     for totals in totals {
-        let leaders = leaders::<G>(totals);
+        let leaders = leaders(goal, totals);
         if leaders.is_power_of_two() {
             let seat = Seat::new(leaders.trailing_zeros() as usize);
             changes[seat.index()] += u32::from(leader.replace(seat).is_some_and(|old| old != seat));
@@ -56,11 +57,10 @@ fn count_lead_changes<G: Game>(totals: &[PerSeat<i32>], cases: &mut Cases) {
     seats.for_each(|seat| cases.add_all(seat, changes[seat.index()], 1));
 }
 
-fn count_ending<G: Game>(totals: &[PerSeat<i32>], comebacks: &mut Cases, margin: &mut Cases) {
-    let goal = G::INFO.goal;
+fn count_ending(goal: Goal, totals: &[PerSeat<i32>], comebacks: &mut Cases, margin: &mut Cases) {
     let last = &totals[totals.len() - 1];
     let wins = win_shares(last, goal);
-    let halfway = totals[..totals.len() / 2].last().map(|totals| leaders::<G>(totals));
+    let halfway = totals[..totals.len() / 2].last().map(|totals| leaders(goal, totals));
     let seats = Seat::all(last.len());
     for seat in seats.clone() {
         if halfway.is_some_and(|leaders| leaders >> seat.index() & 1 == 0) {

@@ -1,6 +1,6 @@
 //! A finished round, as a metric sees it.
 
-use crate::{Actions, Game, Match, PerSeat, Seat, WIN, idle_actions, win_shares};
+use crate::{Actions, Game, Match, PerSeat, Seat, WIN, idle_actions, is_last_round, win_shares};
 
 /// One decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub fn played_round<'a, G: Game>(
         events,
         scores,
         totals,
-        wins: win_shares(&scores, G::INFO.goal),
+        wins: win_shares(&scores, play.game().info().goal),
     }
 }
 
@@ -79,7 +79,7 @@ impl<G: Game> PlayedRound<'_, G> {
     /// Whether it ends the game.
     #[inline]
     pub fn is_last(&self) -> bool {
-        self.round + 1 == self.game.rounds()
+        is_last_round(self.game, self.round, &self.totals[self.totals.len() - 1])
     }
 
     /// The round with the moves and events before its idle turns, if it has any: see

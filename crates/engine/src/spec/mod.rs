@@ -8,4 +8,4 @@ mod settings;
 pub use grammar::{LabelledSpec, Spec, join_choices, normal_key, split_choices, split_list};
 pub use number::{NumberError, real_number, whole_number};
 pub use param::{Param, Span};
-pub use settings::{Declaration, Settings, undeclared};
+pub use settings::{ChangedOptions, Declaration, Settings, undeclared};

@@ -18,9 +18,21 @@ struct Setting {
     key: String,
     text: String,
     is_default: bool,
-    is_late: bool,
     is_path: bool,
     nested: Option<Settings>,
+}
+
+/// A bit for each of a game's first 32 options, by their names, that differs from its default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChangedOptions(u32);
+
+impl ChangedOptions {
+/// Whether each of them, of the `declared` options, is one of the `known` ones.
+pub fn are_among(self, mut declared: Vec<Param>, known: &[&str]) -> bool {
+assert!(declared.len() <= 32, "each option has a bit");
+declared.sort_by_key(Param::name);
+(0..).zip(declared).all(|(bit, param)| self.0 >> bit & 1 == 0 || known.contains(&param.name()))
+}
 }
 
 /// What the spec of one game or bot is checked against.
@@ -56,7 +68,7 @@ impl Declaration<'_> {
             Ok(Setting {
                 key: key.to_owned(),
                 is_default: text == param.default,
-                is_late: param.is_late,
+                
                 is_path: param.is_path(),
                 text,
                 nested: inner,
@@ -96,17 +108,21 @@ impl Settings {
         })
     }
 
-    /// The spec with every option spelled out, but for the defaults of those
-    /// [added later](Param::added_later).
+    /// The spec with every option spelled out.
     pub fn full_spec(&self) -> String {
-        let shown = self.values.iter().filter(|setting| !(setting.is_late && setting.is_default));
-        shown.fold(self.name.clone(), |spec, setting| {
+        self.values.iter().fold(self.name.clone(), |spec, setting| {
             let text = setting.nested.as_ref().map_or(setting.text.clone(), Self::full_spec);
             format!("{spec}:{}={}", setting.key, bracket(&text))
         })
     }
 
-    /// The values that were given to any [`Param::path`].
+    /// Which options differ from their defaults.
+#[doc(hidden)]
+pub fn changed(&self) -> ChangedOptions {
+ChangedOptions(self.values.iter().rev().fold(0, |bits, setting| bits << 1 | u32::from(!setting.is_default)))
+}
+
+/// The values that were given to any [`Param::path`].
     pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
         let given = self.values.iter().filter(|setting| setting.is_path && !setting.is_default);
         given.map(|setting| setting.text.as_ref())

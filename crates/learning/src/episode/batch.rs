@@ -1,10 +1,10 @@
 //! Many games at once, each with one learner among bots, or with the caller in every seat.
 
-use cardlab_bots::{BotError, Questions, Recipe};
+use cardlab_bots::{BotError, BotFactory, Questions};
 use cardlab_engine::{InputError, PerSeat};
 
 use super::progress::{Illegal, Reward};
-use super::station::{Address, Diary, Station};
+use super::sub_env::{ActionLog, Address, SubEnv};
 use crate::encoding::{Encoding, Shape};
 
 const MAX_GAMES: usize = 1 << 20;
@@ -100,7 +100,7 @@ pub(crate) struct Games<G: Encoding> {
     columns: usize,
     players: usize,
     terms: Terms,
-    stations: Vec<Station<G>>,
+    sub_envs: Vec<SubEnv<G>>,
     questions: Questions,
     /// Whether a step was stopped when only some games had made it.
     is_out_of_step: bool,
@@ -119,7 +119,7 @@ impl<G: Encoding> Games<G> {
     /// Without `bots` the caller has every seat.
     pub fn new(
         game: &G,
-        bots: &[Recipe<G>],
+        bots: &[BotFactory<G>],
         terms: Terms,
         poll: Poll<'_>,
     ) -> Result<Self, BatchError> {
@@ -128,7 +128,7 @@ impl<G: Encoding> Games<G> {
             let cause = format!("a batch has 1 to {MAX_GAMES} games, not {count}");
             return Err(BatchError::Refused(InputError::new(cause)));
         }
-        let station = |place| go_on(place, poll).map(|()| Station::new(game, bots, place));
+        let sub_env = |place| go_on(place, poll).map(|()| SubEnv::new(game, bots, place));
         let shape = game.shape();
         Ok(Self {
             size: shape.size(),
@@ -136,7 +136,7 @@ impl<G: Encoding> Games<G> {
             columns: game.players() - bots.len(),
             players: game.players(),
             terms,
-            stations: (0..count).map(station).collect::<Result<_, _>>()?,
+            sub_envs: (0..count).map(sub_env).collect::<Result<_, _>>()?,
             is_out_of_step: false,
             questions: Questions::default(),
         })
@@ -144,15 +144,15 @@ impl<G: Encoding> Games<G> {
 
     /// Checks all actions before any is played, so that a refusal changes nothing.
     fn check(&self, numbers: &[i64]) -> Result<Vec<Choice<G::Action>>, InputError> {
-        let count = self.stations.len();
+        let count = self.sub_envs.len();
         if numbers.len() != count {
             return Err(InputError::new(format!("{} actions for {count} games", numbers.len())));
-        } else if self.stations[0].diary.present.is_none() || self.is_out_of_step {
+        } else if self.sub_envs[0].action_log.present.is_none() || self.is_out_of_step {
             return Err(InputError::new("call reset before step"));
         }
         let mut actions = Vec::with_capacity(count);
-        for (index, (Station { episode, .. }, &number)) in
-            self.stations.iter().zip(numbers).enumerate()
+        for (index, (SubEnv { episode, .. }, &number)) in
+            self.sub_envs.iter().zip(numbers).enumerate()
         {
             if episode.is_over {
                 actions.push(Choice::Start);
@@ -181,7 +181,7 @@ impl<G: Encoding> Games<G> {
             (outputs.ended.len(), 1),
             (outputs.forfeited.len(), 1),
         ];
-        widths.into_iter().all(|(length, width)| length == width * self.stations.len())
+        widths.into_iter().all(|(length, width)| length == width * self.sub_envs.len())
     }
 
     fn play(
@@ -194,15 +194,15 @@ impl<G: Encoding> Games<G> {
         for (index, action) in actions.iter().enumerate() {
             let failed = |error| BatchError::Bot(index, error);
             go_on(index, poll)?;
-            let station = &mut self.stations[index];
+            let sub_env = &mut self.sub_envs[index];
             match *action {
-                Choice::Start => station.start().map_err(failed)?,
-                Choice::Play(action, number) => station.play(action, number),
+                Choice::Start => sub_env.start().map_err(failed)?,
+                Choice::Play(action, number) => sub_env.play(action, number),
                 Choice::Forfeit(number) => {
                     let mut rewards = PerSeat::new(self.players);
-                    station.forfeit(number, self.terms.reward, &mut rewards);
+                    sub_env.forfeit(number, self.terms.reward, &mut rewards);
                     outputs.rewards[index * self.columns..][..self.columns]
-                        .copy_from_slice(station.own(&rewards));
+                        .copy_from_slice(sub_env.own(&rewards));
                     outputs.forfeited[index] = true;
                 }
             }
@@ -225,42 +225,42 @@ impl<G: Encoding> Games<G> {
     /// Plays one game on, and fills its rows. Returns `false` if it must first wait for a policy.
     #[inline]
     fn settle(&mut self, index: usize, outputs: &mut Outputs<'_>) -> Result<bool, BotError> {
-        let station = &mut self.stations[index];
+        let sub_env = &mut self.sub_envs[index];
         let columns = index * self.columns..(index + 1) * self.columns;
         let row = index * self.size..(index + 1) * self.size;
         let mask = &mut outputs.masks[index * self.shape.actions..][..self.shape.actions];
         self.questions.place = index;
         loop {
             let mut rewards = PerSeat::new(self.players);
-            let is_ready = station.advance(&mut self.questions, self.terms.reward, &mut rewards)?;
-            let paid = outputs.rewards[columns.clone()].iter_mut().zip(station.own(&rewards));
+            let is_ready = sub_env.advance(&mut self.questions, self.terms.reward, &mut rewards)?;
+            let paid = outputs.rewards[columns.clone()].iter_mut().zip(sub_env.own(&rewards));
             paid.for_each(|(sum, reward)| *sum += reward);
             if !is_ready {
                 return Ok(false);
-            } else if !station.episode.is_over {
+            } else if !sub_env.episode.is_over {
                 break;
             }
             outputs.ended[index] = true;
-            station
+            sub_env
                 .conclude(&mut outputs.scores[columns.clone()], &mut outputs.wins[columns.clone()]);
             let Some(finals) = &mut outputs.finals else { break };
-            station.observe(&mut finals[row.clone()], mask);
-            station.start()?;
+            sub_env.observe(&mut finals[row.clone()], mask);
+            sub_env.start()?;
         }
-        outputs.seats[index] = station.observe(&mut outputs.observations[row], mask).index() as i64;
+        outputs.seats[index] = sub_env.observe(&mut outputs.observations[row], mask).index() as i64;
         Ok(true)
     }
 
-    fn diaries(&self) -> Vec<Diary> {
-        self.stations.iter().map(|station| station.diary.clone()).collect()
+    fn action_logs(&self) -> Vec<ActionLog> {
+        self.sub_envs.iter().map(|sub_env| sub_env.action_log.clone()).collect()
     }
 
-    fn go_back_to(&mut self, diaries: &[Diary], poll: Poll<'_>) -> Result<(), BatchError> {
+    fn go_back_to(&mut self, action_logs: &[ActionLog], poll: Poll<'_>) -> Result<(), BatchError> {
         self.questions = Questions::default();
-        let mut pairs = self.stations.iter_mut().zip(diaries).enumerate();
-        pairs.try_for_each(|(index, (station, diary))| {
+        let mut pairs = self.sub_envs.iter_mut().zip(action_logs).enumerate();
+        pairs.try_for_each(|(index, (sub_env, action_log))| {
             go_on(index, poll)?;
-            station.restore(diary).map_err(|error| BatchError::Bot(index, error))
+            sub_env.restore(action_log).map_err(|error| BatchError::Bot(index, error))
         })
     }
 }
@@ -271,14 +271,14 @@ impl<G: Encoding> Batch for Games<G> {
     }
 
     fn reseed(&mut self, seed: u64) {
-        for (place, station) in self.stations.iter_mut().enumerate() {
-            station.diary.next = Address { seed, place, number: 0 };
+        for (place, sub_env) in self.sub_envs.iter_mut().enumerate() {
+            sub_env.action_log.next = Address { seed, place, number: 0 };
         }
     }
 
     fn reseed_one(&mut self, index: usize, seed: u64) {
-        if let Some(station) = self.stations.get_mut(index) {
-            station.diary.next = Address { seed, place: 0, number: 0 };
+        if let Some(sub_env) = self.sub_envs.get_mut(index) {
+            sub_env.action_log.next = Address { seed, place: 0, number: 0 };
         }
     }
 
@@ -293,9 +293,9 @@ impl<G: Encoding> Batch for Games<G> {
         }
         let actions = match actions {
             Some(numbers) => self.check(numbers).map_err(BatchError::Refused)?,
-            None => vec![Choice::Start; self.stations.len()],
+            None => vec![Choice::Start; self.sub_envs.len()],
         };
-        let before = self.terms.has_policies.then(|| self.diaries());
+        let before = self.terms.has_policies.then(|| self.action_logs());
         let mut played = self.play(&actions, &mut outputs, poll);
         if let Some(before) =
             before.filter(|_| !matches!(played, Ok(()) | Err(BatchError::Stopped)))
@@ -314,13 +314,14 @@ impl<G: Encoding> Batch for Games<G> {
     }
 
     fn save(&self) -> String {
-        serde_json::to_string(&self.diaries()).expect("diaries are plain data")
+        serde_json::to_string(&self.action_logs()).expect("diaries are plain data")
     }
 
     fn restore(&mut self, saved: &str, poll: Poll<'_>) -> Result<(), BatchError> {
-        let diaries = serde_json::from_str::<Vec<Diary>>(saved).ok();
-        let diaries = diaries.filter(|diaries| diaries.len() == self.stations.len());
+        let action_logs = serde_json::from_str::<Vec<ActionLog>>(saved).ok();
+        let action_logs =
+            action_logs.filter(|action_logs| action_logs.len() == self.sub_envs.len());
         let damaged = || BatchError::Refused(InputError::new("the saved games are damaged"));
-        self.go_back_to(&diaries.ok_or_else(damaged)?, poll)
+        self.go_back_to(&action_logs.ok_or_else(damaged)?, poll)
     }
 }

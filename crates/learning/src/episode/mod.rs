@@ -4,7 +4,7 @@ mod batch;
 mod progress;
 mod sandbox;
 mod single;
-mod station;
+mod sub_env;
 
 pub(crate) use batch::Games;
 pub use batch::{Batch, BatchError, Outputs, Poll, Terms};

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use cardlab_engine::{
-    IllegalAction, InputError, Match, PerSeat, Seat, Seed, WIN, lead, round_chance, win_shares,
+    IllegalAction, InputError, Match, PerSeat, Seat, Seed, WIN, round_chance, win_shares,
 };
 
 use crate::encoding::{Encoding, Knowledge};
@@ -163,13 +163,13 @@ impl<G: Encoding> Episode<G> {
     pub fn end_round(&mut self, reward: Reward, rewards: &mut PerSeat<f32>) {
         let game = self.play.game();
         let scores = game.scores(self.play.state());
-        let shares = win_shares(&self.play.totals(), G::INFO.goal);
-        self.is_over = self.play.round() + 1 == game.rounds();
+        let shares = win_shares(&self.play.totals(), game.info().goal);
+        self.is_over = self.play.is_over();
         for seat in Seat::all(game.players()) {
             rewards[seat] += match reward {
                 Reward::Win if self.is_over => shares[seat] as f32 / WIN as f32,
                 Reward::Win => 0.0,
-                Reward::Lead => lead::<G>(&scores, seat) as f32,
+                Reward::Lead => game.info().goal.lead(&scores, seat) as f32,
             };
         }
         if self.is_over {

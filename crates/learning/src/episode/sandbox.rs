@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cardlab_bots::{Bot, BotError, Policy, Recipe, Roster, Tracker, Turn};
+use cardlab_bots::{Bot, BotError, BotFactory, Policy, Roster, Tracker, Turn};
 use cardlab_engine::{
     Actions, IllegalAction, InputError, Match, PerSeat, Rng, Seat, Seed, match_at,
 };
@@ -51,20 +51,20 @@ pub trait Searcher: Send + Sync {
 /// The bots that can play out, each built once.
 pub(crate) struct Bench<G: Encoding> {
     roster: Roster<G>,
-    recipes: Mutex<HashMap<String, Recipe<G>>>,
+    factories: Mutex<HashMap<String, BotFactory<G>>>,
 }
 
 impl<G: Encoding> Bench<G> {
     pub fn new(roster: &Roster<G>) -> Arc<Self> {
-        Arc::new(Self { roster: roster.clone(), recipes: Mutex::default() })
+        Arc::new(Self { roster: roster.clone(), factories: Mutex::default() })
     }
 
-    fn recipe(&self, game: &G, spec: &str) -> Result<Recipe<G>, InputError> {
-        let mut recipes = self.recipes.lock().unwrap_or_else(PoisonError::into_inner);
-        if !recipes.contains_key(spec) {
-            recipes.insert(spec.to_owned(), Recipe::new(&self.roster, game, &spec.parse()?)?);
+    fn factory(&self, game: &G, spec: &str) -> Result<BotFactory<G>, InputError> {
+        let mut factories = self.factories.lock().unwrap_or_else(PoisonError::into_inner);
+        if !factories.contains_key(spec) {
+            factories.insert(spec.to_owned(), BotFactory::new(&self.roster, game, &spec.parse()?)?);
         }
-        Ok(recipes[spec].clone())
+        Ok(factories[spec].clone())
     }
 }
 
@@ -137,7 +137,7 @@ impl<G: Encoding + Features> World<G> {
     /// The round's scores, if a bot that follows the events plays every seat.
     fn finish(
         mut self,
-        bot: &Recipe<G>,
+        bot: &BotFactory<G>,
         first: Option<G::Action>,
         seed: Seed,
     ) -> Result<PerSeat<i32>, BotError> {
@@ -213,7 +213,7 @@ impl<G: Encoding + Features> Sandbox for World<G> {
         let turn = self.turn()?;
         let game = turn.game;
         let first = first.map(|text| find::<G>(turn.legal, text)).transpose()?;
-        let bot = self.bench.recipe(game, bot)?;
+        let bot = self.bench.factory(game, bot)?;
         let rollout = bot.rollout();
         let seen = self.seen_by(turn.seat);
         let outlook = Outlook::new(&turn, &seen, &self.bench);

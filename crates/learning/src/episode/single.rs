@@ -1,6 +1,6 @@
 //! One game in which the caller moves for every seat.
 
-use cardlab_engine::{Actions, InputError, PerSeat, Seat};
+use cardlab_engine::{Actions, InputError, PerSeat, Seat, fixed_rounds, round_title};
 
 use super::progress::{Episode, Illegal, Reward, game_seed};
 use crate::encoding::{Encoding, Shape};
@@ -112,7 +112,7 @@ impl<G: Encoding> Single for OneGame<G> {
     fn render(&self) -> String {
         let play = &self.episode.play;
         let game = self.game();
-        let mut text = format!("Round {} of {}\n", play.round() + 1, game.rounds());
+        let mut text = round_title(play.round() + 1, fixed_rounds(game)) + "\n";
         for seat in Seat::all(game.players()) {
             let cards = game.cards_of(play.state(), seat);
             text += &format!("seat {seat}: {cards} (total {})\n", play.totals()[seat]);

@@ -27,6 +27,13 @@ pub trait Features: Game {
     /// that are plainly bad, or no different from another, are best left out.
     fn describe(turn: &Turn<'_, Self>, history: &Self::History, out: &mut Situation<Self::Action>);
 
+    /// The numbers of inputs and of outputs in this very game. Only a type whose games are not known
+    /// until the program runs needs its own.
+    #[inline(always)]
+    fn sizes(&self) -> (usize, usize) {
+        (Self::INPUTS, Self::OUTPUTS)
+    }
+
     /// Hears an event that every seat sees.
     fn hear(&self, _history: &mut Self::History, _event: &Self::Event) {}
 
@@ -157,8 +164,9 @@ impl<A> Situation<A> {
         self.actions.clear();
         self.outputs.clear();
         G::describe(turn, history, self);
-        self.inputs.check(G::INPUTS);
-        self.inputs.on.push(G::INPUTS as u16);
+        let (inputs, _) = turn.game.sizes();
+        self.inputs.check(inputs);
+        self.inputs.on.push(inputs as u16);
         assert!(!self.actions.is_empty(), "no action is offered");
     }
 }

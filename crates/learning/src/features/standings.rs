@@ -39,7 +39,7 @@ impl Race {
     pub fn new<G: Game>(turn: &Turn<'_, G>, unit: f32, points: impl Fn(Seat) -> f32) -> Self {
         let players = turn.game.players();
         let to_come = turn.game.rounds() - 1 - turn.round;
-        let scale = G::INFO.goal.sign() as f32 / (unit * (1.0 + to_come as f32).sqrt());
+        let scale = turn.game.info().goal.sign() as f32 / (unit * (1.0 + to_come as f32).sqrt());
         let total = |seat| turn.standings[seat] as f32 + points(seat);
         let own = total(turn.seat);
         let mut race = Self { players, to_come, gaps: [0; MAX_PLAYERS], widest: 0, all_odds: 0 };

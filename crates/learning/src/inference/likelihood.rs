@@ -4,8 +4,8 @@ use cardlab_bots::{Turn, turn_at};
 use cardlab_engine::{Actions, InputError, PerSeat};
 
 use super::opponent_model::OpponentModel;
+use crate::evaluator::{Evaluator, move_to};
 use crate::features::{Features, Past, overhear};
-use crate::mind::{Mind, move_to};
 
 /// So many finished rounds tell how a seat plays.
 const TELLING_ROUNDS: usize = 10;
@@ -26,7 +26,7 @@ pub(super) struct Likelihood<'a, G: Features> {
     turn: &'a Turn<'a, G>,
     seen: &'a [G::Event],
     models: &'a [OpponentModel<G>],
-    mind: Option<Mind<G>>,
+    evaluator: Option<Evaluator<G>>,
     /// For each seat, its components' weights at the start of the round, and as an action leaves them.
     priors: Vec<Vec<f64>>,
     weights: Vec<Vec<f64>>,
@@ -82,7 +82,7 @@ impl<'a, G: Features> Likelihood<'a, G> {
         models: &'a [OpponentModel<G>],
     ) -> Self {
         let priors: Vec<_> = models.iter().map(|model| model.prior.clone()).collect();
-        Self { turn, seen, models, mind: None, weights: priors.clone(), priors, steps: None }
+        Self { turn, seen, models, evaluator: None, weights: priors.clone(), priors, steps: None }
     }
 
     fn past(&self, world: &G::State) -> Result<Past<G>, InputError> {
@@ -113,7 +113,7 @@ impl<'a, G: Features> Likelihood<'a, G> {
                 if turn.seat != own {
                     let model = &self.models[turn.seat.index()];
                     let mut probabilities = Vec::new();
-                    model.rate(&turn, history, *action, &mut self.mind, &mut probabilities);
+                    model.rate(&turn, history, *action, &mut self.evaluator, &mut probabilities);
                     model.update(&mut self.priors[turn.seat.index()], &turn, &probabilities);
                 }
             }
@@ -160,7 +160,8 @@ impl<'a, G: Features> Likelihood<'a, G> {
                     return Ok(f64::NEG_INFINITY);
                 } else if then.legal.len() > 1 {
                     let model = &self.models[seat.index()];
-                    let probabilities = step.probabilities(model, &then, action, &mut self.mind);
+                    let probabilities =
+                        step.probabilities(model, &then, action, &mut self.evaluator);
                     let weights = &mut self.weights[seat.index()];
                     log_likelihood += libm::log(model.update(weights, &then, probabilities));
                 }
@@ -177,7 +178,7 @@ impl<G: Features> Step<G> {
         model: &OpponentModel<G>,
         turn: &Turn<'_, G>,
         action: G::Action,
-        mind: &mut Option<Mind<G>>,
+        evaluator: &mut Option<Evaluator<G>>,
     ) -> &[f32] {
         let place =
             self.cache.iter().position(|(view, _)| *view == turn.view).unwrap_or_else(|| {
@@ -185,7 +186,7 @@ impl<G: Features> Step<G> {
                 let mut probabilities =
                     self.cache.pop_if(|_| full).map_or_else(Vec::new, |old| old.1);
                 probabilities.clear();
-                model.rate(turn, &self.history, action, mind, &mut probabilities);
+                model.rate(turn, &self.history, action, evaluator, &mut probabilities);
                 self.cache.push((turn.view, probabilities));
                 self.cache.len() - 1
             });

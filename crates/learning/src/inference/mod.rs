@@ -7,7 +7,7 @@
 mod likelihood;
 mod opponent_model;
 
-use cardlab_bots::{AnyTracker, BotError, NextWorld, Recipe, Tracker, Turn, WorldSource};
+use cardlab_bots::{AnyTracker, BotError, BotFactory, NextWorld, Tracker, Turn, WorldSource};
 use cardlab_engine::{InputError, Match, Rng, Seed};
 
 use self::likelihood::Likelihood;
@@ -34,8 +34,8 @@ impl<G: Features> Inference<G> {
     pub fn new(
         game: &G,
         tracker: AnyTracker<G>,
-        players: &[Option<Recipe<G>>],
-        styles: &[Recipe<G>],
+        players: &[Option<BotFactory<G>>],
+        styles: &[BotFactory<G>],
     ) -> Option<Self> {
         let mut events = Vec::new();
         let dealt = Match::new(game.clone(), Seed::new(0), |event| events.push(event));

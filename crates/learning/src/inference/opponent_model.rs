@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use cardlab_bots::{Policy, Recipe, Rollout, Turn};
+use cardlab_bots::{BotFactory, Policy, Rollout, Turn};
 use cardlab_engine::{Actions, Rng};
 
+use crate::evaluator::Evaluator;
 use crate::features::Features;
-use crate::mind::Mind;
 use crate::net::Net;
 use crate::network::Network;
 use crate::reward::softmax;
@@ -39,7 +39,7 @@ enum Style<G: Features> {
 }
 
 impl<G: Features> Style<G> {
-    fn of(bot: &Recipe<G>, temperatures: usize) -> Option<Self> {
+    fn of(bot: &BotFactory<G>, temperatures: usize) -> Option<Self> {
         if let Some(net) = bot.downcast::<Net<G>>() {
             return Some(Self::Network { network: net.network(), temperatures });
         }
@@ -73,7 +73,7 @@ pub(super) struct OpponentModel<G: Features> {
 
 impl<G: Features> OpponentModel<G> {
     /// The model of a seat that holds `bot`. If that is unknown, or searches, `styles` stand in.
-    pub fn new(bot: Option<&Recipe<G>>, styles: &[Recipe<G>]) -> Self {
+    pub fn new(bot: Option<&BotFactory<G>>, styles: &[BotFactory<G>]) -> Self {
         let mut model = Self { styles: Vec::new(), components: Vec::new(), prior: Vec::new() };
         let exact = bot.filter(|bot| bot.is_deterministic).and_then(|bot| Style::of(bot, 1));
         if bot.is_some_and(|bot| bot.settings.name() == "random") {
@@ -113,13 +113,13 @@ impl<G: Features> OpponentModel<G> {
         self.styles.iter().map(Style::width).sum()
     }
 
-    /// Adds to `probabilities` the probability of `action` in each style. `mind` is working space.
+    /// Adds to `probabilities` the probability of `action` in each style. `evaluator` is working space.
     pub fn rate(
         &self,
         turn: &Turn<'_, G>,
         history: &G::History,
         action: G::Action,
-        mind: &mut Option<Mind<G>>,
+        evaluator: &mut Option<Evaluator<G>>,
         probabilities: &mut Vec<f32>,
     ) {
         for style in &self.styles {
@@ -133,14 +133,16 @@ impl<G: Features> OpponentModel<G> {
                         .push((0..*draws).filter(|_| agrees()).count() as f32 / *draws as f32);
                 }
                 Style::Network { network, temperatures } => {
-                    mind.take_if(|mind| !Arc::ptr_eq(&mind.network, network));
-                    let mind = mind.get_or_insert_with(|| Mind::new(Arc::clone(network)));
-                    mind.consider(turn, history);
-                    let place = mind.situation.actions.iter().position(|&other| other == action);
+                    evaluator.take_if(|evaluator| !Arc::ptr_eq(&evaluator.network, network));
+                    let evaluator =
+                        evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(network)));
+                    evaluator.consider(turn, history);
+                    let place =
+                        evaluator.situation.actions.iter().position(|&other| other == action);
                     for temperature in &TEMPERATURES[..*temperatures] {
                         let probability = |place: usize| {
                             let mut logits: Vec<f32> =
-                                mind.logits.iter().map(|logit| logit / temperature).collect();
+                                evaluator.logits.iter().map(|logit| logit / temperature).collect();
                             softmax(&mut logits);
                             logits[place]
                         };

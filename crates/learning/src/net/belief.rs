@@ -3,9 +3,9 @@
 use cardlab_bots::{BotError, Turn};
 use cardlab_engine::{InputError, Rng};
 
-use super::witness::Witness;
+use super::action_likelihood::ActionLikelihood;
+use crate::evaluator::Evaluator;
 use crate::features::Features;
-use crate::mind::Mind;
 
 /// The worlds that are drawn only to learn how heavy one is.
 const PILOTS: usize = 24;
@@ -17,7 +17,7 @@ const PATIENCE: usize = 40;
 const HEAVIEST: f64 = 100.0;
 
 pub(super) struct Belief<'a, G: Features> {
-    witness: &'a mut Witness<G>,
+    action_likelihood: &'a mut ActionLikelihood<G>,
     turn: &'a Turn<'a, G>,
     /// The logarithm of the heaviest pilot's weight, which counts as 1.
     unit: f64,
@@ -33,19 +33,20 @@ fn astray(error: InputError) -> BotError {
 
 impl<'a, G: Features> Belief<'a, G> {
     pub fn new(
-        witness: &'a mut Witness<G>,
+        action_likelihood: &'a mut ActionLikelihood<G>,
         turn: &'a Turn<'a, G>,
-        mind: &mut Mind<G>,
+        evaluator: &mut Evaluator<G>,
         rng: &mut Rng,
     ) -> Result<Self, BotError> {
-        witness.prepare(turn, rng).map_err(astray)?;
+        action_likelihood.prepare(turn, rng).map_err(astray)?;
         let mut pilots = [0.0; PILOTS];
         for pilot in &mut pilots {
-            *pilot = witness.draw(turn, mind, f64::NEG_INFINITY, rng).map_err(astray)?.1;
+            *pilot =
+                action_likelihood.draw(turn, evaluator, f64::NEG_INFINITY, rng).map_err(astray)?.1;
         }
         let unit = pilots.into_iter().fold(f64::MIN, f64::max);
         let total = pilots.iter().map(|pilot| libm::exp(pilot - unit)).sum();
-        Ok(Self { witness, turn, unit, draws: PILOTS, total, most: 1.0 })
+        Ok(Self { action_likelihood, turn, unit, draws: PILOTS, total, most: 1.0 })
     }
 
     /// A world with its weight.
@@ -54,7 +55,7 @@ impl<'a, G: Features> Belief<'a, G> {
     /// the bar. That changes no mean: it is the rejection control of Liu, Chen and Wong (1998).
     pub fn sample(
         &mut self,
-        mind: &mut Mind<G>,
+        evaluator: &mut Evaluator<G>,
         rng: &mut Rng,
     ) -> Result<(G::State, f64), BotError> {
         let last = self.draws + PATIENCE;
@@ -62,7 +63,8 @@ impl<'a, G: Features> Belief<'a, G> {
             let usual = (THINNING * self.total / self.draws as f64).min(self.most);
             let bar = if self.draws < last { usual } else { 0.0 };
             let least = libm::log(bar * rng.fraction()) + self.unit;
-            let (world, weight) = self.witness.draw(self.turn, mind, least, rng).map_err(astray)?;
+            let (world, weight) =
+                self.action_likelihood.draw(self.turn, evaluator, least, rng).map_err(astray)?;
             self.draws += 1;
             if weight >= least {
                 let weight = libm::exp((weight - self.unit).clamp(-HEAVIEST, HEAVIEST)).max(bar);

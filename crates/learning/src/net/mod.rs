@@ -1,12 +1,12 @@
 //! The bot `net`, which plays by a network.
 
+mod action_likelihood;
 mod belief;
-mod pupil;
+mod latest_network;
 mod search;
 #[cfg(test)]
 mod tests;
 mod training_range;
-mod witness;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,19 +14,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
 use cardlab_bots::{
-    Bot, BotError, BotKind, Continuation, PlayOn, Recipe, Tracking, Turn, options_of,
+    Bot, BotError, BotFactory, BotKind, Continuation, PlayOn, Tracking, Turn, options_of,
 };
 use cardlab_engine::{Actions, InputError, Param, Rng};
+pub(crate) use latest_network::LatestNet;
+pub use latest_network::LatestNetwork;
 
+use self::action_likelihood::ActionLikelihood;
 use self::search::Search;
-use self::witness::Witness;
+use crate::evaluator::{Evaluator, Nobody};
 use crate::features::{Features, overhear};
-use crate::mind::{Mind, Nobody};
 use crate::network::{Dimensions, Network, Tables, Weights};
-use crate::reward::{Aim, Stakes};
-
-pub(crate) use pupil::Examinee;
-pub use pupil::Pupil;
+use crate::reward::{Aim, RewardModel};
 
 /// Its name in specs.
 pub const NET: &str = "net";
@@ -74,17 +73,17 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
             None => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
         };
         setup.extend_version(&format!("{checksum:08x}"));
-        let loaded = shared::<G>(&bytes, checksum);
+        let loaded = shared(Dimensions::of(game), &bytes, checksum);
         let (network, tables) = loaded.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?;
-        let caveat = |options| {
-            training_range::caveat::<G>(&setup.short_spec(), &tables, options, game.players())
-        };
+        let caveat = |options| training_range::caveat(game, &setup.short_spec(), &tables, options);
         if let Some(caveat) = options_of(setup).and_then(caveat) {
             setup.add_caveat(&caveat);
         }
         Ok(Net {
-            witness: tracking.as_ref().map(|tracker| Witness::new(tracker(game))),
-            depth: (samples > 0).then(|| (samples, Stakes::new(game, Aim::Win))),
+            action_likelihood: tracking
+                .as_ref()
+                .map(|tracker| ActionLikelihood::new(tracker(game))),
+            depth: (samples > 0).then(|| (samples, RewardModel::new(game, Aim::Win))),
             ..Net::new(game, network)
         })
     })
@@ -98,15 +97,19 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
 }
 
 /// All seats and tables that play one file share one copy, which stays in the processor's cache.
-fn shared<G: Features>(bytes: &[u8], checksum: u32) -> Result<(Arc<Network>, Tables), InputError> {
-    type Loaded = HashMap<(&'static str, u32, u32), (Weak<Network>, Tables)>;
+fn shared(
+    dimensions: Dimensions,
+    bytes: &[u8],
+    checksum: u32,
+) -> Result<(Arc<Network>, Tables), InputError> {
+    type Loaded = HashMap<(Dimensions, u32), (Weak<Network>, Tables)>;
     static LOADED: LazyLock<Mutex<Loaded>> = LazyLock::new(Mutex::default);
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = loaded.entry((G::INFO.name, G::LAYOUT, checksum)).or_default();
+    let known = loaded.entry((dimensions, checksum)).or_default();
     if let Some(network) = known.0.upgrade() {
         return Ok((network, known.1.clone()));
     }
-    let Weights { layers, tables, .. } = Weights::parse(bytes, Dimensions::of::<G>())?;
+    let Weights { layers, tables, .. } = Weights::parse(bytes, dimensions)?;
     let network = Arc::new(Network::new(&layers));
     *known = (Arc::downgrade(&network), tables.clone());
     Ok((network, tables))
@@ -114,21 +117,21 @@ fn shared<G: Features>(bytes: &[u8], checksum: u32) -> Result<(Arc<Network>, Tab
 
 pub(crate) struct Net<G: Features> {
     game: G,
-    mind: Mind<G>,
+    evaluator: Evaluator<G>,
     history: G::History,
     /// Without one it has no worlds to search.
-    witness: Option<Witness<G>>,
+    action_likelihood: Option<ActionLikelihood<G>>,
     /// The worlds for each choice, and what it plays for in them.
-    depth: Option<(usize, Stakes)>,
+    depth: Option<(usize, RewardModel)>,
 }
 
 impl<G: Features> Clone for Net<G> {
     fn clone(&self) -> Self {
         Self {
             game: self.game.clone(),
-            mind: Mind::new(Arc::clone(&self.mind.network)),
+            evaluator: Evaluator::new(Arc::clone(&self.evaluator.network)),
             history: self.history.clone(),
-            witness: self.witness.clone(),
+            action_likelihood: self.action_likelihood.clone(),
             depth: self.depth,
         }
     }
@@ -136,9 +139,9 @@ impl<G: Features> Clone for Net<G> {
     /// Each game starts with this, and keeps the working space of the last.
     fn clone_from(&mut self, source: &Self) {
         self.game.clone_from(&source.game);
-        self.mind.network.clone_from(&source.mind.network);
+        self.evaluator.network.clone_from(&source.evaluator.network);
         self.history.clone_from(&source.history);
-        self.witness.clone_from(&source.witness);
+        self.action_likelihood.clone_from(&source.action_likelihood);
         self.depth = source.depth;
     }
 }
@@ -147,38 +150,44 @@ impl<G: Features> Net<G> {
     pub fn new(game: &G, network: Arc<Network>) -> Self {
         Self {
             game: game.clone(),
-            mind: Mind::new(network),
+            evaluator: Evaluator::new(network),
             history: Default::default(),
-            witness: None,
+            action_likelihood: None,
             depth: None,
         }
     }
 
     pub fn network(&self) -> Arc<Network> {
-        Arc::clone(&self.mind.network)
+        Arc::clone(&self.evaluator.network)
     }
 
     fn search<'a>(&'a mut self, turn: &'a Turn<'a, G>, samples: usize) -> Option<Search<'a, G>> {
-        let Self { mind, history, witness, .. } = self;
-        Some(Search { turn, history, mind, witness: witness.as_mut()?, samples })
+        let Self { evaluator, history, action_likelihood, .. } = self;
+        Some(Search {
+            turn,
+            history,
+            evaluator,
+            action_likelihood: action_likelihood.as_mut()?,
+            samples,
+        })
     }
 }
 
 impl<G: Features> Bot<G> for Net<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Action, BotError> {
-        if let Some((samples, stakes)) = self.depth
+        if let Some((samples, reward_model)) = self.depth
             && let Some(search) = self.search(turn, samples)
         {
-            return search.choose(stakes, rng);
+            return search.choose(reward_model, rng);
         }
-        Ok(self.mind.consider(turn, &self.history))
+        Ok(self.evaluator.consider(turn, &self.history))
     }
 
     #[inline]
     fn observe(&mut self, event: &G::Event) {
         overhear(&self.game, &mut self.history, event);
-        if let Some(witness) = &mut self.witness {
-            witness.observe(event);
+        if let Some(action_likelihood) = &mut self.action_likelihood {
+            action_likelihood.observe(event);
         }
     }
 
@@ -193,15 +202,19 @@ impl<G: Features> Bot<G> for Net<G> {
 
 impl<G: Features> Continuation<G> for Net<G> {
     fn playouts<'a>(&'a self, turn: &'a Turn<'a, G>, seen: &[G::Event]) -> PlayOn<'a, G> {
-        let mut mind = Mind::new(self.network());
+        let mut evaluator = Evaluator::new(self.network());
         let mut history = G::History::default();
         seen.iter().for_each(|event| overhear(turn.game, &mut history, event));
-        Box::new(move |world, action, _| mind.play_on(turn, &history, world, action, &mut Nobody))
+        Box::new(move |world, action, _| {
+            evaluator.play_on(turn, &history, world, action, &mut Nobody)
+        })
     }
 }
 
-/// The bot of `recipe`, if it is a `net` that does not search: in playouts no seat can.
-pub(crate) fn continuation<G: Features>(recipe: &Recipe<G>) -> Option<Arc<dyn Continuation<G>>> {
-    let net = recipe.downcast::<Net<G>>().filter(|net| net.depth.is_none())?;
+/// The bot of `factory`, if it is a `net` that does not search: in playouts no seat can.
+pub(crate) fn continuation<G: Features>(
+    factory: &BotFactory<G>,
+) -> Option<Arc<dyn Continuation<G>>> {
+    let net = factory.downcast::<Net<G>>().filter(|net| net.depth.is_none())?;
     Some(Arc::new(net.clone()))
 }

@@ -3,11 +3,11 @@
 use cardlab_bots::{Appraisal, BotError, Turn};
 use cardlab_engine::Rng;
 
+use super::action_likelihood::ActionLikelihood;
 use super::belief::Belief;
-use super::witness::Witness;
+use crate::evaluator::{Evaluator, Nobody, highest};
 use crate::features::Features;
-use crate::mind::{Mind, Nobody, highest};
-use crate::reward::Stakes;
+use crate::reward::RewardModel;
 
 /// A candidate whose logit is this far below the best is not searched.
 const WIDEST_GAP: f64 = 7.0;
@@ -58,29 +58,29 @@ impl<A> Trial<A> {
 pub(super) struct Search<'a, G: Features> {
     pub turn: &'a Turn<'a, G>,
     pub history: &'a G::History,
-    pub mind: &'a mut Mind<G>,
-    pub witness: &'a mut Witness<G>,
+    pub evaluator: &'a mut Evaluator<G>,
+    pub action_likelihood: &'a mut ActionLikelihood<G>,
     pub samples: usize,
 }
 
 impl<G: Features> Search<'_, G> {
     /// The action that seems best, once the playouts have corrected the network's ratings.
-    pub fn choose(self, stakes: Stakes, rng: &mut Rng) -> Result<G::Action, BotError> {
-        let Self { turn, history, mind, witness, samples } = self;
-        let favourite = mind.consider(turn, history);
-        let mut rivals = rivals(mind);
+    pub fn choose(self, reward_model: RewardModel, rng: &mut Rng) -> Result<G::Action, BotError> {
+        let Self { turn, history, evaluator, action_likelihood, samples } = self;
+        let favourite = evaluator.consider(turn, history);
+        let mut rivals = rivals(evaluator);
         if rivals.is_empty() {
             return Ok(favourite);
         }
-        let mut belief = Belief::new(witness, turn, mind, rng)?;
-        let prize = stakes.prize(turn);
+        let mut belief = Belief::new(action_likelihood, turn, evaluator, rng)?;
+        let round_reward = reward_model.round_reward(turn);
         let mut mass = Mass::default();
         for count in 1..=samples {
-            let (world, weight) = belief.sample(mind, rng)?;
-            let mut play_on = |action| mind.play_on(turn, history, world, action, &mut Nobody);
-            let par = prize.worth(&play_on(favourite)?);
+            let (world, weight) = belief.sample(evaluator, rng)?;
+            let mut play_on = |action| evaluator.play_on(turn, history, world, action, &mut Nobody);
+            let par = round_reward.worth(&play_on(favourite)?);
             for rival in &mut rivals {
-                rival.add(f64::from(prize.worth(&play_on(rival.action)?) - par), weight);
+                rival.add(f64::from(round_reward.worth(&play_on(rival.action)?) - par), weight);
             }
             mass.weights += weight;
             mass.squares += weight * weight;
@@ -93,29 +93,29 @@ impl<G: Features> Search<'_, G> {
 
     /// How each of `actions` fares when the network plays every seat on.
     pub fn appraise(self, actions: &[G::Action], rng: &mut Rng) -> Result<Appraisal, BotError> {
-        let Self { turn, history, mind, witness, samples } = self;
-        let mut belief = Belief::new(witness, turn, mind, rng)?;
+        let Self { turn, history, evaluator, action_likelihood, samples } = self;
+        let mut belief = Belief::new(action_likelihood, turn, evaluator, rng)?;
         let mut appraisal = Appraisal::new(actions.len());
         for _ in 0..samples {
-            let (world, weight) = belief.sample(mind, rng)?;
-            appraisal.add::<G>(turn.seat, weight, |action| {
-                mind.play_on(turn, history, world, actions[action], &mut Nobody)
+            let (world, weight) = belief.sample(evaluator, rng)?;
+            appraisal.add(turn.game.info().goal, turn.seat, weight, |action| {
+                evaluator.play_on(turn, history, world, actions[action], &mut Nobody)
             })?;
         }
         Ok(appraisal)
     }
 }
 
-/// The candidates that `mind` has just rated close to its favourite.
-fn rivals<G: Features>(mind: &Mind<G>) -> Vec<Trial<G::Action>> {
-    let favourite = highest(&mind.logits);
+/// The candidates that `evaluator` has just rated close to its favourite.
+fn rivals<G: Features>(evaluator: &Evaluator<G>) -> Vec<Trial<G::Action>> {
+    let favourite = highest(&evaluator.logits);
     let trial = |index: usize| {
-        let gap = f64::from(mind.logits[favourite] - mind.logits[index]);
-        let action = mind.situation.actions[index];
+        let gap = f64::from(evaluator.logits[favourite] - evaluator.logits[index]);
+        let action = evaluator.situation.actions[index];
         let trial = Trial { action, prior: -LOGIT_WORTH * gap, gains: 0.0, squares: 0.0 };
         (index != favourite && gap < WIDEST_GAP).then_some(trial)
     };
-    (0..mind.logits.len()).filter_map(trial).collect()
+    (0..evaluator.logits.len()).filter_map(trial).collect()
 }
 
 /// The best of the rivals with its gain, if that is above the favourite.

@@ -5,11 +5,11 @@ use cardlab_engine::beaver_gang::{Action, BeaverGang, Event};
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, State};
 use cardlab_engine::{Actions, Game, Match, PerSeat, Rng, Seat, Seed, lead};
 
-use super::{Net, Witness, shared};
+use super::{ActionLikelihood, Net, shared};
+use crate::evaluator::Evaluator;
 use crate::features::{Features, Past, overhear};
-use crate::games;
-use crate::mind::Mind;
 use crate::reward::softmax;
+use crate::{Dimensions, games};
 
 /// The views of all seats after the actions of `past`.
 fn replay<G: Game>(game: &G, mut past: Past<G>) -> Vec<G::View> {
@@ -59,7 +59,7 @@ fn every_world_of_beaver_gang_has_a_past_and_the_true_one_has_the_true_past() {
 /// A first round of Catching Farmers with these hands, played by a network in all seats.
 struct Round {
     play: Match<CatchingFarmers>,
-    mind: Mind<CatchingFarmers>,
+    evaluator: Evaluator<CatchingFarmers>,
     history: <CatchingFarmers as Features>::History,
     log: Vec<<CatchingFarmers as Game>::Event>,
 }
@@ -71,23 +71,30 @@ impl Round {
         let play = Match::new(game, Seed::new(seed), |event| log.push(event));
         let mut history = Default::default();
         log.iter().for_each(|event| overhear(&game, &mut history, event));
-        let mind =
-            Mind::new(shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap().0);
-        Self { play, mind, history, log }
+        let evaluator = Evaluator::new(
+            shared(
+                Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap()),
+                games::catching_farmers::WEIGHTS,
+                0,
+            )
+            .unwrap()
+            .0,
+        );
+        Self { play, evaluator, history, log }
     }
 
     /// Plays `card`, or else the network's choice, and returns the network's chance of that.
     fn step(&mut self, card: Option<<CatchingFarmers as Game>::Action>) -> f64 {
         let game = *self.play.game();
-        let favourite = self.mind.consider(&Turn::of(&self.play).unwrap(), &self.history);
+        let favourite = self.evaluator.consider(&Turn::of(&self.play).unwrap(), &self.history);
         let card = card.unwrap_or(favourite);
         self.play.play(card, |event| {
             overhear(&game, &mut self.history, &event);
             self.log.push(event);
         });
-        softmax(&mut self.mind.logits);
-        let index = self.mind.situation.actions.iter().position(|&other| other == card);
-        index.map_or(0.0, |index| self.mind.logits[index].into())
+        softmax(&mut self.evaluator.logits);
+        let index = self.evaluator.situation.actions.iter().position(|&other| other == card);
+        index.map_or(0.0, |index| self.evaluator.logits[index].into())
     }
 }
 
@@ -117,8 +124,17 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
         };
 
         let tracker = tracking_of(&catching_farmers::roster()).unwrap()(turn.game);
-        let network = shared::<CatchingFarmers>(games::catching_farmers::WEIGHTS, 0).unwrap().0;
-        let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(turn.game, network) };
+        let network = shared(
+            Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap()),
+            games::catching_farmers::WEIGHTS,
+            0,
+        )
+        .unwrap()
+        .0;
+        let mut net = Net {
+            action_likelihood: Some(ActionLikelihood::new(tracker)),
+            ..Net::new(turn.game, network)
+        };
         let seen = round.log.iter().filter(|event| CatchingFarmers::sees(turn.seat, event));
         seen.for_each(|event| net.observe(event));
         let cards: Vec<_> = turn.legal.iter().collect();
@@ -152,8 +168,15 @@ fn values_stay_finite_after_a_very_long_round_of_unlikely_play() {
     }
     let turn = Turn::of(&play).unwrap();
     let tracker = tracking_of(&beaver_gang::roster()).unwrap()(&game);
-    let network = shared::<BeaverGang>(games::beaver_gang::WEIGHTS, 0).unwrap().0;
-    let mut net = Net { witness: Some(Witness::new(tracker)), ..Net::new(&game, network) };
+    let network = shared(
+        Dimensions::of(&BeaverGang::from_spec(BeaverGang::INFO.name, 4).unwrap()),
+        games::beaver_gang::WEIGHTS,
+        0,
+    )
+    .unwrap()
+    .0;
+    let mut net =
+        Net { action_likelihood: Some(ActionLikelihood::new(tracker)), ..Net::new(&game, network) };
     log.iter()
         .filter(|event| BeaverGang::sees(turn.seat, event))
         .for_each(|event| net.observe(event));

@@ -4,22 +4,23 @@ use cardlab_engine::{Game, Settings, excerpt};
 
 use crate::network::Tables;
 
-/// A sentence, if `bot` was trained at `tables`, and at none with these `options` and `players`.
-pub(super) fn caveat<G: Game>(
+/// A sentence, if `bot` was trained at `tables`, and at none like `game` with these `options`.
+pub(super) fn caveat(
+    game: &impl Game,
     bot: &str,
     tables: &Tables,
     options: &Settings,
-    players: usize,
 ) -> Option<String> {
+    let players = game.players();
     // These change how many rounds are played and who starts, and nothing within a round.
-    let first_seat = format!("first-{}", G::INFO.first_seat);
+    let first_seat = format!("first-{}", game.info().first_seat);
     let rules = |options: &Settings| -> Vec<String> {
         let within_a_round =
             options.iter().filter(|(key, _)| *key != "rounds" && *key != first_seat);
         within_a_round.map(|(key, value)| format!("{key}={value}")).collect()
     };
     let is_alike = |(spec, count): &(String, usize)| {
-        let trained = spec.parse().and_then(|spec| G::INFO.settings(&spec, *count));
+        let trained = spec.parse().and_then(|spec| game.info().settings(&spec, *count));
         *count == players && trained.is_ok_and(|trained| rules(&trained) == rules(options))
     };
     (!tables.is_empty() && !tables.iter().any(is_alike)).then(|| {

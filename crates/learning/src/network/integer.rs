@@ -1,7 +1,8 @@
 //! The network in integers, whose sums are the same in any order, and so on every CPU.
 
-use cardlab_bots::simd_level;
-use fearless_simd::{dispatch, i16x32, i32x16, prelude::*};
+use cardlab_bots::{dispatch, simd_level};
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16};
 
 use super::{CEILING, Layers, NARROW, WIDE};
 

@@ -12,7 +12,7 @@ pub(crate) use layers::{CEILING, Head, Layers, NARROW, WIDE};
 use crate::features::Features;
 
 /// What a game's networks are made for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dimensions {
     pub(crate) game: &'static str,
     pub(crate) layout: u32,
@@ -22,9 +22,9 @@ pub struct Dimensions {
 }
 
 impl Dimensions {
-    pub(crate) fn of<G: Features>() -> Self {
-        const { assert!(G::INPUTS < 1 << 15, "at most 32,767 inputs") };
-        const { assert!(G::OUTPUTS < 1 << 15, "at most 32,767 outputs") };
-        Self { game: G::INFO.name, layout: G::LAYOUT, inputs: G::INPUTS + 1, outputs: G::OUTPUTS }
+    pub(crate) fn of<G: Features>(game: &G) -> Self {
+        let (inputs, outputs) = game.sizes();
+        assert!(inputs.max(outputs) < 1 << 15, "at most 32,767 inputs, and as many outputs");
+        Self { game: game.info().name, layout: G::LAYOUT, inputs: inputs + 1, outputs }
     }
 }

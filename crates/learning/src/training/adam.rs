@@ -1,21 +1,20 @@
 //! A network that learns, by Adam (Kingma and Ba, 2015) with decoupled weight decay.
 
-use cardlab_bots::simd_level;
-use fearless_simd::dispatch;
+use cardlab_bots::{dispatch, simd_level};
 
 use super::pass::{Pass, add_to};
 use crate::network::{Layers, Tensor, WIDE};
 
 /// How much of the running means of the gradient and of its square stays at each update.
-const MEAN_KEPT: f32 = 0.9;
-const SQUARE_KEPT: f32 = 0.995;
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.995;
 /// Gradients are sums over a batch, so this is tiny beside any that matters.
-const FLOOR: f32 = 1e-4;
-const DECAY: f32 = 0.02;
+const EPSILON: f32 = 1e-4;
+const WEIGHT_DECAY: f32 = 0.02;
 /// The first layer's rows in one piece of work.
 const ROWS: usize = 64;
 
-pub(super) struct Student {
+pub(super) struct Adam {
     pub layers: Layers,
     means: Layers,
     squares: Layers,
@@ -36,7 +35,7 @@ pub(super) struct Update<'a> {
     passes: &'a [&'a Pass],
 }
 
-impl Student {
+impl Adam {
     pub fn new(layers: Layers) -> Self {
         let zeros = Layers::zeros(layers.inputs(), layers.outputs);
         Self { layers, means: zeros.clone(), squares: zeros }
@@ -121,13 +120,13 @@ impl Stretch<'_> {
         /// Keeps the means of a unit that is always off from becoming subnormal, which is slow.
         const TRACE: f32 = 1e-12;
         let moments = self.means[start..].iter_mut().zip(&mut self.squares[start..]);
-        for ((weight, (mean, square)), slope) in
+        for ((weight, (mean, square)), gradient) in
             self.weights[start..].iter_mut().zip(moments).zip(gradient)
         {
-            let slope = slope + TRACE;
-            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
-            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
-            *weight -= rate * (*mean / (square.sqrt() + FLOOR) + DECAY * *weight);
+            let gradient = gradient + TRACE;
+            *mean = BETA_1 * *mean + (1.0 - BETA_1) * gradient;
+            *square = BETA_2 * *square + (1.0 - BETA_2) * gradient * gradient;
+            *weight -= rate * (*mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
         }
     }
 }

@@ -6,21 +6,21 @@ use cardlab_engine::PerSeat;
 
 use super::pass::Cases;
 use crate::network::Network;
-use crate::reward::Stakes;
+use crate::reward::RewardModel;
 
 /// What the learner is told before a game.
 #[derive(Clone)]
-pub(super) struct Briefing {
+pub(super) struct GameSetup {
     pub network: Arc<Network>,
-    pub stakes: Stakes,
+    pub reward_model: RewardModel,
     /// Which of the table's players sits in each seat.
     pub order: PerSeat<u8>,
 }
 
-/// The decisions of one lane's games.
+/// The decisions of one actor's games.
 #[derive(Default)]
 pub(super) struct Experience {
-    pub briefing: Option<Briefing>,
+    pub game_setup: Option<GameSetup>,
     /// All that had more than one candidate.
     pub steps: u64,
     /// Those whose candidates were tried.
@@ -40,7 +40,7 @@ impl Experience {
     }
 }
 
-/// Where the learner's seats at one lane's tables leave their decisions.
+/// Where the learner's seats at one actor's tables leave their decisions.
 #[derive(Clone, Default)]
 pub struct Recorder(Arc<Mutex<Experience>>);
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use cardlab_bots::{BotError, Player, Turn};
 use cardlab_engine::{Match, Rng, Seat, Seed};
 
-use super::doubles::{Doubles, Partner};
-use super::experience::{Briefing, Recorder};
+use super::experience::{GameSetup, Recorder};
+use super::opponent_copies::{Opponent, OpponentCopies};
+use crate::evaluator::{Evaluator, Others, draw, highest};
 use crate::features::{Features, overhear};
-use crate::mind::{Mind, Others, draw, highest};
-use crate::reward::{Prize, Stakes, softmax};
+use crate::reward::{RewardModel, RoundReward, softmax};
 
 /// A decision is tried out with a chance of the network's doubt about it, and this.
 const LEAST_SHARE: f32 = 0.01;
@@ -23,14 +23,14 @@ struct Forecast {
     gain: usize,
     chance: f32,
     worth: f32,
-    prize: Prize,
+    round_reward: RoundReward,
 }
 
 /// The learner's part in one game.
 struct Sitting<G: Features> {
-    mind: Mind<G>,
-    stakes: Stakes,
-    doubles: Doubles<G>,
+    evaluator: Evaluator<G>,
+    reward_model: RewardModel,
+    opponent_copies: OpponentCopies<G>,
     history: G::History,
     /// The events of the round that it has heard.
     heard: usize,
@@ -41,15 +41,15 @@ struct Sitting<G: Features> {
 /// Draws its actions with the network's chances.
 pub(crate) struct Learner<G: Features> {
     recorder: Recorder,
-    partners: Vec<Partner<G>>,
+    opponents: Vec<Opponent<G>>,
     has_outsider: bool,
     sitting: Option<Sitting<G>>,
 }
 
 impl<G: Features> Learner<G> {
-    pub fn new(recorder: &Recorder, partners: Vec<Partner<G>>) -> Self {
-        let has_outsider = partners.iter().any(|partner| matches!(partner, Partner::Outsider));
-        Self { recorder: recorder.clone(), partners, has_outsider, sitting: None }
+    pub fn new(recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Self {
+        let has_outsider = opponents.iter().any(|opponent| matches!(opponent, Opponent::Outsider));
+        Self { recorder: recorder.clone(), opponents, has_outsider, sitting: None }
     }
 }
 
@@ -57,7 +57,7 @@ impl<G: Features> Sitting<G> {
     fn catch_up(&mut self, game: &G, log: &[G::Event]) {
         for event in &log[std::mem::replace(&mut self.heard, log.len())..] {
             overhear(game, &mut self.history, event);
-            self.doubles.observe(event);
+            self.opponent_copies.observe(event);
         }
     }
 
@@ -73,15 +73,21 @@ impl<G: Features> Sitting<G> {
         world: &G::State,
         sure: f32,
     ) -> Result<Vec<f32>, BotError> {
-        let actions = self.mind.situation.actions.clone();
-        let chances = self.mind.logits.clone();
+        let actions = self.evaluator.situation.actions.clone();
+        let chances = self.evaluator.logits.clone();
         let favourite = highest(&chances);
-        let prize = self.stakes.prize(turn);
-        self.doubles.rng = Rng::new(self.rng.bits());
+        let round_reward = self.reward_model.round_reward(turn);
+        self.opponent_copies.rng = Rng::new(self.rng.bits());
         let worth = |this: &mut Self, index: usize| {
-            let doubles = &mut this.doubles.clone();
-            let scores = this.mind.play_on(turn, &this.history, *world, actions[index], doubles);
-            scores.map(|scores| prize.worth(&scores))
+            let opponent_copies = &mut this.opponent_copies.clone();
+            let scores = this.evaluator.play_on(
+                turn,
+                &this.history,
+                *world,
+                actions[index],
+                opponent_copies,
+            );
+            scores.map(|scores| round_reward.worth(&scores))
         };
         let par = worth(self, favourite)?;
         let mut worths = vec![par; actions.len()];
@@ -98,12 +104,12 @@ impl<G: Features> Sitting<G> {
 impl<G: Features> Player<G> for Learner<G> {
     fn start(&mut self, _seat: Seat, seed: Seed) -> Result<(), BotError> {
         let experience = self.recorder.lock();
-        let Briefing { network, stakes, order } =
-            experience.briefing.as_ref().expect("the lane has set it");
+        let GameSetup { network, reward_model, order } =
+            experience.game_setup.as_ref().expect("the lane has set it");
         self.sitting = Some(Sitting {
-            mind: Mind::new(Arc::clone(network)),
-            stakes: *stakes,
-            doubles: Doubles::new(&self.partners, order),
+            evaluator: Evaluator::new(Arc::clone(network)),
+            reward_model: *reward_model,
+            opponent_copies: OpponentCopies::new(&self.opponents, order),
             history: Default::default(),
             heard: 0,
             rng: seed.rng(),
@@ -120,14 +126,14 @@ impl<G: Features> Player<G> for Learner<G> {
         let sitting = self.sitting.as_mut().expect("the game has started");
         sitting.catch_up(play.game(), log);
         let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
-        let favourite = sitting.mind.consider(&turn, &sitting.history);
-        if !sitting.mind.situation.has_choice() {
+        let favourite = sitting.evaluator.consider(&turn, &sitting.history);
+        if !sitting.evaluator.situation.has_choice() {
             return Ok(favourite);
         }
-        softmax(&mut sitting.mind.logits);
-        let chances = sitting.mind.logits.clone();
+        softmax(&mut sitting.evaluator.logits);
+        let chances = sitting.evaluator.logits.clone();
         let chosen = draw(&chances, &mut sitting.rng);
-        let action = sitting.mind.situation.actions[chosen];
+        let action = sitting.evaluator.situation.actions[chosen];
         let mut experience = self.recorder.lock();
         experience.steps += 1;
 
@@ -138,7 +144,7 @@ impl<G: Features> Player<G> for Learner<G> {
         if !sitting.happens(share) {
             return Ok(action);
         }
-        let situation = &sitting.mind.situation;
+        let situation = &sitting.evaluator.situation;
         experience.cases.push(&situation.inputs.on, &situation.outputs);
         experience.weights.push(1.0 / share);
         let sure = if self.has_outsider { 0.0 } else { MINOR * doubt };
@@ -148,7 +154,7 @@ impl<G: Features> Player<G> for Learner<G> {
                 gain: experience.gains.len() + chosen,
                 chance: chances[chosen],
                 worth: worths[chosen],
-                prize: sitting.stakes.prize(&turn),
+                round_reward: sitting.reward_model.round_reward(&turn),
             });
         }
         experience.gains.extend(worths.iter().map(|worth| worth - worths[highest(&chances)]));
@@ -162,8 +168,9 @@ impl<G: Features> Player<G> for Learner<G> {
         sitting.catch_up(play.game(), log);
         sitting.heard = 0;
         let scores = play.game().scores(play.state());
-        for Forecast { gain, chance, worth, prize } in sitting.forecasts.drain(..) {
-            self.recorder.lock().gains[gain] += (prize.worth(&scores) - worth) / chance.max(1e-10);
+        for Forecast { gain, chance, worth, round_reward } in sitting.forecasts.drain(..) {
+            self.recorder.lock().gains[gain] +=
+                (round_reward.worth(&scores) - worth) / chance.max(1e-10);
         }
         Ok(())
     }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use cardlab_bots::simd_level;
-use fearless_simd::dispatch;
+use cardlab_bots::{dispatch, simd_level};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
@@ -53,13 +52,13 @@ impl Cases {
 /// The working space of a pass, which is kept from one batch to the next.
 #[derive(Default)]
 pub(super) struct Pass {
-    /// All cases' outputs after the forward pass. The backward pass takes them for the loss's slopes.
+    /// All cases' outputs after the forward pass. The backward pass takes them for the loss's gradients.
     pub outputs: Vec<f32>,
     pub head_gradient: Vec<f32>,
     wide: Vec<f32>,
     narrow: Vec<f32>,
-    wide_slopes: Vec<f32>,
-    narrow_slopes: Vec<f32>,
+    wide_deltas: Vec<f32>,
+    narrow_deltas: Vec<f32>,
     /// The cases in which each input is on, and where each input's list ends.
     cases_by_input: Vec<u32>,
     ends: Vec<u32>,
@@ -90,11 +89,11 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
     parts.iter().sum()
 }
 
-/// A unit that is cut off has no slope.
+/// A unit that is cut off has no gradient.
 #[inline(always)]
-fn gate(slopes: &mut [f32], levels: &[f32]) {
-    for (slope, &level) in slopes.iter_mut().zip(levels) {
-        *slope = if level > 0.0 && level < CEILING { *slope } else { 0.0 };
+fn gate(deltas: &mut [f32], levels: &[f32]) {
+    for (delta, &level) in deltas.iter_mut().zip(levels) {
+        *delta = if level > 0.0 && level < CEILING { *delta } else { 0.0 };
     }
 }
 
@@ -143,14 +142,14 @@ impl Pass {
         let head = layers.head();
         self.head_gradient.clear();
         self.head_gradient.resize(layers.head.len(), 0.0);
-        self.narrow_slopes.resize(self.narrow.len(), 0.0);
-        self.wide_slopes.resize(self.wide.len(), 0.0);
+        self.narrow_deltas.resize(self.narrow.len(), 0.0);
+        self.wide_deltas.resize(self.wide.len(), 0.0);
         dispatch!(simd_level(), _simd => self.spread_outputs(layers, cases));
-        let slopes = matrix(&self.narrow_slopes, NARROW);
+        let deltas = matrix(&self.narrow_deltas, NARROW);
         let gradient = Head::of_mut(&mut self.head_gradient);
-        multiply(matrix(&self.wide, WIDE).t(), slopes, gradient.second);
-        multiply(slopes, matrix(head.second, NARROW).t(), &mut self.wide_slopes);
-        dispatch!(simd_level(), _simd => gate(&mut self.wide_slopes, &self.wide));
+        multiply(matrix(&self.wide, WIDE).t(), deltas, gradient.second);
+        multiply(deltas, matrix(head.second, NARROW).t(), &mut self.wide_deltas);
+        dispatch!(simd_level(), _simd => gate(&mut self.wide_deltas, &self.wide));
         self.index_inputs(layers.inputs(), cases);
     }
 
@@ -160,17 +159,17 @@ impl Pass {
         let gradient = Head::of_mut(&mut self.head_gradient);
         for (case, span) in cases.spans.iter().enumerate() {
             let levels = &self.narrow[case * NARROW..][..NARROW];
-            let mut slopes = [0.0; NARROW];
+            let mut deltas = [0.0; NARROW];
             for at in span.outputs.clone() {
                 let output = usize::from(cases.outputs[at]);
-                let slope = self.outputs[at];
-                add_to(&mut slopes, &third[output * NARROW..][..NARROW], slope);
-                add_to(&mut gradient.third[output * NARROW..][..NARROW], levels, slope);
-                gradient.third_bias[output] += slope;
+                let delta = self.outputs[at];
+                add_to(&mut deltas, &third[output * NARROW..][..NARROW], delta);
+                add_to(&mut gradient.third[output * NARROW..][..NARROW], levels, delta);
+                gradient.third_bias[output] += delta;
             }
-            gate(&mut slopes, levels);
-            add_to(gradient.second_bias, &slopes, 1.0);
-            self.narrow_slopes[case * NARROW..][..NARROW].copy_from_slice(&slopes);
+            gate(&mut deltas, levels);
+            add_to(gradient.second_bias, &deltas, 1.0);
+            self.narrow_deltas[case * NARROW..][..NARROW].copy_from_slice(&deltas);
         }
     }
 
@@ -200,11 +199,11 @@ impl Pass {
             return false;
         }
         let parts = sums.len() / PART;
-        let slopes = self.wide_slopes.as_chunks::<PART>().0;
+        let deltas = self.wide_deltas.as_chunks::<PART>().0;
         for (part, out) in sums.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
             let mut sums = *out;
             for &case in cases {
-                add_to(&mut sums, &slopes[case as usize * parts + part], 1.0);
+                add_to(&mut sums, &deltas[case as usize * parts + part], 1.0);
             }
             *out = sums;
         }

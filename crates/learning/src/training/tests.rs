@@ -1,10 +1,9 @@
 //! The backward pass against finite differences, and the integer network against the real one.
 
-use cardlab_bots::simd_levels;
+use cardlab_bots::{dispatch, simd_levels};
 use cardlab_engine::Rng;
-use fearless_simd::dispatch;
 
-use super::lane::policy_slopes;
+use super::actor::policy_gradients;
 use super::pass::{Cases, Pass};
 use crate::network::{Head, Layers, Network, WIDE};
 use crate::reward::softmax;
@@ -34,7 +33,7 @@ fn forward(layers: &Layers) -> (Cases, Pass) {
 
 const GAINS: [[f32; 3]; 3] = [[0.0, 3.0, -1.0], [-1.5, 0.0, 0.5], [2.0, -4.0, 0.0]];
 const WEIGHTS: [f32; 3] = [1.0, 2.0, 0.7];
-const CURIOSITY: f32 = 0.3;
+const ENTROPY_COEFFICIENT: f32 = 0.3;
 
 fn loss(layers: &Layers) -> f32 {
     let mut outputs = forward(layers).1.outputs;
@@ -42,7 +41,7 @@ fn loss(layers: &Layers) -> f32 {
         softmax(chances);
         let entropy: f32 = chances.iter().map(|chance| -chance * chance.ln()).sum();
         let gain: f32 = chances.iter().zip(GAINS[case]).map(|(chance, gain)| chance * gain).sum();
-        -WEIGHTS[case] * (gain + CURIOSITY * entropy)
+        -WEIGHTS[case] * (gain + ENTROPY_COEFFICIENT * entropy)
     };
     outputs.chunks_mut(OUTPUTS.len()).enumerate().map(of_case).sum()
 }
@@ -53,7 +52,7 @@ fn gradients_match_finite_differences() {
     let layers = layers();
     let (cases, mut pass) = forward(&layers);
     for (case, logits) in pass.outputs.chunks_mut(OUTPUTS.len()).enumerate() {
-        policy_slopes(logits, &GAINS[case], CURIOSITY, WEIGHTS[case]);
+        policy_gradients(logits, &GAINS[case], ENTROPY_COEFFICIENT, WEIGHTS[case]);
     }
     pass.backward(&layers, &cases);
     let mut gradient = vec![0.0; layers.first.len()];

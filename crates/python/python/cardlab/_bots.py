@@ -145,7 +145,7 @@ class _Seater:
 
 
 @dataclass(frozen=True)
-class Entrant:
+class PythonBot:
     """A Python bot, as the core takes it."""
 
     name: str
@@ -204,12 +204,12 @@ def sparing_generators() -> Iterator[None]:
         np.random.set_state(numpy)
 
 
-class Guests:
+class PythonBots:
     """The Python bots of one run, under the names that specs know them by."""
 
     def __init__(self) -> None:
         self._bots: dict[str, Player] = {}
-        self.entrants: list[Entrant] = []
+        self.python_bots: list[PythonBot] = []
         self.choices = Choices()
 
     def holder(self, bot: Player) -> Any:
@@ -239,7 +239,7 @@ class Guests:
         name = name.lower()
         if name not in self._bots:
             self._bots[name] = bot
-            entrant = Entrant(
+            python_bot = PythonBot(
                 name=name,
                 origin=f"python:{_kind(bot)}",
                 version=_version(bot),
@@ -247,7 +247,7 @@ class Guests:
                 function=_function(bot, self.choices, []),
                 variant=partial(_function, bot, self.choices),
             )
-            self.entrants.append(entrant)
+            self.python_bots.append(python_bot)
         elif self._bots[name] != bot:
             raise ValueError(f"two Python bots are called `{name}`; give each its own `name`")
         return name

@@ -5,7 +5,7 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bots import Entrant
+from ._bots import PythonBot
 from ._games import Step
 from ._results import Findings
 
@@ -41,7 +41,7 @@ def merge(paths: list[_Path], listener: _Listener) -> Findings: ...
 def declarations() -> str: ...
 def game_names() -> list[str]: ...
 def sweep_range(start: float, end: float, step: float) -> list[str]: ...
-def html(csv: str, has_guests: bool) -> str: ...
+def html(csv: str, has_python_bots: bool) -> str: ...
 def write_whole(path: _Path, text: str) -> None: ...
 
 @final
@@ -67,7 +67,7 @@ class Study:
         kind: str,
         file: _Path | None,
         settings: _Settings,
-        bots: list[Entrant],
+        bots: list[PythonBot],
         sweeps: list[tuple[str, list[str]]],
         keeps_metrics: bool,
         folder: _Path | None,
@@ -86,7 +86,7 @@ class Study:
 
 @final
 class Tables:
-    def html(self, has_guests: bool) -> str: ...
+    def html(self, has_python_bots: bool) -> str: ...
 
 @final
 class Single:
@@ -123,7 +123,7 @@ class Batch:
         game: str,
         players: int,
         bots: str | None,
-        policies: list[Entrant],
+        policies: list[PythonBot],
         count: int,
         terms: tuple[str, str],
     ) -> Self: ...

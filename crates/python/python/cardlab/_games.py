@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._bots import BatchPolicy, Guests
+from ._bots import BatchPolicy, PythonBots
 from ._checks import ForfeitWarning, checked_actions, checked_count, checked_seed
 
 Opponents: TypeAlias = str | BatchPolicy | Sequence[str | BatchPolicy]
@@ -60,9 +60,9 @@ class Games:
     def __init__(
         self, settings: Settings, saved: str | None = None, versions: list[str] | None = None
     ) -> None:
-        guests = Guests()
-        specs = None if settings.bots is None else guests.specs(settings.bots)
-        if any(entrant.reads != "batches" for entrant in guests.entrants):
+        python_bots = PythonBots()
+        specs = None if settings.bots is None else python_bots.specs(settings.bots)
+        if any(python_bot.reads != "batches" for python_bot in python_bots.python_bots):
             raise TypeError("an environment's other seats take specs, or a BatchPolicy")
         count = checked_count(settings.count, "num_envs", _MAX_GAMES)
         players = checked_count(settings.players, "players", 8)
@@ -70,7 +70,7 @@ class Games:
             settings.game,
             players,
             specs,
-            guests.entrants,
+            python_bots.python_bots,
             count,
             (settings.reward, settings.illegal),
         )

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, Self, TypeAlias
 
 from . import _core
-from ._bots import Guests
+from ._bots import PythonBots
 from ._parameters import Choices, normal_key, search
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -37,25 +37,25 @@ class Request:
         return self.study_with_choices(folder)[0]
 
     def study_with_choices(self, folder: str | None = None) -> tuple[_core.Study, Choices]:
-        guests = Guests()
+        python_bots = PythonBots()
         settings = dict(self.settings)
-        _welcome(settings.pop("python", None), guests)
-        sweeps = _sweeps(settings.pop("sweep", None), guests)
+        _add_named(settings.pop("python", None), python_bots)
+        sweeps = _sweeps(settings.pop("sweep", None), python_bots)
         keeps_metrics = isinstance(settings.get("metrics"), bool) and settings.pop("metrics")
         if settings.get("vary") is not None:
             bot = settings.get("bot")
-            holder = None if bot is None else guests.holder(bot)
-            settings["vary"], start = search(settings["vary"], holder, guests.choices)
+            holder = None if bot is None else python_bots.holder(bot)
+            settings["vary"], start = search(settings["vary"], holder, python_bots.choices)
             if bot is not None:
-                spec = guests.specs(bot)
+                spec = python_bots.specs(bot)
                 given = {normal_key(part.partition("=")[0]) for part in spec.split(":")[1:]}
                 values = (f":{key}=[{text}]" for key, text in start.items() if key not in given)
                 settings["bot"] = spec + "".join(values)
-        flags = _flags(settings, guests)
+        flags = _flags(settings, python_bots)
         study = _core.Study(
-            self.kind, self.file, flags, guests.entrants, sweeps, keeps_metrics, folder
+            self.kind, self.file, flags, python_bots.python_bots, sweeps, keeps_metrics, folder
         )
-        return study, guests.choices
+        return study, python_bots.choices
 
 
 def refuse_files(study: _core.Study, function: str) -> None:
@@ -66,21 +66,21 @@ def refuse_files(study: _core.Study, function: str) -> None:
         )
 
 
-def _welcome(bots: object, guests: Guests) -> None:
+def _add_named(bots: object, python_bots: PythonBots) -> None:
     """Makes the bots of the keyword `python` known to specs."""
     if not isinstance(bots, Mapping | None):
         raise TypeError(f"`python` maps names to bots, and cannot be {bots!r}")
     for name, bot in (bots or {}).items():
-        guests.add(name, bot)
+        python_bots.add(name, bot)
 
 
-def _sweeps(sweeps: object, guests: Guests) -> list[tuple[str, list[str]]]:
+def _sweeps(sweeps: object, python_bots: PythonBots) -> list[tuple[str, list[str]]]:
     if not isinstance(sweeps, Mapping | None):
         raise TypeError(f"`sweep` maps names to their values, and cannot be {sweeps!r}")
-    return [(key, _swept(key, values, guests)) for key, values in (sweeps or {}).items()]
+    return [(key, _swept(key, values, python_bots)) for key, values in (sweeps or {}).items()]
 
 
-def _swept(key: str, values: Any, guests: Guests) -> list[str]:
+def _swept(key: str, values: Any, python_bots: PythonBots) -> list[str]:
     if isinstance(values, Mapping):
         if not {"from", "to"} <= set(values) <= {"from", "to", "step"}:
             raise ValueError(f"the range of `{key}` has the keys from, to and perhaps step")
@@ -90,22 +90,22 @@ def _swept(key: str, values: Any, guests: Guests) -> list[str]:
     # One more than a run may have, so that an endless sweep is refused too.
     values = islice(values, _MAX_TABLES + 1)
     if key == "bots":
-        return [guests.specs(value) for value in values]
+        return [python_bots.specs(value) for value in values]
     # Text may be any part of a spec, and a number reads back as itself.
     return [
-        str(value) if isinstance(value, str | Real) else guests.choices.text("", value)
+        str(value) if isinstance(value, str | Real) else python_bots.choices.text("", value)
         for value in values
     ]
 
 
-def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]:
+def _flags(settings: Mapping[str, Any], python_bots: PythonBots) -> list[tuple[str, str]]:
     """Keyword arguments as the flags that they stand for."""
     flags: list[tuple[str, str]] = []
     for key, value in settings.items():
         if value is None:
             continue
         if key in ("a", "b", "anchor", "bot", "bots", "field", "among"):
-            flags.append((key, guests.specs(value)))
+            flags.append((key, python_bots.specs(value)))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]
         elif key == "players" and isinstance(value, Iterable) and not isinstance(value, str):
@@ -114,4 +114,4 @@ def _flags(settings: Mapping[str, Any], guests: Guests) -> list[tuple[str, str]]
             text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
             flags.append((_FLAGS.get(key, key.replace("_", "-")), text))
     # Python bots take turns at the GIL, so more threads would only slow them down.
-    return [("threads", "1"), *flags] if guests.entrants else flags
+    return [("threads", "1"), *flags] if python_bots.python_bots else flags

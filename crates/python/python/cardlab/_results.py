@@ -37,15 +37,13 @@ def _number(cell: str) -> str | float:
 class Findings:
     """What a study found. A notebook shows its tables and plots."""
 
-    # A pickle lacks these, if it is from an earlier release.
-    _has_guests = False
-    _tables: _core.Tables | None = None
+    _tables: _core.Tables | None
 
     def __init__(
-        self, csv_text: str, text: str, text_columns: list[str], has_guests: bool, tables: _core.Tables
+        self, csv_text: str, text: str, text_columns: list[str], has_python_bots: bool, tables: _core.Tables
     ) -> None:
         self._tables = tables
-        self._has_guests = has_guests
+        self._has_python_bots = has_python_bots
         self._csv = csv_text
         self._text = text
         self._text_columns = set(text_columns)
@@ -76,12 +74,17 @@ class Findings:
 
     def _repr_html_(self) -> str | None:
         if self._tables is None:
-            return _core.html(self._csv, self._has_guests)
-        return self._tables.html(self._has_guests)
+            return _core.html(self._csv, self._has_python_bots)
+        return self._tables.html(self._has_python_bots)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle keeps the CSV, which every later release can read."""
         return {**vars(self), "_tables": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases stored fewer attributes, and one by another name."""
+        earlier = {"_tables": None, "_has_python_bots": state.pop("_has_guests", False)}
+        vars(self).update(earlier | state)
 
 
 class Metrics(Findings):

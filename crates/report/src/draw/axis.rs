@@ -7,7 +7,7 @@ use super::lettering::{
 
 /// The share of the values' range that is left free at each end.
 const MARGIN: f64 = 0.05;
-/// Values get a logarithmic axis if they span this factor, and crowd at its low end.
+/// Values get a logarithmic axis if they span this factor, and game batch at its low end.
 const LOG_FACTOR: f64 = 30.0;
 /// In pixels.
 const MIN_TICK_DISTANCE: f64 = 44.0;
@@ -57,8 +57,8 @@ impl Axis {
     /// For settings, which have whole ticks if they are whole numbers.
     pub fn of_settings(values: &[f64], ends: (f64, f64)) -> Self {
         let (low, high) = extent(values);
-        let crowded = values.iter().filter(|&&value| value < low + (high - low) / 4.0).count();
-        if low > 0.0 && high >= LOG_FACTOR * low && 2 * crowded > values.len() {
+        let batched = values.iter().filter(|&&value| value < low + (high - low) / 4.0).count();
+        if low > 0.0 && high >= LOG_FACTOR * low && 2 * batched > values.len() {
             return Self::logarithmic((low, high), ends);
         }
         Self::linear(padded((low, high)), ends, values.iter().all(|value| value.fract() == 0.0))

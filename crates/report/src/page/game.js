@@ -70,7 +70,7 @@ function verdict({ toAct, decision }) {
 
 function drawValues(frame) {
   const { toAct, decision, round } = frame;
-  const ending = round === game.rounds ? "The game is over" : "The round is over";
+  const ending = round === game.lastRound ? "The game is over" : "The round is over";
   byId("question").textContent = toAct === null ? ending : `To move: ${player(toAct)}`;
   byId("verdict").textContent = verdict(frame);
   byId("values").replaceChildren();
@@ -120,7 +120,8 @@ function go(frameNumber) {
   at = Math.max(0, Math.min(LAST, frameNumber));
   const frame = game.frames[at];
   const step = frame.toAct === null ? "its end" : `move ${frame.move}`;
-  byId("place").textContent = `Round ${frame.round} of ${game.rounds}, ${step}`;
+  const of = game.rounds ? ` of ${game.rounds}` : "";
+  byId("place").textContent = `Round ${frame.round}${of}, ${step}`;
   for (const [id, target] of Object.entries(TARGETS)) byId(id).disabled = target() === at;
   drawTable(frame);
   drawValues(frame);

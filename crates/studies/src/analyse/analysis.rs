@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use cardlab_tournament::formats::{BotId, Header, Manifest, RESULTS_FORMAT, Valued};
+use cardlab_tournament::catalogue::BotId;
+use cardlab_tournament::formats::{Header, Manifest, RESULTS_FORMAT, Valued};
 use cardlab_tournament::stats::Interval;
 
 use super::basis::Basis;

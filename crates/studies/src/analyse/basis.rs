@@ -23,7 +23,7 @@ impl Basis {
     pub fn add(&mut self, rules: &dyn Rules, position: &Position, review: &dyn Review) {
         if rules.reads_play() {
             self.read_as.extend(position.known_bots(rules).into_iter().map(|bot| match bot {
-                Some(bot) => format!("{} {}", bot.settings.short_spec(), bot.version),
+                Some(bot) => format!("{} {}", bot.settings.short_spec(), bot.id.version),
                 None => UNKNOWN.to_owned(),
             }));
         }

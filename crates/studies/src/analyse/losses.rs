@@ -5,7 +5,7 @@ use std::path::Path;
 use cardlab_engine::InputError;
 use cardlab_tournament::catalogue::Review;
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Tally, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
 use cardlab_tournament::formats::{MILLIONTHS, Manifest, Position, Sample, Wanted};
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::Ratio;
@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::{Analysis, Loss};
 use super::basis::Basis;
-use super::judge::{Judge, MAX_MOVES, worlds};
 use super::subject::BotGames;
+use super::valuer::{MAX_MOVES, Valuer, worlds};
 
 /// The row for all kinds of decision together.
 pub(super) const ALL: &str = "all";
@@ -107,12 +107,12 @@ impl Losses {
             seats += (0..position.players()).filter(|&seat| is_own(seat)).count() as i64;
             let seed = worlds(plan).child(0).child(unit).child(game);
             let review = review.as_ref();
-            let judge = Judge { plan, position: &position, review, samples: self.samples, seed };
+            let valuer = Valuer { plan, position: &position, review, samples: self.samples, seed };
             for decision in review.decisions() {
                 if !is_own(decision.seat.index()) || decision.legal.len() < 2 || decision.is_idle {
                     continue;
                 }
-                let valued = judge.value(&decision)?;
+                let valued = valuer.value(&decision)?;
                 for kind in [decision.kind, self.kinds.len() - 1] {
                     sums[kind].decisions += 1;
                     sums[kind].agreed += i64::from(valued.regret.is_none());
@@ -142,7 +142,7 @@ impl Work for Losses {
         vec![Segment { units: self.blocks, weight: 1, cells: 1 }]
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, piece, .. } = task;
         let ratios = vec![Ratio::default(); 2 * self.kinds.len()];
         let mut tally = Tally { ratios, ..Tally::new(1) };

@@ -3,7 +3,6 @@
 mod analysis;
 mod basis;
 mod chapter;
-mod judge;
 mod losses;
 mod moves;
 mod page;
@@ -11,6 +10,7 @@ mod rows;
 mod subject;
 mod summary;
 mod text;
+mod valuer;
 
 use std::path::Path;
 
@@ -26,11 +26,11 @@ use cardlab_tournament::{execution_settings, study, table_settings};
 use serde_json::Value;
 
 pub use self::analysis::{Analysis, Loss, Valuation};
-pub use self::judge::HINT_SAMPLES;
-use self::judge::SAMPLES_FOR_MANY;
 use self::losses::Losses;
 use self::moves::{Moves, Scope};
 use self::summary::is_page;
+pub use self::valuer::HINT_SAMPLES;
+use self::valuer::SAMPLES_FOR_MANY;
 
 const ROUND: Count = Count::new("round's number", 1..=u32::MAX as u64);
 const MOVE: Count = Count::new("move's number", 1..=u32::MAX as u64);
@@ -167,9 +167,9 @@ impl Options {
         let rules = rules.map_err(|error| error.within(path.display()))?;
         draft.bots =
             vec![self.adviser.clone().unwrap_or_else(|| Written::new(rules.usual_adviser()))];
-        let entrants = plan.entrants(rules.as_ref(), &draft)?;
-        rules.advising(&entrants[0].contestant, &[], 1)?;
-        plan.add(rules, &entrants, &draft)?;
+        let participants = plan.participants(rules.as_ref(), &draft)?;
+        rules.advising(&participants[0], &[], 1)?;
+        plan.add(rules, &participants, &draft)?;
         Ok(plan)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardlab_engine::InputError;
 use cardlab_tournament::catalogue::Decision;
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Tally, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
 use cardlab_tournament::formats::{Manifest, Position};
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::tables::Plan;
@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::Analysis;
 use super::basis::Basis;
-use super::judge::{HINT_SAMPLES, Judge, MAX_MOVES, SAMPLES_FOR_MANY, worlds};
 use super::subject::Subject;
+use super::valuer::{HINT_SAMPLES, MAX_MOVES, SAMPLES_FOR_MANY, Valuer, worlds};
 
 /// Which decisions are asked for.
 #[derive(Clone, Copy)]
@@ -115,10 +115,10 @@ impl Work for Moves {
         vec![Segment { units: self.decisions, weight: 1, cells: 0 }]
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, piece, .. } = task;
         let subject = self.subject.as_deref().expect("a job has its game");
-        let judge = Judge {
+        let valuer = Valuer {
             plan,
             position: &subject.position,
             review: subject.review.as_ref(),
@@ -126,7 +126,7 @@ impl Work for Moves {
             seed: worlds(plan),
         };
         let decisions = piece.units.clone().map(|unit| &subject.decisions[unit as usize]);
-        let valued = decisions.map(|each| judge.value(each)).collect::<Result<Vec<_>, _>>()?;
+        let valued = decisions.map(|each| valuer.value(each)).collect::<Result<Vec<_>, _>>()?;
         Ok(Tally { units: valued.len() as u64, valued, ..Tally::default() }.into())
     }
 

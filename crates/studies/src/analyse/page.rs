@@ -29,7 +29,8 @@ fn page(analysis: &Analysis, subject: &Subject) -> String {
     let game = json!({
         "title": format!("{}, game {}", analysis.table.game, position.index),
         "sign": analysis.table.goal().sign(),
-        "rounds": analysis.table.rounds(),
+        "rounds": (!analysis.table.ends_on_totals).then(|| analysis.table.rounds()),
+    "lastRound": review.totals().and(frames.last()).map(|last| &last["round"]),
         "bots": Vec::from_iter((0..position.players()).map(|seat| one_line(position.bot(seat)))),
         "assumption": analysis.assumption(),
         "decisions": Vec::from_iter(analysis.decisions.iter().map(decision)),

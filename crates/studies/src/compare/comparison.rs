@@ -3,8 +3,9 @@
 use std::fmt;
 
 use cardlab_engine::printable;
+use cardlab_tournament::catalogue::BotId;
 use cardlab_tournament::execute::Summary;
-use cardlab_tournament::formats::{BotId, Csv, Manifest, RESULTS_FORMAT};
+use cardlab_tournament::formats::{Csv, Manifest, RESULTS_FORMAT};
 use cardlab_tournament::settings::Measure;
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::Interval;

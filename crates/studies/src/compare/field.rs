@@ -4,17 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cardlab_engine::{InputError, Seat, WIN, win_shares};
-use cardlab_tournament::catalogue::{Catalogue, Rules};
+use cardlab_tournament::catalogue::{Catalogue, Participant, Rules};
 use cardlab_tournament::error::Error;
 use cardlab_tournament::execute::Tally;
 use cardlab_tournament::formats::Header;
 use cardlab_tournament::settings::{Draft, Measure, TableSettings, Written};
 use cardlab_tournament::tables;
-use cardlab_tournament::tables::{Entrant, Plan, Worker};
+use cardlab_tournament::tables::{Plan, Worker};
 
 pub(crate) struct Field {
     pub rules: Arc<dyn Rules>,
-    entrants: Vec<Entrant>,
+    participants: Vec<Participant>,
     draft: Draft,
 }
 
@@ -30,31 +30,31 @@ impl Field {
         let bots = Some([std::slice::from_ref(hero), field].concat());
         let draft = Draft::of(TableSettings { bots, ..settings })?;
         let rules = plan.rules(catalogue, &draft, true)?;
-        let mut entrants = plan.entrants(rules.as_ref(), &draft)?.split_off(1);
-        tables::sort(&mut entrants);
-        Ok(Self { rules, entrants, draft })
+        let mut participants = plan.participants(rules.as_ref(), &draft)?.split_off(1);
+        tables::sort(&mut participants);
+        Ok(Self { rules, participants, draft })
     }
 
     /// Adds a table of so many `games` to `plan`, with `hero` first.
     pub fn seat(&self, plan: &mut Plan, hero: &Written, games: u64) -> Result<(), InputError> {
-        let mut entrants = vec![plan.entrant(self.rules.as_ref(), hero)?];
-        entrants.extend_from_slice(&self.entrants);
+        let mut participants = vec![plan.participant(self.rules.as_ref(), hero)?];
+        participants.extend_from_slice(&self.participants);
         let mut draft = self.draft.clone();
         draft.settings.games = Some(games);
-        plan.add(Arc::clone(&self.rules), &entrants, &draft)
+        plan.add(Arc::clone(&self.rules), &participants, &draft)
     }
 }
 
 /// The hero's sums in one block.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Showing {
+pub(crate) struct BlockSums {
     pub wins: i64,
     pub score: i64,
     /// Times the number of other seats, so that it is whole.
     pub lead: i64,
 }
 
-impl Showing {
+impl BlockSums {
     pub fn minus(self, other: Self) -> Self {
         Self {
             wins: self.wins - other.wins,
@@ -75,28 +75,28 @@ impl Showing {
 
 /// Plays `blocks` of the worker's table, and returns how its first player did in each. It counts
 /// their rounds in `tally`.
-pub(crate) fn showings(
+pub(crate) fn block_sums(
     worker: &mut Worker,
     plan: &Plan,
     blocks: Range<u64>,
     tally: &mut Tally,
-) -> Result<Vec<Showing>, Error> {
+) -> Result<Vec<BlockSums>, Error> {
     let table = &plan.manifest.tables[worker.table];
     let goal = table.goal();
     let size = table.block_size();
     let players = table.players() as i64;
-    let mut all = vec![Showing::default(); (blocks.end - blocks.start) as usize];
+    let mut all = vec![BlockSums::default(); (blocks.end - blocks.start) as usize];
     worker.play_blocks(plan, blocks.clone(), |index, ticket, outcome| {
-        let showing = &mut all[(index / size - blocks.start) as usize];
+        let sums = &mut all[(index / size - blocks.start) as usize];
         let seat = ticket.order.iter().position(|&player| player == 0);
         let seat = Seat::new(seat.expect("every player has a seat"));
         tally.count_rounds(outcome);
         let totals = outcome.totals();
         let score = i64::from(totals[seat]);
         let of_all: i64 = totals.iter().copied().map(i64::from).sum();
-        showing.wins += i64::from(win_shares(&totals, goal)[seat]);
-        showing.score += score;
-        showing.lead += i64::from(goal.sign()) * (players * score - of_all);
+        sums.wins += i64::from(win_shares(&totals, goal)[seat]);
+        sums.score += score;
+        sums.lead += i64::from(goal.sign()) * (players * score - of_all);
     })?;
     Ok(all)
 }

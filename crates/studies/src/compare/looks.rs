@@ -1,7 +1,7 @@
 //! A comparison's work: a unit is a block at both tables, and a segment reaches to the next look.
 
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Tally, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
 use cardlab_tournament::formats::Manifest;
 use cardlab_tournament::settings::Measure;
 use cardlab_tournament::settings::count::MAX_GAMES;
@@ -12,7 +12,7 @@ use cardlab_tournament::stats::{
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Comparison;
-use super::field::{Showing, showings};
+use super::field::{BlockSums, block_sums};
 use super::verdict::Verdict;
 
 /// The first look comes after so many blocks, and each later one after a tenth more.
@@ -72,8 +72,8 @@ impl Looks {
     pub fn comparison(&self, manifest: &Manifest, tallies: &Tallies) -> Comparison {
         let table = &manifest.tables[0];
         let size = table.block_size();
-        let unit = Showing::unit(Measure::Wins, table);
-        let lead_unit = Showing::unit(Measure::Lead, table);
+        let unit = BlockSums::unit(Measure::Wins, table);
+        let lead_unit = BlockSums::unit(Measure::Lead, table);
         let mut all = Tally::new(CELLS);
         let mut sequence = BoundedSequence::new(unit);
         for tally in &tallies.segments {
@@ -147,21 +147,21 @@ impl Work for Looks {
         self.edges(manifest).windows(2).map(segment).collect()
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, workers, piece, .. } = task;
         let first = self.edges(&plan.manifest)[piece.segment];
         let blocks = first + piece.units.start..first + piece.units.end;
         let mut tally = Tally::new(CELLS);
-        let of_a = showings(workers.at(plan, 0), plan, blocks.clone(), &mut tally)?;
-        let of_b = showings(workers.at(plan, 1), plan, blocks, &mut tally)?;
+        let of_a = block_sums(workers.at(plan, 0), plan, blocks.clone(), &mut tally)?;
+        let of_b = block_sums(workers.at(plan, 1), plan, blocks, &mut tally)?;
         let mut leads = Moments::default();
         for (a, b) in of_a.into_iter().zip(of_b) {
             let difference = a.minus(b);
             tally.units += 1;
             leads.add(difference.lead, 0);
-            for (cell, showing) in tally.cells.iter_mut().zip([a, b, difference]) {
-                cell.wins.add(showing.wins, 0);
-                cell.score.add(showing.score, 0);
+            for (cell, sums) in tally.cells.iter_mut().zip([a, b, difference]) {
+                cell.wins.add(sums.wins, 0);
+                cell.score.add(sums.score, 0);
             }
         }
         tally.leads = Some(leads);

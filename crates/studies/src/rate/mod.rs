@@ -10,12 +10,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cardlab_engine::InputError;
-use cardlab_tournament::catalogue::Rules;
+use cardlab_tournament::catalogue::{Participant, Rules};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::execute::{Work, restore};
 use cardlab_tournament::settings::{BotSpec, Draft, Written};
 use cardlab_tournament::study::{Job, Request, Study, StudyKind, Usage};
-use cardlab_tournament::tables::{Entrant, Plan, Purpose};
+use cardlab_tournament::tables::{Plan, Purpose};
 use cardlab_tournament::{execution_settings, study, table_settings, tables};
 use serde_json::Value;
 
@@ -83,19 +83,20 @@ impl Study for Rate {
         if players < 2 {
             return Err(refusal("a rating needs at least two seats"));
         }
-        let entrants = entrants(&plan, rules.as_ref(), &bots)?;
-        let find = |anchor| find_anchor(&plan, rules.as_ref(), &entrants, anchor);
+        let participants = participants(&plan, rules.as_ref(), &bots)?;
+        let find = |anchor| find_anchor(&plan, rules.as_ref(), &participants, anchor);
         let anchor = options.anchor.as_ref().map(find).transpose()?;
 
         let blocks = draft.settings.games().div_ceil(players);
-        let lineups = lineups::lineups(entrants.len(), rules.players(), blocks);
+        let lineups = lineups::lineups(participants.len(), rules.players(), blocks);
         let count = lineups.len() as u64;
         let games = blocks.div_ceil(count) * players;
         let reason = format!("whole blocks of {players}, and as many for each line-up");
         plan.notes.extend(tables::rounding(&draft, games * count, &reason));
         draft.settings.games = Some(games);
         for lineup in lineups {
-            let seated: Vec<Entrant> = lineup.iter().map(|&bot| entrants[bot].clone()).collect();
+            let seated: Vec<Participant> =
+                lineup.iter().map(|&bot| participants[bot].clone()).collect();
             plan.add(Arc::clone(&rules), &seated, &draft)?;
         }
         let passes = Passes::new(&plan, anchor);
@@ -108,39 +109,41 @@ impl Study for Rate {
 }
 
 /// The checked `bots`, sorted. A bot that is given again is rated apart, as `NAME (2)`.
-fn entrants(plan: &Plan, rules: &dyn Rules, bots: &[Written]) -> Result<Vec<Entrant>, InputError> {
-    let mut entrants: Vec<Entrant> = Vec::new();
+fn participants(
+    plan: &Plan,
+    rules: &dyn Rules,
+    bots: &[Written],
+) -> Result<Vec<Participant>, InputError> {
+    let mut participants: Vec<Participant> = Vec::new();
     for bot in bots {
-        let mut entrant = plan.entrant(rules, bot)?;
-        let name = entrant.id.name.clone();
-        let namesake = |name: &str| entrants.iter().find(|other| other.id.name == name);
+        let mut participant = plan.participant(rules, bot)?;
+        let name = participant.id.name.clone();
+        let namesake = |name: &str| participants.iter().find(|other| other.id.name == name);
         if let Some(namesake) = namesake(&name) {
-            tables::distinct(&[namesake.clone(), entrant.clone()])
+            tables::distinct(&[namesake.clone(), participant.clone()])
                 .map_err(|error| bot.blame(error))?;
         }
         let mut copy = 1;
-        while namesake(&entrant.id.name).is_some() {
+        while namesake(&participant.id.name).is_some() {
             copy += 1;
-            entrant.id.name = format!("{name} ({copy})");
-            entrant.id.series.clone_from(&entrant.id.name);
-            entrant.id.label = Some(entrant.id.name.clone());
+            participant.set_label(format!("{name} ({copy})"));
         }
-        entrants.push(entrant);
+        participants.push(participant);
     }
-    tables::sort(&mut entrants);
-    Ok(entrants)
+    tables::sort(&mut participants);
+    Ok(participants)
 }
 
-/// The name of the entrant that `anchor` names, or else of the first with that spec.
+/// The name of the participant that `anchor` names, or else of the first with that spec.
 fn find_anchor(
     plan: &Plan,
     rules: &dyn Rules,
-    entrants: &[Entrant],
+    participants: &[Participant],
     anchor: &Written,
 ) -> Result<String, InputError> {
-    let ids = || entrants.iter().map(|entrant| &entrant.id);
+    let ids = || participants.iter().map(|participant| &participant.id);
     let by_spec = || {
-        let wanted = plan.entrant(rules, anchor).ok()?.id;
+        let wanted = plan.participant(rules, anchor).ok()?.id;
         ids().find(|id| id.name == wanted.name).or_else(|| ids().find(|id| id.spec == wanted.spec))
     };
     let found = ids().find(|id| id.name == anchor.value.trim()).or_else(by_spec);

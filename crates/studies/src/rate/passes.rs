@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cardlab_engine::{WIN, win_shares};
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Tally, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
 use cardlab_tournament::formats::{Header, Manifest};
 use cardlab_tournament::stats::{Lineup, standings};
 use cardlab_tournament::tables::Plan;
@@ -29,7 +29,7 @@ pub(crate) struct Passes {
 impl Passes {
     pub fn new(plan: &Plan, anchor: Option<String>) -> Self {
         let tables = &plan.manifest.tables;
-        let count = match plan.seated_visitors().next() {
+        let count = match plan.seated_outside_bots().next() {
             // Each pass would start the programs again.
             Some(_) => 1,
             None => (tables[0].blocks / LEAST_BLOCKS).min(MAX_SEGMENTS / tables.len() as u64),
@@ -65,7 +65,7 @@ impl Work for Passes {
         (0..manifest.tables.len() * self.count as usize).map(segment).collect()
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, workers, piece, .. } = task;
         let (index, all) = self.place(&plan.manifest, piece.segment);
         let table = &plan.manifest.tables[index];

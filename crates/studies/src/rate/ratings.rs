@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use cardlab_engine::printable;
+use cardlab_tournament::catalogue::BotId;
 use cardlab_tournament::execute::Summary;
-use cardlab_tournament::formats::{BotId, Csv, Header, Manifest, RESULTS_FORMAT, as_written};
+use cardlab_tournament::formats::{Csv, Header, Manifest, RESULTS_FORMAT, as_written};
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::{Interval, Misfit, Standing};
 use cardlab_tournament::text::{cells, columns, elo, percent, setting, warning_lines};

@@ -5,9 +5,10 @@ use std::ops::Range;
 use cardlab_bots::{Outcome, Ticket};
 use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Tally, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
 use cardlab_tournament::formats::{Encoder, Header, Lines, Manifest};
 use cardlab_tournament::settings::By;
+use cardlab_tournament::stats::Ratio;
 use cardlab_tournament::tables::{Plan, Worker};
 use serde::Serialize;
 use serde_json::Value;
@@ -32,7 +33,7 @@ impl Work for Blocks {
         None
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, workers, piece, streams } = task;
         let table = piece.segment;
         let worker = workers.only(plan, table);
@@ -56,7 +57,7 @@ impl Work for Blocks {
         tally.rounds_trimmed =
             Some(tally.rounds_at_limit).filter(|&rounds| rounds > 0 && counter.is_some());
         tally.ratios = counter.map_or(Ok(Vec::new()), Counter::finish)?;
-        Ok(Harvest { tally, lines })
+        Ok(TaskOutput { tally, lines })
     }
 
     fn findings(&self, manifest: &Manifest, tallies: &Tallies) -> Box<dyn Summary> {
@@ -78,6 +79,8 @@ fn cells(header: &Header) -> usize {
 struct Sums {
     wins: i64,
     score: i64,
+    /// The scores that were added, which by position are those of rounds.
+    rounds: i64,
     /// The wins of a block in which all seats do equally well.
     par: i64,
 }
@@ -94,15 +97,23 @@ pub(crate) fn tally_blocks(
     let empty = |cell| {
         let Scope { seats, games } = Scope::of(header, cell);
         let par = (seats * games) as i64 * i64::from(WIN) / header.players() as i64;
-        Sums { wins: 0, score: 0, par }
+        Sums { wins: 0, score: 0, rounds: 0, par }
     };
     let mut tally = Tally::new(cells(header));
     let mut block_sums: Vec<Sums> = (0..cells(header)).map(empty).collect();
+    if header.ends_on_totals {
+        tally.rounds = Some(0);
+        let ratios = if header.by == By::Position { 2 * cells(header) } else { 0 };
+        tally.per_round = vec![Ratio::default(); ratios];
+    }
     let mut games = 0;
     let size = header.block_size();
     worker.play_blocks(plan, blocks, |index, ticket, outcome| {
         add_game(&mut block_sums, header, ticket, outcome);
         tally.count_rounds(outcome);
+        if let Some(rounds) = &mut tally.rounds {
+            *rounds += outcome.rounds.len() as u128;
+        }
         each(index, ticket, outcome);
         games += 1;
         if games < size {
@@ -110,6 +121,11 @@ pub(crate) fn tally_blocks(
         }
         games = 0;
         tally.units += 1;
+        for (ratios, sums) in tally.per_round.chunks_exact_mut(2).zip(&mut block_sums) {
+            let rounds = std::mem::take(&mut sums.rounds);
+            ratios[0].add(sums.wins, rounds);
+            ratios[1].add(sums.score, rounds);
+        }
         for (cell, sums) in tally.cells.iter_mut().zip(&mut block_sums) {
             cell.wins.add(std::mem::take(&mut sums.wins), sums.par);
             cell.score.add(std::mem::take(&mut sums.score), 0);
@@ -127,6 +143,7 @@ fn add_game(block: &mut [Sums], header: &Header, ticket: &Ticket, outcome: &Outc
             let sums = &mut block[cell(seat)];
             sums.wins += i64::from(shares[seat]);
             sums.score += i64::from(scores[seat]);
+            sums.rounds += 1;
         }
     };
     match header.by {

@@ -1,7 +1,8 @@
 //! A run's metrics, from their sums to their rows.
 
 use cardlab_engine::{CASE_UNIT, Scale};
-use cardlab_tournament::formats::{BotId, Csv, RESULTS_FORMAT};
+use cardlab_tournament::catalogue::BotId;
+use cardlab_tournament::formats::{Csv, RESULTS_FORMAT};
 use cardlab_tournament::stats::Interval;
 
 use super::results::{Results, is_diluted};

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use cardlab_engine::WIN;
+use cardlab_tournament::catalogue::BotId;
 use cardlab_tournament::execute::{Tallies, Tally};
-use cardlab_tournament::formats::{BotId, Csv, Header, Manifest, RESULTS_FORMAT, SWEEP_PREFIX};
+use cardlab_tournament::formats::{Csv, Header, Manifest, RESULTS_FORMAT, SWEEP_PREFIX};
 use cardlab_tournament::settings::{By, Seating};
 use cardlab_tournament::stats::{ALPHA, Interval, student, wilson};
 use cardlab_tournament::text::goal;
@@ -108,8 +109,10 @@ impl Results {
     }
 
     pub(super) fn turns_per_round(&self, table: usize) -> f64 {
-        let rounds = self.games(table) * self.manifest.tables[table].rounds();
-        self.tallies[table].turns as f64 / rounds as f64
+        let tally = &self.tallies[table];
+        let fixed =
+            || u128::from(self.games(table)) * u128::from(self.manifest.tables[table].rounds());
+        tally.turns as f64 / tally.rounds.unwrap_or_else(fixed) as f64
     }
 
     /// The rows of the table with this index; none if it has no block yet.
@@ -193,11 +196,17 @@ fn row(table: usize, header: &Header, tally: &Tally, cell: usize) -> Option<Row>
     };
     let scope = Scope::of(header, cell);
     let blocks = tally.units;
-    let games = Some(blocks * scope.games).filter(|&games| games > 0)?;
+    let mut games = Some(blocks * scope.games).filter(|&games| games > 0)?;
     let sums = &tally.cells[cell];
     // The seats of one bot cannot both win, so it is their joint share that is like a proportion.
     let mut share = wilson(&sums.wins, blocks, scope.games as f64 * f64::from(WIN), ALPHA);
     let mut mean_score = student(&sums.score, blocks, (scope.games * scope.seats) as f64, ALPHA);
+    // Where blocks differ in their rounds, a mean over rounds is a ratio of two sums.
+    if let Some([wins, points]) = tally.per_round.get(2 * cell..2 * cell + 2) {
+        games = wins.count();
+        share = wins.share(f64::from(WIN))?;
+        mean_score = points.mean(1.0)?;
+    }
     // A bot in every seat wins every game, and in a game that sums to zero it scores nothing.
     if scope.seats == players as u64 && blocks >= 2 {
         share.bounds = Some((1.0, 1.0));

@@ -35,14 +35,14 @@ impl Point {
     }
 }
 
-pub(crate) struct Exam {
+pub(crate) struct Evaluation {
     /// One table, with the learner first.
     pub(super) plan: Plan,
     /// The steps of the whole training.
     pub(super) steps: u64,
 }
 
-impl Exam {
+impl Evaluation {
     pub(super) fn table(&self) -> &Header {
         &self.plan.manifest.tables[0]
     }

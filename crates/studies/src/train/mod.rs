@@ -1,29 +1,29 @@
 //! `train`: a network learns a game by playing it.
 
 mod chapter;
-mod coach;
 mod curve;
 mod procedure;
 mod rows;
+mod trainer;
 mod training;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardlab_engine::InputError;
-use cardlab_learning::{Aim, NET, Pupil};
+use cardlab_learning::{Aim, LatestNetwork, NET};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::settings::count::STEPS;
 use cardlab_tournament::settings::{
     BotSpecs, Draft, PlayerCounts, TableSettings, Written, missing,
 };
 use cardlab_tournament::study::{Input, Job, Request, Study, Usage};
-use cardlab_tournament::tables::{Entrant, Plan, Purpose};
+use cardlab_tournament::tables::{Plan, Purpose};
 use cardlab_tournament::{execution_settings, study, table_settings};
 
-pub(crate) use self::coach::{Coach, Syllabus};
-use self::curve::{Exam, games_a_stage};
+use self::curve::{Evaluation, games_a_stage};
 use self::procedure::TrainingProcedure;
+pub(crate) use self::trainer::{Trainer, TrainingPlan};
 pub use self::training::Training;
 use crate::run::Blocks;
 
@@ -86,15 +86,15 @@ impl Study for Train {
         let table = TableSettings::read(&request.given.values.without("players"))?;
         let catalogue = request.catalogue();
         let mut plan = request.plan(Purpose::Train)?;
-        let pupil = Pupil::default();
+        let latest_network = LatestNetwork::default();
         let drafts = options.drafts(&table)?;
         for draft in &drafts {
             let is_self_play = options.field.is_none() && draft.bots[0].value == SELF;
             // The learner takes a seat too.
             let bots = [&draft.bots[..1], &draft.bots].concat();
             let rules = plan.rules(catalogue, &Draft { bots, ..draft.clone() }, true)?;
-            let learner = Entrant::learner(rules.school()?.contestant(&pupil));
-            let entrants = match is_self_play {
+            let learner = rules.trainable()?.participant(&latest_network);
+            let participants = match is_self_play {
                 true => vec![learner; rules.players()],
                 false => plan.learner_among(learner, rules.as_ref(), draft)?,
             };
@@ -102,26 +102,27 @@ impl Study for Train {
             {
                 return Err(refusal("a network learns one game, with any of its options"));
             }
-            plan.add(rules, &entrants, draft)?;
+            plan.add(rules, &participants, draft)?;
         }
 
         let input = options.from.clone().filter(|path| path != Path::new(NET));
-        let school = plan.tables[0].rules.school()?;
-        let start = options.from.as_ref().map(|_| school.weights(input.as_deref())).transpose()?;
-        let exam = Some(options.exam(&plan, &pupil, drafts[0].clone())?);
+        let trainable = plan.tables[0].rules.trainable()?;
+        let start =
+            options.from.as_ref().map(|_| trainable.weights(input.as_deref())).transpose()?;
+        let evaluation = Some(options.evaluation(&plan, &latest_network, drafts[0].clone())?);
         let plan = Arc::new(plan);
-        let coach = Coach {
+        let trainer = Trainer {
             plan: Arc::clone(&plan),
-            pupil,
+            latest_network,
             aim: options.aim(),
             steps: options.steps(),
             start,
-            exam,
+            evaluation,
         };
-        let recipe = options.recipe(&table, &coach);
+        let recipe = options.recipe(&table, &trainer);
         let mut job = request.job(plan, Blocks);
         job.input = input;
-        Ok(job.with_procedure(TrainingProcedure { coach, log: options.log, recipe }))
+        Ok(job.with_procedure(TrainingProcedure { trainer, log: options.log, recipe }))
     }
 }
 
@@ -163,24 +164,29 @@ impl Options {
     }
 
     /// The first table, with the field or else with the game's baseline.
-    fn exam(&self, training: &Plan, pupil: &Pupil, mut draft: Draft) -> Result<Exam, InputError> {
+    fn evaluation(
+        &self,
+        training: &Plan,
+        latest_network: &LatestNetwork,
+        mut draft: Draft,
+    ) -> Result<Evaluation, InputError> {
         let rules = training.tables[0].rules.clone();
         draft.bots = self.field.clone().unwrap_or_else(|| vec![Written::new(rules.baseline())]);
         draft.bots.truncate(rules.players() - 1);
         draft.settings.games = Some(games_a_stage(self.steps()));
         let mut plan = training.sibling();
-        let learner = Entrant::learner(rules.school()?.contestant(pupil));
-        let entrants = plan.learner_among(learner, rules.as_ref(), &draft)?;
-        plan.add(rules, &entrants, &draft)?;
-        Ok(Exam { plan, steps: self.steps() })
+        let learner = rules.trainable()?.participant(latest_network);
+        let participants = plan.learner_among(learner, rules.as_ref(), &draft)?;
+        plan.add(rules, &participants, &draft)?;
+        Ok(Evaluation { plan, steps: self.steps() })
     }
 
     /// The flags that decide the weights. A start is named by its checksum, wherever its file is.
-    fn recipe(&self, table: &TableSettings, coach: &Coach) -> String {
+    fn recipe(&self, table: &TableSettings, trainer: &Trainer) -> String {
         let specs = |bots: &Vec<Written>| {
             bots.iter().map(|bot| bot.value.as_str()).collect::<Vec<_>>().join(",")
         };
-        let Syllabus { steps, aim, start } = coach.syllabus();
+        let TrainingPlan { steps, aim, start } = trainer.training_plan();
         let flags = [
             ("game", table.game.clone().unwrap_or_default().value),
             (
@@ -192,7 +198,7 @@ impl Options {
             ("from", start),
             ("aim", aim),
             ("steps", steps.to_string()),
-            ("seed", coach.plan.manifest.tables[0].seed.to_string()),
+            ("seed", trainer.plan.manifest.tables[0].seed.to_string()),
         ];
         let given = flags.iter().filter(|(_, value)| !value.is_empty());
         given.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ")

@@ -7,12 +7,12 @@ use cardlab_tournament::monitor::Monitor;
 use cardlab_tournament::storage::{Output, keep_apart};
 use cardlab_tournament::study::{Completion, Job, Procedure, Unfinished};
 
-use super::coach::Coach;
+use super::trainer::Trainer;
 use super::training::Training;
 
 /// Training cannot be split into independent units, since each batch needs the one before.
 pub(super) struct TrainingProcedure {
-    pub coach: Coach,
+    pub trainer: Trainer,
     pub log: Option<PathBuf>,
     /// The flags that decide the weights.
     pub recipe: String,
@@ -30,12 +30,19 @@ impl Procedure for TrainingProcedure {
         let log = self.log.as_deref().map(Output::open).transpose()?;
         job.announcements().iter().for_each(|note| monitor.note(note));
 
-        let mut term = self.coach.begin(execution, checkpoint, job.signatures.clone(), monitor)?;
-        let trained = term.train(monitor);
+        let mut training_run =
+            self.trainer.begin(execution, checkpoint, job.signatures.clone(), monitor)?;
+        let trained = training_run.train(monitor);
         let training = Training {
-            weights: term.file(&self.recipe),
-            curve: term.curve().to_vec(),
-            table: self.coach.exam.as_ref().expect("a training has a curve").table().clone(),
+            weights: training_run.file(&self.recipe),
+            curve: training_run.curve().to_vec(),
+            table: self
+                .trainer
+                .evaluation
+                .as_ref()
+                .expect("a training has a curve")
+                .table()
+                .clone(),
             recipe: self.recipe.clone(),
         };
         let write = |output: Option<Output>, bytes: &[u8]| {
@@ -47,11 +54,11 @@ impl Procedure for TrainingProcedure {
         if let Err(error) = written {
             return Err(Unfinished::new(
                 error,
-                (term.steps() > 0).then_some(training),
-                term.checkpoint(),
+                (training_run.steps() > 0).then_some(training),
+                training_run.checkpoint(),
             ));
         }
-        term.checkpoint().map(std::fs::remove_file);
+        training_run.checkpoint().map(std::fs::remove_file);
         Ok(training)
     }
 

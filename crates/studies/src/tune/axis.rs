@@ -23,19 +23,19 @@ pub(super) struct Axis {
 
 #[derive(Clone, Debug)]
 pub(super) enum Values {
-    Numbers(Dial),
+    Numbers(NumberScale),
     Choices(Vec<String>),
 }
 
 /// The multiples of a step within a range. A *position* on it is from 0 to 1.
 #[derive(Clone, Debug)]
-pub(super) struct Dial {
+pub(super) struct NumberScale {
     low: f64,
     high: f64,
     pub step: f64,
 }
 
-impl Dial {
+impl NumberScale {
     /// Without a `step`, it gets a power of ten that is too fine to matter.
     pub fn new(range: RangeInclusive<f64>, step: Option<f64>) -> Result<Self, String> {
         let (low, high) = range.into_inner();
@@ -47,10 +47,10 @@ impl Dial {
         } else if high - low < LEAST_WIDTH * size.max(1e-100) {
             return Err("the range is too narrow".to_owned());
         }
-        let dial = Self { low, high, step: 0.0 };
-        let scale = if dial.is_logarithmic() { low } else { (high - low) / 5.0 };
-        let fine = libm::pow(10.0, libm::log10(scale).floor() - 2.0);
-        Ok(Self { step: step.unwrap_or(fine), ..dial })
+        let scale = Self { low, high, step: 0.0 };
+        let unit = if scale.is_logarithmic() { low } else { (high - low) / 5.0 };
+        let fine = libm::pow(10.0, libm::log10(unit).floor() - 2.0);
+        Ok(Self { step: step.unwrap_or(fine), ..scale })
     }
 
     fn is_logarithmic(&self) -> bool {
@@ -107,7 +107,7 @@ impl Axis {
     /// How many values it has.
     pub fn size(&self) -> f64 {
         match &self.values {
-            Values::Numbers(dial) => ((dial.high - dial.low) / dial.step).round() + 1.0,
+            Values::Numbers(scale) => ((scale.high - scale.low) / scale.step).round() + 1.0,
             Values::Choices(choices) => choices.len() as f64,
         }
     }
@@ -115,8 +115,8 @@ impl Axis {
     /// All values, of which there must be few.
     pub fn all(&self) -> Vec<String> {
         match &self.values {
-            Values::Numbers(dial) => {
-                let value = |index| dial.text(dial.low + f64::from(index) * dial.step);
+            Values::Numbers(scale) => {
+                let value = |index| scale.text(scale.low + f64::from(index) * scale.step);
                 (0..self.size() as u32).map(value).collect()
             }
             Values::Choices(choices) => choices.clone(),
@@ -126,7 +126,7 @@ impl Axis {
     /// The values that show whether the bot takes all.
     pub fn extremes(&self) -> Vec<String> {
         match &self.values {
-            Values::Numbers(dial) => vec![dial.low.to_string(), dial.high.to_string()],
+            Values::Numbers(scale) => vec![scale.low.to_string(), scale.high.to_string()],
             Values::Choices(choices) => choices.clone(),
         }
     }
@@ -134,7 +134,7 @@ impl Axis {
     /// Where a bot starts that has no value of its own.
     pub fn middle(&self) -> String {
         match &self.values {
-            Values::Numbers(dial) => dial.text(dial.number_at(0.5)),
+            Values::Numbers(scale) => scale.text(scale.number_at(0.5)),
             Values::Choices(choices) => choices[0].clone(),
         }
     }
@@ -142,10 +142,10 @@ impl Axis {
     /// As `--vary` takes it.
     pub fn entry(&self) -> String {
         match &self.values {
-            Values::Numbers(dial) if dial.step == 1.0 => {
-                format!("{}={}..{}", self.name, dial.low, dial.high)
+            Values::Numbers(scale) if scale.step == 1.0 => {
+                format!("{}={}..{}", self.name, scale.low, scale.high)
             }
-            Values::Numbers(dial) => format!("{}={:?}..{:?}", self.name, dial.low, dial.high),
+            Values::Numbers(scale) => format!("{}={:?}..{:?}", self.name, scale.low, scale.high),
             Values::Choices(choices) => format!("{}={}", self.name, join_choices(choices)),
         }
     }
@@ -160,7 +160,7 @@ fn values(given: Option<&str>, declared: Option<Span>) -> Result<Values, String>
         },
     };
     match span {
-        Span::Numbers(range, step) => Dial::new(range, step).map(Values::Numbers),
+        Span::Numbers(range, step) => NumberScale::new(range, step).map(Values::Numbers),
         Span::Choices(choices) => {
             let distinct: HashSet<&String> =
                 choices.iter().filter(|word| !word.is_empty()).collect();

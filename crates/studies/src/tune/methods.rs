@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use cardlab_engine::{Rng, real_number};
 use cardlab_tournament::error::Error;
 
-use super::axis::{Axis, Dial, Values};
+use super::axis::{Axis, NumberScale, Values};
 
 /// With at most so many settings in all, numbers race too.
 const FEW: f64 = 64.0;
@@ -33,22 +33,22 @@ const SETTLED: f64 = 0.6;
 pub(super) type Point = Vec<String>;
 
 /// Plays each point in the same so many fresh blocks, and returns the sums of what they gained.
-pub(super) type Referee<'a> = &'a mut dyn FnMut(&[Point], u64) -> Result<Vec<i128>, Error>;
+pub(super) type Objective<'a> = &'a mut dyn FnMut(&[Point], u64) -> Result<Vec<i128>, Error>;
 
 pub(super) struct Space<'a> {
     axes: &'a [Axis],
-    /// The indices of the axes that race, and the others with their dials.
+    /// The indices of the axes that race, and the others with their scales.
     racing: Vec<usize>,
-    dials: Vec<(usize, &'a Dial)>,
+    scales: Vec<(usize, &'a NumberScale)>,
 }
 
 impl<'a> Space<'a> {
     pub fn new(axes: &'a [Axis]) -> Self {
         let are_few = axes.iter().map(Axis::size).product::<f64>() <= FEW;
-        let mut space = Self { axes, racing: Vec::new(), dials: Vec::new() };
+        let mut space = Self { axes, racing: Vec::new(), scales: Vec::new() };
         for (index, axis) in axes.iter().enumerate() {
             match &axis.values {
-                Values::Numbers(dial) if !are_few => space.dials.push((index, dial)),
+                Values::Numbers(scale) if !are_few => space.scales.push((index, scale)),
                 _ => space.racing.push(index),
             }
         }
@@ -64,7 +64,7 @@ impl<'a> Space<'a> {
     pub fn least_blocks(&self) -> u64 {
         let runners = self.runners() as usize;
         let race = runners as u64 * rounds(runners);
-        if self.dials.is_empty() { race } else { PARTS * race.max(4 * PAIRS as u64) }
+        if self.scales.is_empty() { race } else { PARTS * race.max(4 * PAIRS as u64) }
     }
 
     /// Improves `best` in at most so many `blocks`. After an error it holds the best guess so far.
@@ -73,19 +73,24 @@ impl<'a> Space<'a> {
         best: &mut Point,
         blocks: u64,
         rng: &mut Rng,
-        referee: Referee<'_>,
+        objective: Objective<'_>,
     ) -> Result<(), Error> {
-        if self.dials.is_empty() {
-            return self.race(best, blocks, referee);
+        if self.scales.is_empty() {
+            return self.race(best, blocks, objective);
         }
         let for_a_race = if self.racing.is_empty() { 0 } else { blocks / PARTS };
-        self.race(best, for_a_race, referee)?;
-        self.climb(best, blocks - 2 * for_a_race, rng, referee)?;
-        self.race(best, for_a_race, referee)
+        self.race(best, for_a_race, objective)?;
+        self.climb(best, blocks - 2 * for_a_race, rng, objective)?;
+        self.race(best, for_a_race, objective)
     }
 
     /// Each round has an equal part of the blocks, and drops the worse half.
-    fn race(&self, best: &mut Point, mut blocks: u64, referee: Referee<'_>) -> Result<(), Error> {
+    fn race(
+        &self,
+        best: &mut Point,
+        mut blocks: u64,
+        objective: Objective<'_>,
+    ) -> Result<(), Error> {
         let mut points = vec![best.clone()];
         for &index in &self.racing {
             let values = self.axes[index].all();
@@ -99,7 +104,7 @@ impl<'a> Space<'a> {
         while points.len() > 1 {
             let each = blocks / rounds(points.len()) / points.len() as u64;
             blocks -= each * points.len() as u64;
-            let sums = referee(&points, each)?;
+            let sums = objective(&points, each)?;
             let totals_now = totals.iter().zip(sums).map(|(total, sum)| total + sum);
             let mut standings: Vec<(i128, Point)> = totals_now.zip(points).collect();
             standings.sort_by_key(|&(total, _)| Reverse(total));
@@ -116,12 +121,12 @@ impl<'a> Space<'a> {
         best: &mut Point,
         mut blocks: u64,
         rng: &mut Rng,
-        referee: Referee<'_>,
+        objective: Objective<'_>,
     ) -> Result<(), Error> {
-        let position = |&(index, dial): &(usize, &Dial)| {
-            real_number(&best[index]).map_or(0.5, |number| dial.position_of(number))
+        let position = |&(index, scale): &(usize, &NumberScale)| {
+            real_number(&best[index]).map_or(0.5, |number| scale.position_of(number))
         };
-        let mut centre: Vec<f64> = self.dials.iter().map(position).collect();
+        let mut centre: Vec<f64> = self.scales.iter().map(position).collect();
         let mut mean = centre.clone();
         let candidates = 2 * PAIRS as u64;
         let steps = STEPS.min(blocks / candidates);
@@ -133,12 +138,12 @@ impl<'a> Space<'a> {
             let reach = FIRST_REACH * shrinking;
             let sign = |_| if rng.below(2) == 0 { -1.0 } else { 1.0 };
             let signs: Vec<f64> = (0..PAIRS * centre.len()).map(sign).collect();
-            let directions = || signs.chunks(self.dials.len());
+            let directions = || signs.chunks(self.scales.len());
             let pair = |signs| self.opposites(best, &centre, signs, reach, rng);
             let points: Vec<Point> = directions().flat_map(pair).collect();
             let each = blocks / (steps - step) / candidates;
             blocks -= each * candidates;
-            let sums = referee(&points, each)?;
+            let sums = objective(&points, each)?;
 
             let gains: Vec<f64> =
                 sums.chunks(2).map(|pair| (pair[0] - pair[1]) as f64 / each as f64).collect();
@@ -146,13 +151,13 @@ impl<'a> Space<'a> {
             weight = MEMORY * weight + PAIRS as f64;
             let typical = (squares / weight).sqrt().max(f64::MIN_POSITIVE);
             let averaged = (step.saturating_sub(first_settled) + 1) as f64;
-            for (at, &(index, dial)) in self.dials.iter().enumerate() {
+            for (at, &(index, scale)) in self.scales.iter().enumerate() {
                 let slope: f64 =
                     directions().zip(&gains).map(|(signs, gain)| signs[at] * gain).sum();
                 let stride = GAIN * reach * slope / typical / PAIRS as f64;
                 centre[at] = (centre[at] + stride).clamp(0.0, 1.0);
                 mean[at] += (centre[at] - mean[at]) / averaged;
-                best[index] = dial.text(dial.number_at(mean[at]));
+                best[index] = scale.text(scale.number_at(mean[at]));
             }
         }
         Ok(())
@@ -168,15 +173,15 @@ impl<'a> Space<'a> {
         rng: &mut Rng,
     ) -> [Point; 2] {
         let mut pair = [model.clone(), model.clone()];
-        for (at, &(index, dial)) in self.dials.iter().enumerate() {
+        for (at, &(index, scale)) in self.scales.iter().enumerate() {
             // The two are at least a step apart, and rounding them at random is fair on average.
-            let middle = dial.number_at(centre[at]);
-            let dither = (rng.fraction() - 0.5) * dial.step;
-            let above = dial.number_at(centre[at] + reach).max(middle + dial.step / 2.0);
-            let below = dial.number_at(centre[at] - reach).min(middle - dial.step / 2.0);
+            let middle = scale.number_at(centre[at]);
+            let dither = (rng.fraction() - 0.5) * scale.step;
+            let above = scale.number_at(centre[at] + reach).max(middle + scale.step / 2.0);
+            let below = scale.number_at(centre[at] - reach).min(middle - scale.step / 2.0);
             let numbers = if signs[at] > 0.0 { [above, below] } else { [below, above] };
             for (point, number) in pair.iter_mut().zip(numbers) {
-                point[index] = dial.text(number + dither);
+                point[index] = scale.text(number + dither);
             }
         }
         pair

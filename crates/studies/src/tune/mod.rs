@@ -111,8 +111,8 @@ impl Study for Tune {
         for (index, (axis, entry)) in search.axes.iter().zip(vary).enumerate() {
             for point in variants(&first, index, &axis.extremes()) {
                 let candidate =
-                    plan.entrant(rules.as_ref(), &entry.with(search.bot_at(&point).value))?;
-                plan.add_candidate(&candidate.contestant, catalogue.folder());
+                    plan.participant(rules.as_ref(), &entry.with(search.bot_at(&point).value))?;
+                plan.add_candidate(&candidate, catalogue.folder());
             }
         }
         let least = Space::new(&search.axes).least_blocks() * players;
@@ -138,8 +138,8 @@ fn start_and_axes(
     if vary.len() > MAX_AXES {
         return Err(vary[0].fault(format!("vary: more parameters than the limit of {MAX_AXES}")));
     }
-    let settings = plan.entrant(rules, bot)?.contestant.settings;
-    let params = (!plan.has_visitor(settings.name())).then(|| rules.params(settings.name()));
+    let settings = plan.participant(rules, bot)?.settings;
+    let params = (!plan.has_outside_bot(settings.name())).then(|| rules.params(settings.name()));
     let mut start: LabelledSpec = bot.value.parse()?;
     let mut axes: Vec<Axis> = Vec::new();
     for entry in vary {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cardlab_engine::{InputError, LabelledSpec, Spec};
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::execute::{CHECKPOINT, Charter, checkpoint_path};
+use cardlab_tournament::execute::{CHECKPOINT, Fingerprint, checkpoint_path};
 use cardlab_tournament::monitor::{Monitor, Part};
 use cardlab_tournament::settings::{Execution, Start, Written};
 use cardlab_tournament::storage::{Output, keep_apart};
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::axis::Axis;
 use super::methods::{Point, Space};
-use super::trials::{Journal, Trial};
+use super::trials::{Trial, TrialLog};
 use super::tuning::{Confirmation, Outcome};
 use crate::compare::{Field, Looks};
 
@@ -74,15 +74,15 @@ impl Search {
         &self,
         job: &Job,
         best: &mut Point,
-        journal: &mut Journal,
+        trial_log: &mut TrialLog,
         part: &mut Part<'_>,
     ) -> Result<(), Error> {
         self.walk(job, best, |number, trial, points, games| {
-            let sums = match journal.finished(number, points.len())? {
+            let sums = match trial_log.finished(number, points.len())? {
                 Some(sums) => sums,
                 None => {
                     let plan = self.seat(job, points, games)?;
-                    journal.play(&trial, &plan, job.execution().threads(), part)?
+                    trial_log.play(&trial, &plan, job.execution().threads(), part)?
                 }
             };
             part.before += games * points.len() as u64;
@@ -99,14 +99,14 @@ impl Search {
     ) -> Result<(), Error> {
         let mut trial = Trial { first_block: 0, on: self.looks.on, so_far: Outcome::default() };
         let mut number = 0;
-        let mut referee = |points: &[Point], blocks: u64| {
+        let mut objective = |points: &[Point], blocks: u64| {
             let sums = sums(number, trial.clone(), points, blocks * self.players())?;
             number += 1;
             trial.first_block += blocks;
             Ok(sums)
         };
         let mut rng = Purpose::Tune.training(job.manifest().tables[0].seed).rng();
-        Space::new(&self.axes).search(best, self.budget / self.players(), &mut rng, &mut referee)
+        Space::new(&self.axes).search(best, self.budget / self.players(), &mut rng, &mut objective)
     }
 
     /// The tables of one trial.
@@ -161,9 +161,9 @@ impl Procedure for Search {
         let file = execution.out.as_deref().filter(|_| checkpoint.is_some());
         let lock = file.map(Output::claim).transpose()?;
         let settings = json!({ "tune": job.work.stored() });
-        let charter = Charter::new(&job.plan, Some(settings), job.signatures.clone())?;
-        let mut journal = Journal::open(charter, checkpoint, execution.start, monitor)?;
-        if !journal.is_resumed {
+        let fingerprint = Fingerprint::new(&job.plan, Some(settings), job.signatures.clone())?;
+        let mut trial_log = TrialLog::open(fingerprint, checkpoint, execution.start, monitor)?;
+        if !trial_log.is_resumed {
             // It would be of another search.
             checkpoint_path(execution, CONFIRMATION)?.map(std::fs::remove_file);
         }
@@ -173,13 +173,13 @@ impl Procedure for Search {
         let confirming = 2 * job.manifest().tables[0].games();
         let mut part = Part { monitor, before: 0, total: self.budget + confirming, weight: 1 };
         let mut best = self.first_point();
-        let searched = self.search(job, &mut best, &mut journal, &mut part);
-        journal.save().unwrap_or_else(|error| part.note(&error.to_string()));
+        let searched = self.search(job, &mut best, &mut trial_log, &mut part);
+        trial_log.save().unwrap_or_else(|error| part.note(&error.to_string()));
         let closing = self.closing(job, &best, part.before);
         if let Err(error) = searched {
             let so_far = closing.ok().filter(|_| part.before > 0);
             let partial = so_far.map(|(_, so_far)| so_far.outcome.unconfirmed());
-            return Err(Unfinished::new(error, partial, journal.checkpoint()));
+            return Err(Unfinished::new(error, partial, trial_log.checkpoint()));
         }
 
         let (plan, confirmation) = closing?;
@@ -190,12 +190,12 @@ impl Procedure for Search {
         let total = part.before + confirming;
         match comparison.run(&mut Part { total, weight: 2, ..part }) {
             Ok(findings) => {
-                journal.checkpoint().map(std::fs::remove_file);
+                trial_log.checkpoint().map(std::fs::remove_file);
                 Ok(findings)
             }
             Err(Unfinished { error, partial, .. }) => {
                 let partial = partial.map_or(unconfirmed, |partial| *partial);
-                Err(Unfinished::new(error, Some(partial), journal.checkpoint()))
+                Err(Unfinished::new(error, Some(partial), trial_log.checkpoint()))
             }
         }
     }

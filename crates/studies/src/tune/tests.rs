@@ -80,14 +80,14 @@ fn search(vary: &[&str], blocks: u64, worth: impl Fn(&Point) -> f64) -> (Point, 
     let mut best = axes.iter().map(Axis::middle).collect();
     let mut noise = Rng::new(2);
     let mut used = 0;
-    let mut referee = |points: &[Point], each: u64| {
+    let mut objective = |points: &[Point], each: u64| {
         assert!(each > 0);
         used += each * points.len() as u64;
         let sum =
             |point| each as f64 * worth(point) + (each as f64).sqrt() * (noise.fraction() - 0.5);
         Ok(points.iter().map(sum).map(|sum| (1e6 * sum) as i128).collect())
     };
-    Space::new(&axes).search(&mut best, blocks, &mut Rng::new(1), &mut referee).unwrap();
+    Space::new(&axes).search(&mut best, blocks, &mut Rng::new(1), &mut objective).unwrap();
     (best, used)
 }
 

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use cardlab_tournament::error::{Error, refusal, writing};
 use cardlab_tournament::execute::{
-    CHECKPOINT_EVERY, CHECKPOINT_KIND, Charter, Harvest, Layout, Runner, Segment, Summary, Tallies,
-    Tally, Task, Work,
+    CHECKPOINT_EVERY, CHECKPOINT_KIND, Fingerprint, Layout, Runner, Segment, Summary, Tallies,
+    Tally, Task, TaskOutput, Work,
 };
 use cardlab_tournament::formats::{Manifest, Streams};
 use cardlab_tournament::monitor::Monitor;
@@ -16,7 +16,7 @@ use cardlab_tournament::tables::Plan;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::Outcome;
-use crate::compare::showings;
+use crate::compare::block_sums;
 
 /// A unit is a block, and a segment is a candidate's table. In place of a score, its cell has the lead.
 #[derive(Clone, Debug, Serialize)]
@@ -36,14 +36,14 @@ impl Work for Trial {
         manifest.tables.iter().map(|table| Segment::of_table(table, 1)).collect()
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, workers, piece, .. } = task;
         let blocks = self.first_block + piece.units.start..self.first_block + piece.units.end;
         let mut tally = Tally::new(1);
-        for showing in showings(workers.only(plan, piece.segment), plan, blocks, &mut tally)? {
+        for sums in block_sums(workers.only(plan, piece.segment), plan, blocks, &mut tally)? {
             tally.units += 1;
-            tally.cells[0].wins.add(showing.wins, 0);
-            tally.cells[0].score.add(showing.lead, 0);
+            tally.cells[0].wins.add(sums.wins, 0);
+            tally.cells[0].score.add(sums.lead, 0);
         }
         Ok(tally.into())
     }
@@ -67,7 +67,7 @@ impl Work for Trial {
 #[derive(Serialize, Deserialize)]
 struct Log {
     #[serde(flatten)]
-    charter: Charter,
+    fingerprint: Fingerprint,
     /// Each candidate's, for each finished trial.
     #[serde(default)]
     sums: Vec<Vec<i128>>,
@@ -76,7 +76,7 @@ struct Log {
 }
 
 /// The trials so far, and where they are kept.
-pub(super) struct Journal {
+pub(super) struct TrialLog {
     log: Log,
     path: Option<PathBuf>,
     saved: Instant,
@@ -87,30 +87,35 @@ fn no_tallies() -> Tallies {
     Tallies::new(&Layout(Vec::new()), 0)
 }
 
-impl Journal {
+impl TrialLog {
     /// Starts, or goes on from the checkpoint at `path` if `start` says so.
     pub fn open(
-        charter: Charter,
+        fingerprint: Fingerprint,
         path: Option<PathBuf>,
         start: Option<Start>,
         monitor: &mut dyn Monitor,
     ) -> Result<Self, Error> {
-        let log = Log { charter, sums: Vec::new(), tallies: no_tallies() };
-        let mut journal = Self { log, path, saved: Instant::now(), is_resumed: false };
-        let Some(path) = journal.checkpoint() else { return Ok(journal) };
+        let log = Log { fingerprint, sums: Vec::new(), tallies: no_tallies() };
+        let mut trial_log = Self { log, path, saved: Instant::now(), is_resumed: false };
+        let Some(path) = trial_log.checkpoint() else { return Ok(trial_log) };
         if start.ok_or_else(|| Start::undecided(&path))? == Start::Restart {
             std::fs::remove_file(&path).map_err(|error| writing(&path, &error))?;
-            return Ok(journal);
+            return Ok(trial_log);
         }
         let found: Log = sealed::open(CHECKPOINT_KIND, &path).map_err(Start::unusable)?;
-        if let Some(difference) = journal.log.charter.difference(&found.charter) {
+        if let Some(difference) = trial_log.log.fingerprint.difference(&found.fingerprint) {
             let cause = format!("{} belongs to another run: {difference}", path.display());
             return Err(Start::unusable(refusal(cause)));
         }
-        journal.log.charter.doubts(&found.charter).iter().for_each(|doubt| monitor.note(doubt));
+        trial_log
+            .log
+            .fingerprint
+            .doubts(&found.fingerprint)
+            .iter()
+            .for_each(|doubt| monitor.note(doubt));
         monitor.note(&format!("going on after {} trials of the search", found.sums.len()));
-        journal.log = Log { charter: journal.log.charter, ..found };
-        Ok(Self { is_resumed: true, ..journal })
+        trial_log.log = Log { fingerprint: trial_log.log.fingerprint, ..found };
+        Ok(Self { is_resumed: true, ..trial_log })
     }
 
     /// The checkpoint from which the search can go on, if there is one.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cardlab_engine::printable;
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Harvest, Segment, Summary, Tallies, Task, Work};
+use cardlab_tournament::execute::{Segment, Summary, Tallies, Task, TaskOutput, Work};
 use cardlab_tournament::formats::{Csv, Manifest};
 use cardlab_tournament::settings::count::grouped;
 use serde::Serialize;
@@ -52,7 +52,7 @@ impl Work for Confirmation {
         self.looks.segments(manifest)
     }
 
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error> {
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         self.looks.play(task)
     }
 

@@ -5,14 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of, with_options};
-use cardlab_engine::{Game, GameInfo, InputError, Metric, Param, Spec, all_metrics};
-use cardlab_learning::{
-    Encoded, Encoding, Features, Learning, MAX_FILE_MIB, NET, Networks, Sources,
-};
+use cardlab_engine::{Game, GameInfo, InputError, Metric, Param, Settings, Spec, all_metrics};
+use cardlab_learning::{Encoded, Encoding, Features, Learning, MAX_FILE_MIB, Networks, Sources};
 
-use super::Rules;
 use super::game_rules::GameRules;
-use super::school::GameSchool;
+use super::rules::Rules;
+use super::trainable::GameTrainable;
 use crate::storage::{in_folder, read_bytes};
 
 /// A bot's entry in `cardlab list`.
@@ -42,7 +40,12 @@ pub trait AnyGame: Any + Send + Sync {
     }
 }
 
+/// Sets a game up for a player count and checked options.
+pub(super) type Constructor<G> = dyn Fn(usize, &Settings) -> Result<G, InputError> + Send + Sync;
+
 pub(super) struct Listing<G: Game> {
+    info: GameInfo,
+    new: Box<Constructor<G>>,
     pub roster: Roster<G>,
     /// A user's own.
     pub metrics: Vec<Metric<G>>,
@@ -52,14 +55,14 @@ pub(super) struct Listing<G: Game> {
 }
 
 impl<G: Game> Listing<G> {
-    pub fn plain(roster: Roster<G>) -> Self {
+    pub fn plain(info: GameInfo, new: Box<Constructor<G>>, roster: Roster<G>) -> Self {
         let fast_paths = FastPaths::default();
-        Self { roster, metrics: Vec::new(), fast_paths, learning: None, networks: None }
+        Self { info, new, roster, metrics: Vec::new(), fast_paths, learning: None, networks: None }
     }
 }
 
 impl<G: Features> Listing<G> {
-    /// Offers `train`, and `net` unless a user's bot has that name.
+    /// Offers `train` and `net`.
     pub fn add_networks(&mut self, shipped: Option<&'static [u8]>, folder: Option<&Path>) {
         let sources = Sources {
             shipped,
@@ -67,10 +70,8 @@ impl<G: Features> Listing<G> {
             read: |folder, path| read_bytes(&in_folder(folder, path), MAX_FILE_MIB),
         };
         self.networks = Some((&Encoded, sources.clone()));
-        if self.roster.kinds().iter().all(|kind| kind.name() != NET) {
-            let net = Encoded.kind(sources, tracking_of(&self.roster));
-            self.roster = std::mem::take(&mut self.roster).with(net);
-        }
+        let net = Encoded.kind(sources, tracking_of(&self.roster));
+        self.roster = std::mem::take(&mut self.roster).with(net);
     }
 }
 
@@ -81,7 +82,11 @@ impl<G: Encoding + Features> Listing<G> {
         weights: &'static [u8],
         folder: Option<&Path>,
     ) -> Box<dyn AnyGame> {
-        let mut listing = Self { fast_paths, learning: Some(&Encoded), ..Self::plain(roster) };
+        let mut listing = Self {
+            fast_paths,
+            learning: Some(&Encoded),
+            ..Self::plain(G::INFO, Box::new(G::new), roster)
+        };
         listing.add_networks(Some(weights), folder);
         Box::new(listing)
     }
@@ -89,7 +94,7 @@ impl<G: Encoding + Features> Listing<G> {
 
 impl<G: Game> AnyGame for Listing<G> {
     fn info(&self) -> GameInfo {
-        G::INFO
+        self.info.clone()
     }
 
     fn bots(&self) -> Vec<BotInfo<'_>> {
@@ -97,11 +102,12 @@ impl<G: Game> AnyGame for Listing<G> {
     }
 
     fn set_up(&self, spec: &Spec, players: usize) -> Result<Arc<dyn Rules>, InputError> {
-        let options = G::INFO.settings(spec, players)?;
-        let game = G::new(players, &options)?;
-        let school = |(networks, sources)| GameSchool { game: game.clone(), networks, sources };
+        let options = self.info.settings(spec, players)?;
+        let game = (self.new)(players, &options)?;
+        let trainable =
+            |(networks, sources)| GameTrainable { game: game.clone(), networks, sources };
         Ok(Arc::new(GameRules {
-            school: self.networks.clone().map(school),
+            trainable: self.networks.clone().map(trainable),
             roster: with_options(&self.roster, &options),
             metrics: all_metrics(&game, &self.metrics),
             game,

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cardlab_bots::{AnyBot, BotKind, Recipe, Roster};
-use cardlab_engine::{Game, InputError, Metric, Spec};
+use cardlab_bots::{AnyBot, BotFactory, BotKind, Roster};
+use cardlab_engine::{Game, GameInfo, InputError, Metric, Settings, Spec};
 use cardlab_learning::Features;
 
 use super::listing::Listing;
@@ -36,14 +36,32 @@ impl Registry {
     /// # Panics
     /// If one of its names is taken.
     #[must_use]
-    pub fn with_game<G: Game>(mut self, roster: Roster<G>) -> Self {
-        for name in G::INFO.names() {
+    pub fn with_game<G: Game>(self, roster: Roster<G>) -> Self {
+        self.with_loaded_game(G::INFO, G::new, roster)
+    }
+
+    /// Adds a game that is not known until the program runs, such as one that is read from a file.
+    /// `new` sets it up for a player count and checked options, and its games answer
+    /// [`Game::info`] with `info`. Several games may share the type `G`: a later
+    /// [`with_bot`](Self::with_bot), [`with_metric`](Self::with_metric) or
+    /// [`with_learning`](Self::with_learning) is for the latest of them.
+    ///
+    /// # Panics
+    /// If one of its names is taken.
+    #[must_use]
+    pub fn with_loaded_game<G: Game>(
+        mut self,
+        info: GameInfo,
+        new: impl Fn(usize, &Settings) -> Result<G, InputError> + Send + Sync + 'static,
+        roster: Roster<G>,
+    ) -> Self {
+        for name in info.names() {
             assert!(
                 Catalogue(&self).game(name).is_err(),
                 "there is already a game called `{name}`"
             );
         }
-        self.games.push(Box::new(Listing::plain(roster)));
+        self.games.push(Box::new(Listing::plain(info, Box::new(new), roster)));
         self.is_extended = true;
         self
     }
@@ -84,7 +102,7 @@ impl Registry {
     }
 
     fn listing<G: Game>(&mut self) -> &mut Listing<G> {
-        let mut games = self.games.iter_mut();
+        let mut games = self.games.iter_mut().rev();
         let listing = games.find_map(|game| (game.as_mut() as &mut dyn Any).downcast_mut());
         listing.unwrap_or_else(|| panic!("add the game `{}` before its bots", G::INFO.name))
     }
@@ -92,10 +110,11 @@ impl Registry {
     /// Builds the bot with this spec for `game`, so as to wrap it or to ask it for its
     /// [`values`](cardlab_bots::Bot::values).
     pub fn bot<G: Game>(&self, game: &G, spec: &str) -> Result<AnyBot<G>, InputError> {
-        let listing = Catalogue(self).game(G::INFO.name)? as &dyn Any;
-        let other = || InputError::new(format!("another game is called `{}`", G::INFO.name));
+        let name = game.info().name;
+        let listing = Catalogue(self).game(name)? as &dyn Any;
+        let other = || InputError::new(format!("another game is called `{name}`"));
         let listing: &Listing<G> = listing.downcast_ref().ok_or_else(other)?;
-        Recipe::new(&listing.roster, game, &spec.parse()?)?.bot()
+        BotFactory::new(&listing.roster, game, &spec.parse()?)?.bot()
     }
 }
 

@@ -3,7 +3,9 @@
 use std::sync::atomic::AtomicBool;
 
 use cardlab_bots::{Adviser, Appraisal, BotError, turn_at};
-use cardlab_engine::{Actions, Game, Moment, PerSeat, Rng, Seat, Spread, idle_actions};
+use cardlab_engine::{
+    Actions, Game, Moment, PerSeat, Rng, Seat, Spread, idle_actions, is_last_round,
+};
 
 /// One decision of a reviewed game.
 #[derive(Clone, Debug)]
@@ -109,9 +111,8 @@ impl<G: Game> GameReview<G> {
 impl<G: Game> Review for GameReview<G> {
     fn totals(&self) -> Option<PerSeat<i32>> {
         let last = self.moments.last()?;
-        let is_over =
-            last.round + 1 == self.game.rounds() && self.game.to_act(&last.state).is_none();
-        is_over.then(|| self.totals_at(last))
+        let totals = self.game.to_act(&last.state).is_none().then(|| self.totals_at(last))?;
+        is_last_round(&self.game, last.round, &totals).then_some(totals)
     }
 
     fn rounds_at_limit(&self) -> u64 {

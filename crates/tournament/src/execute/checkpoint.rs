@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Charter, Layout, Tallies};
+use super::{Fingerprint, Layout, Tallies};
 use crate::error::{Error, refusal};
 use crate::settings::{Execution, Per, Shard};
 use crate::storage::{Mark, beside, destination, refuse_link, sealed, write_whole};
@@ -26,7 +26,7 @@ pub fn checkpoint_path(execution: &Execution, ending: &str) -> Result<Option<Pat
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
     #[serde(flatten)]
-    pub charter: Charter,
+    pub fingerprint: Fingerprint,
     pub shard: Option<Shard>,
     pub per: Option<Per>,
     pub tallies: Tallies,
@@ -41,7 +41,7 @@ impl Checkpoint {
         let with = |present: bool| if present { "with" } else { "without" };
         let part = self.shard.unwrap_or(Shard::WHOLE).range(layout.units());
         let played = found.tallies.range();
-        let difference = if let Some(difference) = self.charter.difference(&found.charter) {
+        let difference = if let Some(difference) = self.fingerprint.difference(&found.fingerprint) {
             difference
         } else if found.shard != self.shard {
             format!("it is of shard {}", found.shard.unwrap_or(Shard::WHOLE))

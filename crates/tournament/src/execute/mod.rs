@@ -1,7 +1,7 @@
 //! The one way to play a study's work: threads, progress, checkpoints and shards.
 
-mod charter;
 mod checkpoint;
+mod fingerprint;
 mod layout;
 mod outputs;
 mod session;
@@ -12,14 +12,14 @@ mod tally;
 mod threads;
 mod work;
 
-pub use charter::{Charter, Signature, Signatures};
 pub use checkpoint::{CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path};
+pub use fingerprint::{Fingerprint, Signature, Signatures};
 pub use layout::{Layout, Piece, Segment};
 pub use outputs::open_log;
 pub use session::{Conclusion, Listener, Session};
 pub use shard::Shards;
 pub use summary::Summary;
 pub use tallies::{Tallies, TrainedNetwork};
-pub use tally::{Cell, Harvest, Tally};
+pub use tally::{Cell, Tally, TaskOutput};
 pub use threads::{alone, too_many_threads};
 pub use work::{Runner, Task, ToJson, Work, restore};

@@ -7,7 +7,7 @@ use super::checkpoint::{CHECKPOINT_EVERY, Checkpoint};
 use super::outputs::Outputs;
 use super::shard::ShardFile;
 use super::work::Runner;
-use super::{Charter, Tallies, TrainedNetwork};
+use super::{Fingerprint, Tallies, TrainedNetwork};
 use crate::error::{Error, refusal, writing};
 use crate::formats::{Lines, Streams};
 use crate::monitor::Monitor;
@@ -40,7 +40,7 @@ impl<'a> Session<'a> {
     /// Claims the outputs and reads any checkpoint. If it fails, no file has changed.
     pub fn open(
         runner: Runner<'a>,
-        charter: Charter,
+        fingerprint: Fingerprint,
         execution: &Execution,
         inputs: &[&Path],
     ) -> Result<Self, Error> {
@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
         }
         let first = shard.unwrap_or(Shard::WHOLE).range(runner.layout.units()).start;
         let progress = Checkpoint {
-            charter,
+            fingerprint,
             shard,
             per: execution.rows.as_ref().map(|_| per.unwrap_or_default()),
             tallies: Tallies::new(runner.layout, first),
@@ -85,7 +85,7 @@ impl<'a> Session<'a> {
         let all = self.runner.layout.weight(self.range());
         let done = self.runner.layout.weight(found.tallies.range());
         let noun = self.runner.work.noun();
-        self.notes = self.progress.charter.doubts(&found.charter);
+        self.notes = self.progress.fingerprint.doubts(&found.fingerprint);
         self.notes.push(format!("going on after {} of {} {noun}", grouped(done), grouped(all)));
         self.progress.tallies = found.tallies;
         Ok(())
@@ -93,14 +93,14 @@ impl<'a> Session<'a> {
 
     /// Takes the tallies of this shard from its file, if an earlier run has finished it.
     fn adopt_finished_shard(&mut self) -> bool {
-        let Checkpoint { charter, shard, tallies, .. } = &mut self.progress;
+        let Checkpoint { fingerprint, shard, tallies, .. } = &mut self.progress;
         let path = self.outputs.finished().filter(|_| shard.is_some());
         let Some(found) = path.and_then(|path| ShardFile::read(path).ok()) else { return false };
         self.is_finished = Some(found.shard) == *shard
-            && charter.difference(&found.charter).is_none()
+            && fingerprint.difference(&found.fingerprint).is_none()
             && found.is_whole(self.runner.layout);
         if self.is_finished {
-            self.notes = charter.doubts(&found.charter);
+            self.notes = fingerprint.doubts(&found.fingerprint);
             self.notes.push(format!("shard {} is already finished", found.shard));
             *tallies = found.tallies;
         }
@@ -181,7 +181,7 @@ fn save(progress: &mut Checkpoint, outputs: &mut Outputs) -> Result<(), Error> {
         return Ok(());
     };
     outputs.mark(progress)?;
-    progress.charter.forget_written_files();
+    progress.fingerprint.forget_written_files();
     progress.save(&path)
 }
 
@@ -190,10 +190,10 @@ fn conclude(
     outputs: &mut Outputs,
     files: &dyn Fn(&Tallies) -> Conclusion,
 ) -> Result<(), Error> {
-    let Checkpoint { mut charter, shard, tallies, .. } = progress.clone();
-    charter.forget_written_files();
+    let Checkpoint { mut fingerprint, shard, tallies, .. } = progress.clone();
+    fingerprint.forget_written_files();
     if let Some(shard) = shard {
-        return outputs.conclude(&ShardFile { charter, shard, tallies }.bytes(), &[]);
+        return outputs.conclude(&ShardFile { fingerprint, shard, tallies }.bytes(), &[]);
     }
     let Conclusion { out, metrics } = files(&tallies);
     outputs.conclude(out.as_bytes(), metrics.as_bytes())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Charter, Layout, Tallies};
+use super::{Fingerprint, Layout, Tallies};
 use crate::error::{Error, refusal};
 use crate::monitor::Monitor;
 use crate::settings::Shard;
@@ -17,7 +17,7 @@ const NAMED: usize = 20;
 #[derive(Serialize, Deserialize)]
 pub(super) struct ShardFile {
     #[serde(flatten)]
-    pub charter: Charter,
+    pub fingerprint: Fingerprint,
     pub shard: Shard,
     pub tallies: Tallies,
 }
@@ -33,8 +33,8 @@ impl ShardFile {
 
     pub fn read(path: &Path) -> Result<Self, Error> {
         let file: Self = sealed::open(KIND, path)?;
-        let is_sound =
-            file.charter.manifest.is_sound() && Shard::new(file.shard.part, file.shard.of).is_ok();
+        let is_sound = file.fingerprint.manifest.is_sound()
+            && Shard::new(file.shard.part, file.shard.of).is_ok();
         if is_sound { Ok(file) } else { Err(damaged(path)) }
     }
 
@@ -57,8 +57,8 @@ impl<'a> Shards<'a> {
         Ok(Self { paths, model_path: first, model: ShardFile::read(first)? })
     }
 
-    pub fn charter(&self) -> &Charter {
-        &self.model.charter
+    pub fn fingerprint(&self) -> &Fingerprint {
+        &self.model.fingerprint
     }
 
     /// The tallies of the whole study.
@@ -72,14 +72,14 @@ impl<'a> Shards<'a> {
             }
             let file = ShardFile::read(path)?;
             self.check(&file, path, layout)?;
-            doubts.extend(self.model.charter.doubts(&file.charter));
-            doubts.extend(file.charter.doubts(&self.model.charter));
+            doubts.extend(self.model.fingerprint.doubts(&file.fingerprint));
+            doubts.extend(file.fingerprint.doubts(&self.model.fingerprint));
             let place = &mut parts[file.shard.part as usize - 1];
             if let Some((earlier, _)) = place.replace((path, file.tallies.clone())) {
                 let names = format!("{} and {}", earlier.display(), path.display());
                 return Err(refusal(format!("shard {} is given twice: {names}", file.shard)));
             }
-            if file.charter.is_stricter_than(&self.model.charter) {
+            if file.fingerprint.is_stricter_than(&self.model.fingerprint) {
                 self.model = file;
                 self.model_path = path;
             }
@@ -104,7 +104,7 @@ impl<'a> Shards<'a> {
         let theirs = file.shard.of;
         let split =
             (ours != theirs).then(|| format!("it is one of {theirs} shards, not of {ours}"));
-        if let Some(difference) = self.model.charter.difference(&file.charter).or(split) {
+        if let Some(difference) = self.model.fingerprint.difference(&file.fingerprint).or(split) {
             let model = self.model_path.display();
             return Err(refusal(format!(
                 "{} is of another run than {model}: {difference}",

@@ -31,6 +31,12 @@ pub struct Tally {
     pub cells: Vec<Cell>,
     pub turns: u128,
     pub rounds_at_limit: u64,
+    /// The rounds of a run's games, if those end on their totals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<u128>,
+    /// In such a run by position: the wins a round, and then the points a round, of each cell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub per_round: Vec<Ratio>,
     /// Whether some units come from a file in which the turns were not counted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lacks_turns: bool,
@@ -40,7 +46,8 @@ pub struct Tally {
     /// A comparison's differences in lead, unless some units come from a file without them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leads: Option<Moments>,
-    /// A run's metrics, or an analysis's losses. There are none before the first unit.
+    /// Any ratios, such as a run's metrics or an analysis's losses. There are none before the
+    /// first unit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ratios: Vec<Ratio>,
     /// The decisions of one game, in order.
@@ -87,8 +94,15 @@ impl Tally {
         self.turns += other.turns;
         self.rounds_at_limit += other.rounds_at_limit;
         self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| cell.merge(other));
-        self.ratios.resize(self.ratios.len().max(other.ratios.len()), Ratio::default());
-        self.ratios.iter_mut().zip(&other.ratios).for_each(|(ratio, other)| ratio.merge(other));
+        if let Some(rounds) = other.rounds {
+            *self.rounds.get_or_insert(0) += rounds;
+        }
+        for (ours, theirs) in
+            [(&mut self.ratios, &other.ratios), (&mut self.per_round, &other.per_round)]
+        {
+            ours.resize(ours.len().max(theirs.len()), Ratio::default());
+            ours.iter_mut().zip(theirs).for_each(|(ratio, other)| ratio.merge(other));
+        }
         self.valued.extend_from_slice(&other.valued);
         other.costliest.iter().for_each(|each| self.nominate(each));
     }
@@ -104,12 +118,12 @@ impl Tally {
 }
 
 /// What a piece yields.
-pub struct Harvest {
+pub struct TaskOutput {
     pub tally: Tally,
     pub lines: Lines,
 }
 
-impl From<Tally> for Harvest {
+impl From<Tally> for TaskOutput {
     fn from(tally: Tally) -> Self {
         Self { tally, lines: Lines::default() }
     }

@@ -13,7 +13,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Harvest, Piece, Tally};
+use super::{Piece, Tally, TaskOutput};
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::tables::Workers;
@@ -24,13 +24,14 @@ const PIECE_BYTES: usize = 256 << 10;
 const LEAD: u64 = 4096;
 const LEAD_WITH_LINES: u64 = 12;
 /// How often the monitor is asked whether to stop, at least.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-type Play<'a> = dyn Fn(&mut Workers, &Piece) -> Result<Harvest, Error> + Sync + 'a;
-type Sink<'a> = dyn FnMut(&Piece, Harvest, &mut dyn Monitor) -> Result<ControlFlow<()>, Error> + 'a;
+type Play<'a> = dyn Fn(&mut Workers, &Piece) -> Result<TaskOutput, Error> + Sync + 'a;
+type Sink<'a> =
+    dyn FnMut(&Piece, TaskOutput, &mut dyn Monitor) -> Result<ControlFlow<()>, Error> + 'a;
 
 /// Who does the work.
-pub(super) struct Crew<'a> {
+pub(super) struct ThreadPool<'a> {
     pub threads: usize,
     /// The fewest units of a piece.
     pub least: u64,
@@ -51,7 +52,7 @@ struct Queue {
 }
 
 /// How much one thread claims, by its last piece.
-struct Appetite {
+struct ClaimSize {
     segment: Option<usize>,
     units: u64,
     lead: u64,
@@ -60,11 +61,11 @@ struct Appetite {
 struct Played {
     number: u64,
     piece: Piece,
-    harvest: Result<Harvest, Error>,
+    output: Result<TaskOutput, Error>,
 }
 
 struct Shared<'a> {
-    crew: &'a Crew<'a>,
+    pool: &'a ThreadPool<'a>,
     queue: Mutex<Queue>,
     room: Condvar,
 }
@@ -76,20 +77,20 @@ impl Shared<'_> {
 
     fn halt(&self) {
         let _queue = self.lock();
-        self.crew.stop.store(true, Ordering::Relaxed);
+        self.pool.stop.store(true, Ordering::Relaxed);
         self.room.notify_all();
     }
 
     /// The next piece and its number. Of a segment that is new to the thread it has the fewest units.
-    fn claim(&self, appetite: &Appetite) -> Option<(u64, Piece)> {
-        let lead = appetite.lead * self.crew.threads as u64;
-        let is_stopped = || self.crew.stop.load(Ordering::Relaxed);
+    fn claim(&self, claim_size: &ClaimSize) -> Option<(u64, Piece)> {
+        let lead = claim_size.lead * self.pool.threads as u64;
+        let is_stopped = || self.pool.stop.load(Ordering::Relaxed);
         let is_full = |queue: &mut Queue| queue.claimed - queue.consumed >= lead && !is_stopped();
         let mut queue =
             self.room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
         let rest = queue.pieces.last_mut().filter(|_| !is_stopped())?;
-        let size = if appetite.segment == Some(rest.segment) { appetite.units } else { 1 };
-        let size = size.max(self.crew.least);
+        let size = if claim_size.segment == Some(rest.segment) { claim_size.units } else { 1 };
+        let size = size.max(self.pool.least);
         let end = rest.units.end.min(rest.units.start + size);
         let piece = Piece { segment: rest.segment, units: rest.units.start..end };
         rest.units.start = end;
@@ -101,21 +102,21 @@ impl Shared<'_> {
     fn work(&self, played: &Sender<Played>) {
         let _guard = HaltOnPanic(self);
         let mut workers = Workers::default();
-        let mut appetite = Appetite { segment: None, units: 1, lead: LEAD };
-        while let Some((number, piece)) = self.claim(&appetite) {
+        let mut claim_size = ClaimSize { segment: None, units: 1, lead: LEAD };
+        while let Some((number, piece)) = self.claim(&claim_size) {
             let start = Instant::now();
-            let harvest = (self.crew.play)(&mut workers, &piece);
+            let output = (self.pool.play)(&mut workers, &piece);
             let mut growth = PIECE_TIME.div_duration_f64(start.elapsed()).min(8.0);
-            let size = |harvest: &Harvest| harvest.lines.records.len() + harvest.lines.rows.len();
-            if let Ok(bytes @ 1..) = harvest.as_ref().map(size) {
+            let size = |output: &TaskOutput| output.lines.records.len() + output.lines.rows.len();
+            if let Ok(bytes @ 1..) = output.as_ref().map(size) {
                 growth = growth.min(PIECE_BYTES as f64 / bytes as f64);
-                appetite.lead = LEAD_WITH_LINES;
+                claim_size.lead = LEAD_WITH_LINES;
             }
-            appetite.segment = Some(piece.segment);
-            appetite.units =
+            claim_size.segment = Some(piece.segment);
+            claim_size.units =
                 (((piece.units.end - piece.units.start) as f64 * growth) as u64).max(1);
-            let has_failed = harvest.is_err();
-            if played.send(Played { number, piece, harvest }).is_err() || has_failed {
+            let has_failed = output.is_err();
+            if played.send(Played { number, piece, output }).is_err() || has_failed {
                 return;
             }
         }
@@ -130,15 +131,15 @@ impl Shared<'_> {
         let mut waiting = BTreeMap::new();
         let mut next = 0;
         while !monitor.is_interrupted() {
-            match played.recv_timeout(GLANCE) {
-                Ok(Played { number, piece, harvest }) => {
-                    _ = waiting.insert(number, (piece, harvest?))
+            match played.recv_timeout(POLL_INTERVAL) {
+                Ok(Played { number, piece, output }) => {
+                    _ = waiting.insert(number, (piece, output?))
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
-            while let Some((piece, harvest)) = waiting.remove(&next) {
-                if sink(&piece, harvest, monitor)?.is_break() {
+            while let Some((piece, output)) = waiting.remove(&next) {
+                if sink(&piece, output, monitor)?.is_break() {
                     return Ok(());
                 }
                 next += 1;
@@ -164,15 +165,15 @@ impl Drop for HaltOnPanic<'_> {
 
 /// Plays `pieces` in smaller ones, and gives each of those to `sink` in order.
 pub(super) fn run(
-    crew: &Crew<'_>,
+    pool: &ThreadPool<'_>,
     mut pieces: Vec<Piece>,
     monitor: &mut dyn Monitor,
     sink: &mut Sink<'_>,
 ) -> Result<(), Error> {
     pieces.reverse();
-    crew.stop.store(false, Ordering::Relaxed);
+    pool.stop.store(false, Ordering::Relaxed);
     let queue = Mutex::new(Queue { pieces, claimed: 0, consumed: 0 });
-    let shared = &Shared { crew, queue, room: Condvar::new() };
+    let shared = &Shared { pool, queue, room: Condvar::new() };
     let (sender, played) = mpsc::channel();
     thread::scope(|scope| {
         let _guard = HaltOnPanic(shared);
@@ -184,14 +185,14 @@ pub(super) fn run(
             };
             thread::Builder::new().spawn_scoped(scope, work).map(drop)
         };
-        let started = vec![sender; crew.threads].into_iter().try_for_each(spawn);
+        let started = vec![sender; pool.threads].into_iter().try_for_each(spawn);
         let ending = match started {
             Ok(()) => shared.collect(&played, monitor, sink),
-            Err(error) => Err(too_many_threads(crew.threads, &error)),
+            Err(error) => Err(too_many_threads(pool.threads, &error)),
         };
         shared.halt();
         // Only the monitor can stop a bot of the host language that never returns.
-        while !matches!(played.recv_timeout(GLANCE), Err(RecvTimeoutError::Disconnected)) {
+        while !matches!(played.recv_timeout(POLL_INTERVAL), Err(RecvTimeoutError::Disconnected)) {
             monitor.is_interrupted();
         }
         ending
@@ -210,7 +211,7 @@ pub fn alone<T: Send>(
         Ok(Tally::default().into())
     };
     let pieces = vec![Piece { segment: 0, units: 0..1 }];
-    let crew = Crew { threads: 1, least: 1, stop, play };
-    run(&crew, pieces, monitor, &mut |_, _, _| Ok(ControlFlow::Continue(())))?;
+    let pool = ThreadPool { threads: 1, least: 1, stop, play };
+    run(&pool, pieces, monitor, &mut |_, _, _| Ok(ControlFlow::Continue(())))?;
     done.try_recv().map_err(|_| Error::Interrupted)
 }

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::layout::{Layout, Piece, Segment};
 use super::summary::Summary;
-use super::tally::Harvest;
-use super::threads::Crew;
+use super::tally::TaskOutput;
+use super::threads::ThreadPool;
 use super::{Tallies, Tally, threads};
 use crate::error::Error;
 use crate::formats::{GameRecord, Header, Lines, Manifest, Streams};
@@ -18,7 +18,7 @@ use crate::monitor::{Monitor, WithinPieces};
 use crate::settings::all_threads;
 use crate::tables::{GAME, Plan, Workers};
 
-/// More threads than this for each core only get in each other's way, unless they wait for visitors.
+/// More threads than this for each core only get in each other's way, unless they wait for outside bots.
 const THREADS_A_CORE: usize = 4;
 
 /// The work of a study, as numbered units. What a unit yields must depend on nothing but its number,
@@ -34,7 +34,7 @@ pub trait Work: ToJson + Send + Sync {
     fn segments(&self, manifest: &Manifest) -> Vec<Segment>;
 
     /// Plays some units of one segment.
-    fn play(&self, task: Task<'_>) -> Result<Harvest, Error>;
+    fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error>;
 
     /// What these tallies say. They may cover only some of the units.
     fn findings(&self, manifest: &Manifest, tallies: &Tallies) -> Box<dyn Summary>;
@@ -134,7 +134,7 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     pub fn threads(&self) -> usize {
-        let may_wait = self.plan.has_own_code || self.plan.seated_visitors().next().is_some();
+        let may_wait = self.plan.has_own_code || self.plan.seated_outside_bots().next().is_some();
         if may_wait { self.threads } else { self.threads.min(THREADS_A_CORE * all_threads()) }
     }
 
@@ -161,15 +161,15 @@ impl Runner<'_> {
         if self.is_settled(tallies) {
             return Ok(());
         }
-        let crew = Crew {
+        let pool = ThreadPool {
             threads: self.threads(),
             least: self.plan.least_blocks(),
             stop: &self.plan.stop,
             play: &|workers, piece| {
-                let harvest = self.work.play(Task { plan: self.plan, workers, piece, streams });
+                let output = self.work.play(Task { plan: self.plan, workers, piece, streams });
                 workers.end_piece(self.plan);
-                let Harvest { tally, lines } = harvest?;
-                Ok(Harvest {
+                let TaskOutput { tally, lines } = output?;
+                Ok(TaskOutput {
                     tally: Tally { units: piece.units.end - piece.units.start, ..tally },
                     lines,
                 })
@@ -179,11 +179,11 @@ impl Runner<'_> {
         let game = GAME * self.work.tables_a_unit();
         let under_way = &|| self.plan.under_way.load(Ordering::Relaxed) / game;
         let monitor = &mut WithinPieces { monitor, under_way, done, shown: done, total };
-        threads::run(&crew, pieces, monitor, &mut |piece, harvest, monitor| {
-            tallies.add(piece.segment, &harvest.tally);
-            done += harvest.tally.units * self.layout.0[piece.segment].weight;
+        threads::run(&pool, pieces, monitor, &mut |piece, output, monitor| {
+            tallies.add(piece.segment, &output.tally);
+            done += output.tally.units * self.layout.0[piece.segment].weight;
             monitor.progress(done, total);
-            sink(tallies, &harvest.lines)?;
+            sink(tallies, &output.lines)?;
             Ok(match self.is_settled(tallies) {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),

@@ -2,25 +2,12 @@
 
 use cardlab_engine::{Goal, MAX_PLAYERS, Scale};
 use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::migration::spelled_out;
+use crate::catalogue::BotId;
 use crate::settings::count::MAX_GAMES;
 use crate::settings::{By, Deals, Seating};
-
-/// One bot of a table, which may hold several seats.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BotId {
-    /// The label, or else the short spec.
-    pub name: String,
-    /// The label.
-    pub label: Option<String>,
-    /// The spec with every parameter spelled out.
-    pub spec: String,
-    /// The version of its play.
-    pub version: String,
-    /// What it is called throughout a sweep or a league.
-    pub series: String,
-}
 
 /// One table of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +23,11 @@ pub struct Header {
     /// The full spec.
     pub game_spec: String,
     pub most_wins: bool,
-    /// Each phase's name, and how many rounds it has.
+    /// Each phase's name, and how many rounds it has at most.
     pub phases: Vec<(String, u64)>,
+    /// Whether a game may end before its last round.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_on_totals: bool,
     pub bots: Vec<BotId>,
     /// An index into `bots` for each player.
     pub lineup: Vec<u8>,
@@ -95,7 +85,7 @@ impl Header {
         if names.is_empty() { "none (no --metrics)".to_owned() } else { names.join(" ") }
     }
 
-    /// The rounds of one game.
+    /// The rounds of one game, or the most of them if it ends on its totals.
     pub fn rounds(&self) -> u64 {
         self.phases.iter().map(|(_, rounds)| rounds).sum()
     }
@@ -113,6 +103,7 @@ pub struct Manifest {
     /// The experiment's title.
     pub title: String,
     /// The tables in order. Their numbers start at 1.
+    #[serde(deserialize_with = "migrated")]
     pub tables: Vec<Header>,
     /// The name and the command of each outside player.
     pub programs: Vec<(String, String)>,
@@ -201,21 +192,16 @@ impl Manifest {
     }
 }
 
+fn migrated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Header>, D::Error> {
+    let mut tables = Vec::<Header>::deserialize(deserializer)?;
+    for Header { game_spec, bots, .. } in &mut tables {
+        bots.iter_mut().for_each(|bot| bot.spec = spelled_out(game_spec, &bot.spec));
+    }
+    Ok(tables)
+}
+
 /// The caveats of `tables`, each once.
 pub fn distinct_caveats(tables: &[Header]) -> Vec<String> {
     let caveats: IndexSet<_> = tables.iter().flat_map(|table| &table.caveats).collect();
     caveats.into_iter().cloned().collect()
-}
-
-impl BotId {
-    /// The entry of `--bots` that gives this bot in any release.
-    pub fn entry(&self) -> String {
-        match &self.label {
-            Some(label) if label.contains([',', ':', '=', '[']) => {
-                format!("[{label}]={}", self.spec)
-            }
-            Some(label) => format!("{label}={}", self.spec),
-            None => self.spec.clone(),
-        }
-    }
 }

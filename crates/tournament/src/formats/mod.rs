@@ -2,11 +2,12 @@
 
 mod csv;
 mod manifest;
+mod migration;
 mod records;
 mod streams;
 mod valuation;
 
-pub use manifest::{BotId, Header, Manifest, distinct_caveats};
+pub use manifest::{Header, Manifest, distinct_caveats};
 pub use records::{
     GameRecord, Position, RecordFile, RecordLog, ReplayStep, Sample, Wanted, check_all, narrate,
     rules_of, search,

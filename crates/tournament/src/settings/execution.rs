@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use cardlab_bots::{ErrorLog, Guest, Launch};
+use cardlab_bots::{ErrorLog, Launch, ProtocolBot};
 use cardlab_engine::{InputError, excerpt, one_line};
 
 use super::Per;
@@ -14,7 +14,7 @@ use super::program::{Program, named_files};
 use super::shard::Shard;
 use super::types::{Programs, RowsFile, Text};
 use super::written::Written;
-use crate::catalogue::{Interface, Origin, Visitor};
+use crate::catalogue::{Interface, Origin, OutsideBot};
 use crate::error::{Error, refusal};
 use crate::storage::{Content, in_folder, refuse_foreign};
 
@@ -227,15 +227,15 @@ impl Execution {
     }
 
     /// Its programs, whose relative paths start in `folder`.
-    pub fn visitors(&self, folder: Option<&Path>) -> Result<Vec<Visitor>, InputError> {
-        self.programs.iter().map(|program| self.visitor(program, folder)).collect()
+    pub fn outside_bots(&self, folder: Option<&Path>) -> Result<Vec<OutsideBot>, InputError> {
+        self.programs.iter().map(|program| self.outside_bot(program, folder)).collect()
     }
 
-    fn visitor(
+    fn outside_bot(
         &self,
         written: &Written<Program>,
         folder: Option<&Path>,
-    ) -> Result<Visitor, InputError> {
+    ) -> Result<OutsideBot, InputError> {
         let program = &written.value;
         let files = named_files(&program.words, folder);
         let objection = move || {
@@ -253,24 +253,25 @@ impl Execution {
             objection: Arc::new(objection),
         };
         let interface = move |words| {
-            Guest::program(Launch { words, ..launch.clone() }).map(Interface::Messages)
+            ProtocolBot::program(Launch { words, ..launch.clone() }).map(Interface::Messages)
         };
         let origin = Origin::Program(program.command.clone());
-        let mut visitor = Visitor::new(&program.name, origin, interface(program.words.clone())?)?;
+        let mut outside_bot =
+            OutsideBot::new(&program.name, origin, interface(program.words.clone())?)?;
         if !self.allows_exec && written.is_in_file() {
-            visitor.refusal = Some(InputError::new(format!(
+            outside_bot.refusal = Some(InputError::new(format!(
                 "the experiment file would start the program `{}`. If you trust it, add --allow-exec (in Python, allow_exec=True)",
                 one_line(&program.command)
             )));
         }
         let own = program.clone();
         let folder = folder.map(Path::to_owned);
-        visitor.files = Arc::new(move |spec| {
+        outside_bot.files = Arc::new(move |spec| {
             own.words_for(spec)
                 .map(|words| named_files(&words, folder.as_deref()))
                 .unwrap_or_default()
         });
         let program = program.clone();
-        Ok(visitor.with_parameters(move |spec| interface(program.words_for(spec)?)))
+        Ok(outside_bot.with_parameters(move |spec| interface(program.words_for(spec)?)))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cardlab_engine::{InputError, Spec, excerpt};
 
 use super::placeholder;
-use crate::catalogue::Visitor;
+use crate::catalogue::OutsideBot;
 use crate::storage::{NamedFile, in_folder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Program {
     }
 
     pub fn new(name: &str, command: &str) -> Result<Self, InputError> {
-        let name = Visitor::normal_name(name)?;
+        let name = OutsideBot::normal_name(name)?;
         let command = command.trim().to_owned();
         let cause = match (shlex::split(&command), shell_syntax(&command)) {
             (None, _) => format!("a quote is not closed in `{}`", excerpt(&command)),

@@ -12,7 +12,7 @@ use super::unfinished::{Completion, Unfinished};
 use crate::catalogue::Origin;
 use crate::error::Error;
 use crate::execute::{
-    Charter, Conclusion, Layout, Listener, Runner, Session, Signatures, Summary, Tallies,
+    Conclusion, Fingerprint, Layout, Listener, Runner, Session, Signatures, Summary, Tallies,
     TrainedNetwork, Work, open_log,
 };
 use crate::formats::{GameRecord, Manifest, Streams, rows_header};
@@ -184,8 +184,10 @@ impl Job {
         preparation: Preparation<'_>,
         listener: Option<Listener<'_>>,
     ) -> Completion {
-        let charter = Charter::new(&self.plan, self.work.stored(), self.signatures.clone())?;
-        let mut session = Session::open(self.runner(), charter, &self.execution, &self.inputs())?;
+        let fingerprint =
+            Fingerprint::new(&self.plan, self.work.stored(), self.signatures.clone())?;
+        let mut session =
+            Session::open(self.runner(), fingerprint, &self.execution, &self.inputs())?;
         self.open_log(&[])?;
         self.notes().iter().for_each(|note| monitor.note(note));
         if !session.is_finished() {
@@ -242,8 +244,10 @@ impl Job {
     }
 
     /// Whether it seats bots of the host language.
-    pub fn has_guests(&self) -> bool {
-        self.plan.seated_visitors().any(|visitor| matches!(visitor.origin, Origin::Object(_)))
+    pub fn has_python_bots(&self) -> bool {
+        self.plan
+            .seated_outside_bots()
+            .any(|outside_bot| matches!(outside_bot.origin, Origin::Object(_)))
     }
 
     /// The fewest units that are worth playing at a time.

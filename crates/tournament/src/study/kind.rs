@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::job::Job;
 use super::request::Request;
 use super::unfinished::Completion;
-use crate::catalogue::{Registry, Visitor};
+use crate::catalogue::{OutsideBot, Registry};
 use crate::error::Error;
 use crate::execute::{Summary, Work};
 use crate::monitor::{Monitor, Unmetered};
@@ -175,17 +175,17 @@ impl StudyKind {
         Ok(given)
     }
 
-    /// Checks all settings. `visitors` are outside bots beside its programs.
+    /// Checks all settings. `outside_bots` are outside bots beside its programs.
     pub fn job(
         &self,
         given: &Given,
         registry: &Registry,
-        visitors: Vec<Visitor>,
+        outside_bots: Vec<OutsideBot>,
         monitor: &mut dyn Monitor,
     ) -> Result<Job, Error> {
         given.fault.clone().map_or(Ok(()), Err)?;
         let execution = Execution::read(given)?;
-        (self.job)(Request { given, registry, execution, visitors, monitor })
+        (self.job)(Request { given, registry, execution, outside_bots, monitor })
     }
 }
 

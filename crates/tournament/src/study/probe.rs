@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::catalogue::{Origin, Visitor};
+use crate::catalogue::{Origin, OutsideBot};
 use crate::error::Error;
 use crate::execute::{Signature, Signatures, alone};
 use crate::monitor::Monitor;
@@ -18,33 +18,33 @@ pub(super) fn signatures(
     plan: &Plan,
     monitor: &mut dyn Monitor,
 ) -> Result<Option<Signatures>, Error> {
-    let is_object = |visitor: &&Visitor| matches!(visitor.origin, Origin::Object(_));
-    let objects: Vec<&Visitor> = plan.seated_visitors().filter(is_object).collect();
+    let is_object = |outside_bot: &&OutsideBot| matches!(outside_bot.origin, Origin::Object(_));
+    let objects: Vec<&OutsideBot> = plan.seated_outside_bots().filter(is_object).collect();
     let mut signatures = Signatures::new();
-    for visitor in &objects {
-        let signature = signature(plan, visitor, monitor).map_err(|error| match error {
+    for outside_bot in &objects {
+        let signature = signature(plan, outside_bot, monitor).map_err(|error| match error {
             Error::Failed(cause) => Error::Failed(format!(
                 "in the trial games that tell a bot without a `version` from others, {cause}"
             )),
             error => error,
         });
-        signatures.insert(visitor.name.clone(), signature?);
+        signatures.insert(outside_bot.name.clone(), signature?);
     }
     Ok((!objects.is_empty()).then_some(signatures))
 }
 
-/// Without a version, seats `visitor` among a baseline in each of its games, and has it play all twice.
+/// Without a version, seats `outside_bot` among a baseline in each of its games, and has it play all twice.
 fn signature(
     plan: &Plan,
-    visitor: &Visitor,
+    outside_bot: &OutsideBot,
     monitor: &mut dyn Monitor,
 ) -> Result<Signature, Error> {
-    if visitor.version.is_some() {
+    if outside_bot.version.is_some() {
         return Ok(Signature::Version);
     }
     let mut games = BTreeMap::new();
     for table in &plan.tables {
-        if let Some(bot) = table.seat_of(visitor) {
+        if let Some(bot) = table.seat_of(outside_bot) {
             games.entry(table.rules.info().name).or_insert((&table.rules, bot));
         }
     }
@@ -55,8 +55,8 @@ fn signature(
             settings: TableSettings { deals: Some(Deals::Independent), ..TableSettings::default() },
             ..Draft::default()
         };
-        let entrants = trial.entrants(rules.as_ref(), &draft)?;
-        trial.add(Arc::clone(rules), &entrants, &draft)?;
+        let participants = trial.participants(rules.as_ref(), &draft)?;
+        trial.add(Arc::clone(rules), &participants, &draft)?;
     }
     // One player plays both times, so that a generator of its own goes on, and shows.
     let checksums = alone(&trial.stop, monitor, |workers| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardlab_engine::InputError;
 
 use super::job::Job;
-use crate::catalogue::{Catalogue, Registry, Visitor};
+use crate::catalogue::{Catalogue, OutsideBot, Registry};
 use crate::error::Error;
 use crate::execute::Work;
 use crate::monitor::Monitor;
@@ -21,7 +21,7 @@ pub struct Request<'a> {
     #[doc(hidden)]
     pub execution: Execution,
     /// The outside bots, beside the programs.
-    pub(super) visitors: Vec<Visitor>,
+    pub(super) outside_bots: Vec<OutsideBot>,
     /// Follows any long reading, and can stop it.
     pub monitor: &'a mut dyn Monitor,
 }
@@ -49,9 +49,9 @@ impl<'a> Request<'a> {
     /// A plan with the title and the outside bots, and no table yet.
     #[doc(hidden)]
     pub fn plan(&self, purpose: Purpose) -> Result<Plan, InputError> {
-        let programs = self.execution.visitors(self.catalogue().folder())?;
+        let programs = self.execution.outside_bots(self.catalogue().folder())?;
         let mut plan =
-            Plan::new(self.catalogue(), purpose, [programs, self.visitors.clone()].concat())?;
+            Plan::new(self.catalogue(), purpose, [programs, self.outside_bots.clone()].concat())?;
         plan.manifest.title.clone_from(&self.execution.title);
         Ok(plan)
     }

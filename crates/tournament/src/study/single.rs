@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use cardlab_bots::{BotError, Guest, Person};
+use cardlab_bots::{BotError, Person, ProtocolBot};
 
 use super::Job;
-use crate::catalogue::{Contestant, Interface, Origin, Rules, Visitor};
+use crate::catalogue::{Interface, Origin, OutsideBot, Participant, Rules};
 use crate::error::{Error, refusal};
 use crate::execute::alone;
 use crate::monitor::Monitor;
@@ -15,11 +15,16 @@ use crate::tables::Worker;
 /// The name of the person's seat in a line-up.
 pub const PERSON: &str = "you";
 
-/// The visitor that holds a person's place in a line-up.
-pub fn person() -> Visitor {
-    let guest = Guest::new(|_| Err(BotError::new("only `cardlab play` seats a person")));
-    Visitor::new(PERSON, Origin::Object("a person".to_owned()), Interface::Messages(guest))
-        .expect("the name is plain")
+/// The outside bot that holds a person's place in a line-up.
+pub fn person() -> OutsideBot {
+    let protocol_bot =
+        ProtocolBot::new(|_| Err(BotError::new("only `cardlab play` seats a person")));
+    OutsideBot::new(
+        PERSON,
+        Origin::Object("a person".to_owned()),
+        Interface::Messages(protocol_bot),
+    )
+    .expect("the name is plain")
 }
 
 #[doc(hidden)]
@@ -30,9 +35,10 @@ impl Job {
     }
 
     /// The bot in each seat of its first table, except for people and other outside players.
-    pub fn known_bots(&self) -> Vec<Option<Contestant>> {
-        let known =
-            |bot: &Contestant| (!self.plan.has_visitor(bot.settings.name())).then(|| bot.clone());
+    pub fn known_bots(&self) -> Vec<Option<Participant>> {
+        let known = |bot: &Participant| {
+            (!self.plan.has_outside_bot(bot.settings.name())).then(|| bot.clone())
+        };
         self.plan.tables[0].lineup.iter().map(known).collect()
     }
 
@@ -71,7 +77,7 @@ impl Job {
     pub fn host(
         &self,
         person: Box<dyn Person>,
-        adviser: Option<&Contestant>,
+        adviser: Option<&Participant>,
     ) -> (Vec<u8>, Result<(), Error>) {
         let table = &self.plan.tables[0];
         let seat = table.lineup.iter().position(|bot| bot.settings.name() == PERSON).unwrap_or(0);

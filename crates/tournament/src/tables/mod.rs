@@ -1,13 +1,13 @@
 //! From settings to tables that can be played: who sits where, and with which deals.
 
-mod crowd;
+mod game_batch;
 mod lineup;
 mod plan;
 mod schedule;
 mod worker;
 
-pub use crowd::GAME;
-pub use lineup::{Entrant, distinct, sort};
+pub use game_batch::GAME;
+pub use lineup::{distinct, sort};
 pub use plan::{Plan, rounding};
 pub use schedule::Purpose;
 pub use worker::{Worker, Workers};

@@ -8,12 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
 use indexmap::IndexSet;
 
-use super::crowd::GAMES_OF_A_CROWD;
-use super::lineup::{
-    Entrant, {self},
-};
+use super::game_batch::GAMES_OF_A_PIECE;
+use super::lineup::{self};
 use super::schedule::{Purpose, Schedule};
-use crate::catalogue::{Catalogue, Contestant, Interface, Origin, Rules, Visitor};
+use crate::catalogue::{Catalogue, Interface, Origin, OutsideBot, Participant, Rules};
 use crate::formats::{Header, Manifest};
 use crate::settings::count::{MAX_GAMES, grouped};
 use crate::settings::{By, Deals, Draft, Seating, Written, fill};
@@ -22,7 +20,7 @@ use crate::storage::{NamedFile, in_folder};
 /// What is needed to play one table.
 pub struct Seats {
     pub rules: Arc<dyn Rules>,
-    pub lineup: Vec<Contestant>,
+    pub lineup: Vec<Participant>,
     pub schedule: Schedule,
 }
 
@@ -33,7 +31,7 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// Tells all players to give up.
     pub stop: Arc<AtomicBool>,
-    /// The games that crowds have played of their unfinished pieces, in parts of [`GAME`](super::GAME).
+    /// The games that game batches have played of their unfinished pieces, in parts of [`GAME`](super::GAME).
     pub under_way: AtomicU64,
     /// The files of its programs and of a tuning's candidates, by the names that the user gave.
     pub files: BTreeMap<String, NamedFile>,
@@ -41,7 +39,7 @@ pub struct Plan {
     pub purpose: Purpose,
     /// Whether an earlier part of the study has told the user of its programs.
     pub is_announced: bool,
-    visitors: Vec<Visitor>,
+    outside_bots: Vec<OutsideBot>,
     /// By spec and player count.
     known_rules: HashMap<(String, usize), Arc<dyn Rules>>,
 }
@@ -51,18 +49,18 @@ impl Plan {
     pub fn new(
         catalogue: Catalogue<'_>,
         purpose: Purpose,
-        visitors: Vec<Visitor>,
+        outside_bots: Vec<OutsideBot>,
     ) -> Result<Self, InputError> {
         cardlab_bots::vector_level()?;
-        for (index, Visitor { name, .. }) in visitors.iter().enumerate() {
-            if visitors[..index].iter().any(|other| other.name == *name) {
+        for (index, OutsideBot { name, .. }) in outside_bots.iter().enumerate() {
+            if outside_bots[..index].iter().any(|other| other.name == *name) {
                 return Err(InputError::new(format!("two outside bots are called `{name}`")));
             }
         }
-        Ok(Self { has_own_code: catalogue.is_extended(), ..Self::bare(purpose, visitors) })
+        Ok(Self { has_own_code: catalogue.is_extended(), ..Self::bare(purpose, outside_bots) })
     }
 
-    fn bare(purpose: Purpose, visitors: Vec<Visitor>) -> Self {
+    fn bare(purpose: Purpose, outside_bots: Vec<OutsideBot>) -> Self {
         Self {
             manifest: Manifest::default(),
             tables: Vec::new(),
@@ -73,14 +71,14 @@ impl Plan {
             has_own_code: false,
             purpose,
             is_announced: false,
-            visitors,
+            outside_bots,
             known_rules: HashMap::new(),
         }
     }
 
-    /// An empty plan for other games with the same visitors.
+    /// An empty plan for other games with the same outside bots.
     pub fn beside(&self, purpose: Purpose) -> Self {
-        Self::bare(purpose, self.visitors.clone())
+        Self::bare(purpose, self.outside_bots.clone())
     }
 
     /// An empty plan for more games of this study, which stop with it.
@@ -121,49 +119,54 @@ impl Plan {
     }
 
     /// Checks the bots of `draft`, and returns one for each seat.
-    pub fn entrants(&self, rules: &dyn Rules, draft: &Draft) -> Result<Vec<Entrant>, InputError> {
+    pub fn participants(
+        &self,
+        rules: &dyn Rules,
+        draft: &Draft,
+    ) -> Result<Vec<Participant>, InputError> {
         let bots = fill(&draft.bots, rules.players())?;
-        bots.iter().map(|bot| self.entrant(rules, bot)).collect()
+        bots.iter().map(|bot| self.participant(rules, bot)).collect()
     }
 
     /// Checks one bot.
-    pub fn entrant(&self, rules: &dyn Rules, bot: &Written) -> Result<Entrant, InputError> {
-        Entrant::new(rules, bot, &self.visitors, &self.stop)
+    pub fn participant(&self, rules: &dyn Rules, bot: &Written) -> Result<Participant, InputError> {
+        lineup::participant(rules, bot, &self.outside_bots, &self.stop)
     }
 
     /// `learner`, and for the other seats the bots of `draft`, of which the last is repeated.
     pub fn learner_among(
         &self,
-        learner: Entrant,
+        learner: Participant,
         rules: &dyn Rules,
         draft: &Draft,
-    ) -> Result<Vec<Entrant>, InputError> {
+    ) -> Result<Vec<Participant>, InputError> {
         let field = fill(&draft.bots, rules.players() - 1)?;
-        let field = field.iter().map(|bot| self.entrant(rules, bot));
-        let mut entrants = [Ok(learner)].into_iter().chain(field).collect::<Result<Vec<_>, _>>()?;
-        lineup::sort(&mut entrants[1..]);
-        Ok(entrants)
+        let field = field.iter().map(|bot| self.participant(rules, bot));
+        let mut participants =
+            [Ok(learner)].into_iter().chain(field).collect::<Result<Vec<_>, _>>()?;
+        lineup::sort(&mut participants[1..]);
+        Ok(participants)
     }
 
-    /// Adds a table of `entrants`, in that order.
+    /// Adds a table of `participants`, in that order.
     pub fn add(
         &mut self,
         rules: Arc<dyn Rules>,
-        entrants: &[Entrant],
+        participants: &[Participant],
         draft: &Draft,
     ) -> Result<(), InputError> {
-        let header = header(rules.as_ref(), entrants, draft)?;
-        let lineup = entrants.iter().map(|entrant| entrant.contestant.clone()).collect();
+        let header = header(rules.as_ref(), participants, draft)?;
+        let lineup = participants.to_vec();
         let table = Seats { rules, lineup, schedule: Schedule::new(&header, self.purpose) };
         for note in self.notes_on(&header, &table, draft) {
             if !self.notes.contains(&note) {
                 self.notes.push(note);
             }
         }
-        for visitor in self.visitors.iter().filter(|visitor| table.hold(visitor)) {
-            let (Origin::Program(origin) | Origin::Object(origin)) = &visitor.origin;
-            if let Interface::Messages(_) = visitor.interface {
-                self.manifest.programs.push((visitor.name.clone(), origin.clone()));
+        for outside_bot in self.outside_bots.iter().filter(|outside_bot| table.hold(outside_bot)) {
+            let (Origin::Program(origin) | Origin::Object(origin)) = &outside_bot.origin;
+            if let Interface::Messages(_) = outside_bot.interface {
+                self.manifest.programs.push((outside_bot.name.clone(), origin.clone()));
             }
         }
         table.lineup.iter().for_each(|bot| self.add_program_files(bot));
@@ -177,24 +180,25 @@ impl Plan {
     /// Checks `draft`, and adds its table.
     pub fn add_draft(&mut self, catalogue: Catalogue<'_>, draft: &Draft) -> Result<(), InputError> {
         let rules = self.rules(catalogue, draft, draft.settings.league())?;
-        let mut entrants = self.entrants(rules.as_ref(), draft)?;
+        let mut participants = self.participants(rules.as_ref(), draft)?;
         if draft.settings.seating() != Seating::Fixed {
-            lineup::sort(&mut entrants);
+            lineup::sort(&mut participants);
         }
-        self.add(rules, &entrants, draft)
+        self.add(rules, &participants, draft)
     }
 
-    fn add_program_files(&mut self, bot: &Contestant) {
-        let visitor = self.visitors.iter().find(|visitor| visitor.name == bot.settings.name());
-        if let Some((visitor, spec)) =
-            visitor.and_then(|visitor| Some((visitor, bot.settings.short_spec().parse().ok()?)))
+    fn add_program_files(&mut self, bot: &Participant) {
+        let outside_bot =
+            self.outside_bots.iter().find(|outside_bot| outside_bot.name == bot.settings.name());
+        if let Some((outside_bot, spec)) = outside_bot
+            .and_then(|outside_bot| Some((outside_bot, bot.settings.short_spec().parse().ok()?)))
         {
-            self.files.extend((visitor.files)(&spec));
+            self.files.extend((outside_bot.files)(&spec));
         }
     }
 
     /// Notes the files of a bot that may be seated later. Relative paths start in `folder`.
-    pub fn add_candidate(&mut self, bot: &Contestant, folder: Option<&Path>) {
+    pub fn add_candidate(&mut self, bot: &Participant, folder: Option<&Path>) {
         self.add_program_files(bot);
         let named = |path: &Path| {
             Some((path.display().to_string(), NamedFile::at(&in_folder(folder, path))?))
@@ -229,20 +233,23 @@ impl Plan {
         paths.into_iter().collect()
     }
 
-    pub fn has_visitor(&self, name: &str) -> bool {
-        self.visitors.iter().any(|visitor| visitor.name == name)
+    pub fn has_outside_bot(&self, name: &str) -> bool {
+        self.outside_bots.iter().any(|outside_bot| outside_bot.name == name)
     }
 
-    /// The visitors that have a seat at some table.
-    pub fn seated_visitors(&self) -> impl Iterator<Item = &Visitor> {
-        self.visitors.iter().filter(|visitor| self.tables.iter().any(|table| table.hold(visitor)))
+    /// The outside bots that have a seat at some table.
+    pub fn seated_outside_bots(&self) -> impl Iterator<Item = &OutsideBot> {
+        self.outside_bots
+            .iter()
+            .filter(|outside_bot| self.tables.iter().any(|table| table.hold(outside_bot)))
     }
 
     /// Whether the games of a table wait together for a batch policy. They cannot beside a player
     /// of the protocol, since each game would need its own process or copy of that.
-    pub fn is_crowded(&self, table: usize) -> bool {
-        let seated = self.visitors.iter().filter(|visitor| self.tables[table].hold(visitor));
-        let mut interfaces = seated.map(|visitor| &visitor.interface);
+    pub fn is_batched(&self, table: usize) -> bool {
+        let seated =
+            self.outside_bots.iter().filter(|outside_bot| self.tables[table].hold(outside_bot));
+        let mut interfaces = seated.map(|outside_bot| &outside_bot.interface);
         interfaces.clone().any(|each| matches!(each, Interface::Batches(_)))
             && !interfaces.any(|each| matches!(each, Interface::Messages(_)))
     }
@@ -251,21 +258,23 @@ impl Plan {
     /// a duplicate deal, so each rotation of the seats has processes of its own.
     pub fn player_sets(&self, table: usize) -> u64 {
         let header = &self.manifest.tables[table];
-        let mut seated = self.visitors.iter().filter(|visitor| self.tables[table].hold(visitor));
-        let has_program = seated.any(|visitor| matches!(visitor.origin, Origin::Program(_)));
+        let mut seated =
+            self.outside_bots.iter().filter(|outside_bot| self.tables[table].hold(outside_bot));
+        let has_program =
+            seated.any(|outside_bot| matches!(outside_bot.origin, Origin::Program(_)));
         if has_program && header.deals == Deals::Duplicate { header.block_size() } else { 1 }
     }
 
     /// The fewest blocks that are worth playing at a time.
     pub fn least_blocks(&self) -> u64 {
-        let crowded = (0..self.tables.len()).find(|&table| self.is_crowded(table));
-        crowded.map_or(1, |table| GAMES_OF_A_CROWD / self.manifest.tables[table].block_size())
+        let batched = (0..self.tables.len()).find(|&table| self.is_batched(table));
+        batched.map_or(1, |table| GAMES_OF_A_PIECE / self.manifest.tables[table].block_size())
     }
 
     /// A note for each program that will be started.
     pub fn announcements(&self) -> impl Iterator<Item = String> {
-        let unannounced = self.seated_visitors().filter(|_| !self.is_announced);
-        unannounced.filter_map(|Visitor { name, origin, .. }| match origin {
+        let unannounced = self.seated_outside_bots().filter(|_| !self.is_announced);
+        unannounced.filter_map(|OutsideBot { name, origin, .. }| match origin {
             Origin::Program(command) => {
                 Some(format!("starting the program `{}` as the bot `{name}`", one_line(command)))
             }
@@ -309,18 +318,23 @@ pub fn rounding(draft: &Draft, games: u64, reason: &str) -> Option<String> {
 }
 
 impl Seats {
-    pub fn hold(&self, visitor: &Visitor) -> bool {
-        self.seat_of(visitor).is_some()
+    pub fn hold(&self, outside_bot: &OutsideBot) -> bool {
+        self.seat_of(outside_bot).is_some()
     }
 
-    pub fn seat_of(&self, visitor: &Visitor) -> Option<&Contestant> {
-        self.lineup.iter().find(|bot| bot.settings.name() == visitor.name)
+    pub fn seat_of(&self, outside_bot: &OutsideBot) -> Option<&Participant> {
+        self.lineup.iter().find(|bot| bot.settings.name() == outside_bot.name)
     }
 }
 
-fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Header, InputError> {
+fn header(
+    rules: &dyn Rules,
+    participants: &[Participant],
+    draft: &Draft,
+) -> Result<Header, InputError> {
     let settings = &draft.settings;
-    let (bots, lineup) = lineup::distinct(entrants).map_err(|error| draft.bots[0].blame(error))?;
+    let (bots, lineup) =
+        lineup::distinct(participants).map_err(|error| draft.bots[0].blame(error))?;
     if settings.league() && bots.len() < 2 {
         return Err(draft.bots[0].fault(format!("`{}` is in the league twice", bots[0].name)));
     }
@@ -330,7 +344,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
     let named_phases = info.phases.iter().enumerate();
     let seating = settings.seating.unwrap_or_default();
     let caveats: IndexSet<_> =
-        entrants.iter().filter_map(|entrant| entrant.contestant.caveat.clone()).collect();
+        participants.iter().filter_map(|participant| participant.caveat.clone()).collect();
     let mut header = Header {
         name: settings.name.clone().unwrap_or_default(),
         group: draft.group,
@@ -339,6 +353,7 @@ fn header(rules: &dyn Rules, entrants: &[Entrant], draft: &Draft) -> Result<Head
         game_spec: rules.options().full_spec(),
         most_wins: info.goal == Goal::Most,
         phases: named_phases.map(|(phase, &name)| (name.to_owned(), rounds_in(phase))).collect(),
+        ends_on_totals: rules.fixed_rounds().is_none(),
         bots,
         lineup,
         blocks: 0,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
 
 use super::Plan;
-use super::crowd::{Crowd, GAMES_OF_A_CROWD};
+use super::game_batch::{GAMES_OF_A_PIECE, GameBatch};
 use crate::error::Error;
 use crate::formats::{Encoder, Lines, Streams};
 
@@ -15,8 +15,8 @@ pub struct Worker {
     /// The games of a block take these in turn.
     players: Vec<Box<dyn Table>>,
     lanes: Option<Box<dyn LaneTable>>,
-    crowd: Option<Crowd>,
-    /// The games that the lanes or the crowd played last.
+    game_batch: Option<GameBatch>,
+    /// The games that the lanes or the game batch played last.
     batch: Vec<Outcome>,
     pub outcome: Outcome,
 }
@@ -32,10 +32,10 @@ impl Workers {
         let place = self.0.iter().position(|worker| worker.table == table).unwrap_or_else(|| {
             let seats = &plan.tables[table];
             let lanes = seats.rules.lane_table(&seats.lineup);
-            let crowd = plan.is_crowded(table).then(Crowd::new);
+            let game_batch = plan.is_batched(table).then(GameBatch::new);
             self.0.push(Worker {
                 lanes,
-                crowd,
+                game_batch,
                 ..Worker::new(
                     table,
                     (0..plan.player_sets(table))
@@ -48,12 +48,12 @@ impl Workers {
         &mut self.0[place]
     }
 
-    /// Takes the crowds' games out of those that are under way, since their piece is finished.
+    /// Takes the game batches' games out of those that are under way, since their piece is finished.
     pub fn end_piece(&mut self, plan: &Plan) {
         self.0
             .iter_mut()
-            .filter_map(|worker| worker.crowd.as_mut())
-            .for_each(|crowd| crowd.end_piece(plan));
+            .filter_map(|worker| worker.game_batch.as_mut())
+            .for_each(|game_batch| game_batch.end_piece(plan));
     }
 
     /// The worker for `table`. Those for other tables go, with their programs.
@@ -69,7 +69,7 @@ impl Worker {
             table,
             players,
             lanes: None,
-            crowd: None,
+            game_batch: None,
             batch: Vec::new(),
             outcome: Outcome::default(),
         }
@@ -86,7 +86,8 @@ impl Worker {
         let schedule = &plan.tables[self.table].schedule;
         let first = blocks.start * plan.manifest.tables[self.table].block_size();
         let mut games = blocks.flat_map(|block| schedule.games(block));
-        let at_once = if self.crowd.is_some() { GAMES_OF_A_CROWD as usize } else { GAMES_AT_ONCE };
+        let at_once =
+            if self.game_batch.is_some() { GAMES_OF_A_PIECE as usize } else { GAMES_AT_ONCE };
         let mut tickets = Vec::with_capacity(at_once);
         // The lanes keep no moves, events or cards.
         let is_bare = self.outcome.is_bare();
@@ -101,9 +102,9 @@ impl Worker {
                 together = tickets.len();
                 self.batch.resize_with(GAMES_AT_ONCE, Outcome::default);
                 lanes.play(&tickets, &plan.stop, &mut self.batch[..together]);
-            } else if self.crowd.is_some() {
+            } else if self.game_batch.is_some() {
                 together = tickets.len();
-                self.play_crowd(plan, start, &tickets)?;
+                self.play_game_batch(plan, start, &tickets)?;
             }
             for (place, ticket) in tickets.iter().enumerate() {
                 let index = start + place as u64;
@@ -118,10 +119,15 @@ impl Worker {
     }
 
     /// Plays games into `batch`, of which the first has the number `start`.
-    fn play_crowd(&mut self, plan: &Plan, start: u64, tickets: &[Ticket]) -> Result<(), Error> {
-        let Some(crowd) = &mut self.crowd else { return Ok(()) };
+    fn play_game_batch(
+        &mut self,
+        plan: &Plan,
+        start: u64,
+        tickets: &[Ticket],
+    ) -> Result<(), Error> {
+        let Some(game_batch) = &mut self.game_batch else { return Ok(()) };
         self.batch.resize(tickets.len(), self.outcome.clone());
-        let played = crowd.play(plan, self.table, tickets, &mut self.batch);
+        let played = game_batch.play(plan, self.table, tickets, &mut self.batch);
         played.map_err(|(place, fault)| {
             let place = place.unwrap_or(0);
             self.outcome.clone_from(&self.batch[place]);

@@ -62,7 +62,7 @@ pub(super) fn kind() -> BotKind<BeaverGang> {
         |setup, recall| Memory { recall, thumb: Thumb::of(setup) },
         |setup, recall| Forgetful::new(recall, Thumb::of(setup)),
     );
-    params.into_iter().map(Param::added_later).fold(kind, BotKind::param)
+    params.into_iter().fold(kind, BotKind::param)
 }
 
 impl Thumb {

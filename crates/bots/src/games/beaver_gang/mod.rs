@@ -11,7 +11,6 @@ mod worlds;
 
 use cardlab_engine::Param;
 use cardlab_engine::beaver_gang::BeaverGang;
-
 #[cfg(feature = "trials")]
 pub use expert::trials::Trials;
 pub use heuristic::Heuristic;

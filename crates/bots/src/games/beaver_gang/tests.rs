@@ -4,17 +4,19 @@ use cardlab_engine::beaver_gang::{
     Action, BeaverGang, Card, Counts, Event, MAX_SEATS, PerPlace, Place, Slot, Stage, State, View,
 };
 use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
-use fearless_simd::{dispatch, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 use serde_json::json;
 
-use super::lanes::habits::Habit;
+use super::lanes::lane_policies::LanePolicy;
 use super::lanes::playout::Root;
 use super::memory::{Thumb, seen_displays};
 use super::worlds::sampler::{Batch, Dice, LANES, Sampler};
 use super::{Heuristic, Worlds};
 use crate::api::{Policy, Random, Tracker};
+use crate::dispatch;
 use crate::search::vectors;
-use crate::table::lanes::tests::check_table;
+use crate::table::lanes::tests::{check_table, drawn_specs};
 
 const SPECS: [&str; 4] = [
     "beaver-gang",
@@ -188,7 +190,7 @@ fn plain_playout(
     position: &Position,
     mut world: State,
     first: Action,
-    habits: &[Habit; MAX_SEATS],
+    lane_policies: &[LanePolicy; MAX_SEATS],
     drawn: Vec<Card>,
     special: u8,
 ) -> Vec<u8> {
@@ -214,11 +216,13 @@ fn plain_playout(
             return scores;
         }
         played.unwrap();
-        action = match habits[view.seat().index()] {
-            Habit::Heuristic(heuristic) => {
+        action = match lane_policies[view.seat().index()] {
+            LanePolicy::Heuristic(heuristic) => {
                 heuristic.act(game, &view, game.legal(&world), &mut Rng::new(0))
             }
-            Habit::Thumb(thumb) => thumb.choose(&view, &seen_displays(&view), game.legal(&world)),
+            LanePolicy::Thumb(thumb) => {
+                thumb.choose(&view, &seen_displays(&view), game.legal(&world))
+            }
         };
         assert!(game.legal(&world).contains(action));
     }
@@ -238,11 +242,11 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
             takes: 4 * rng.below(10) as u8,
             ..Thumb::new(game, game.pack())
         };
-        let habits = std::array::from_fn(|_| match rng.below(3) {
-            0 => Habit::Thumb(Thumb { knock_lead: 4 + rng.below(16) as u8, ..thumb }),
-            _ => Habit::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
+        let lane_policies = std::array::from_fn(|_| match rng.below(3) {
+            0 => LanePolicy::Thumb(Thumb { knock_lead: 4 + rng.below(16) as u8, ..thumb }),
+            _ => LanePolicy::Heuristic(Heuristic::knocking_at(4 + rng.below(8) as u8)),
         });
-        let root = Root::new(game, &position.view, habits, thumb);
+        let root = Root::new(game, &position.view, lane_policies, thumb);
         let action = Random.act(game, &position.view, game.legal(&position.state), &mut rng);
         let play = |(_, level)| {
             let mut drawn = vec![Vec::new(); LANES];
@@ -259,7 +263,7 @@ fn lanes_play_by_the_plain_rules_at_every_level() {
                 &position,
                 position.world(&batch, lane),
                 action,
-                &habits,
+                &lane_policies,
                 drawn.clone(),
                 thumb.unknown,
             );
@@ -313,4 +317,29 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
         }
     }
     assert!(at_limit > 1000);
+    for bots in tables {
+        for spec in drawn_specs::<BeaverGang>(bots.len(), 4) {
+            check_table(&super::roster(), &super::fast_paths(), &spec, bots, 20);
+        }
+    }
+}
+
+#[test]
+fn a_changed_option_is_known_only_by_its_own_name() {
+    let known = super::lanes::KNOWN_OPTIONS;
+    for option in [
+        "rounds=9",
+        "specials=1/1/1",
+        "second-card=may-discard",
+        "first-discard=number",
+        "knock=after-lap",
+        "turn-limit=5",
+        "first-starter=1",
+    ] {
+        let game = BeaverGang::from_spec(&format!("beaver-gang:{option}"), 4).unwrap();
+        for &dropped in known {
+            let others = Vec::from_iter(known.iter().copied().filter(|&name| name != dropped));
+            assert_eq!(game.changes_only(&others), !option.starts_with(dropped), "{option}");
+        }
+    }
 }

@@ -4,15 +4,19 @@ use std::hint::black_box;
 
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, State, Suit, View};
 use cardlab_engine::{Game, Match, PerSeat, Rng, Seed};
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::heuristic::Heuristic;
 use super::lanes::round::Root;
 use super::lanes::{Batch, Cards, HeuristicLanes, LANES, LanePolicy, RandomLanes, is_empty};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use crate::api::{Bot, BotError, Policy, Random, Rollout, Turn};
+use crate::dispatch;
 use crate::roster::BotKind;
-use crate::search::monte_carlo::{self, inference_param, rollout_param, samples_param};
+use crate::search::monte_carlo::{
+    inference_param, rollout_param, samples_param, {self},
+};
 use crate::search::vectors;
 
 /// Under `inference=choices`: how often a seat is taken to stray from `heuristic`, and from how
@@ -23,7 +27,9 @@ const POOL: usize = 4;
 pub(super) fn kind() -> BotKind<CatchingFarmers> {
     BotKind::new("mc", 1, |setup| {
         let rollout = setup.nested("rollout")?;
-        let playouts = if rollout.in_lanes::<Heuristic>().is_some() {
+        let playouts = if !super::lanes::know(setup.game()) {
+            Playouts::Plain(setup.rollout("rollout")?)
+        } else if rollout.in_lanes::<Heuristic>().is_some() {
             Playouts::Lanes(Style::Heuristic)
         } else if rollout.in_lanes::<Random>().is_some() {
             Playouts::Lanes(Style::Random)

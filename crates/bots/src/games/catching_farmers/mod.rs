@@ -11,7 +11,6 @@ mod tests;
 mod worlds;
 
 use cardlab_engine::catching_farmers::CatchingFarmers;
-
 pub use heuristic::Heuristic;
 pub use mc::are_alike;
 pub use worlds::sampler::{Sampler, Worlds};

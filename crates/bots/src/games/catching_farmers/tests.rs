@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, State, View};
 use cardlab_engine::{Game, Rng, Seat};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::lanes::round::Root;
 use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Trick};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use super::{Heuristic, Sampler};
 use crate::api::{Policy, Random};
+use crate::dispatch;
 use crate::search::vectors;
-use crate::table::lanes::tests::check_table;
+use crate::table::lanes::tests::{check_table, drawn_specs};
 
 /// The view of the seat to act after `plays` random cards.
 fn position(players: usize, plays: usize, rng: &mut Rng) -> (CatchingFarmers, View) {
@@ -113,6 +114,9 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
             ("catching-farmers:rounds=34:jacks=7/0/1000/1", 100),
         ] {
             check_table(&super::roster(), &super::fast_paths(), spec, bots, games);
+        }
+        for spec in drawn_specs::<CatchingFarmers>(bots.len(), 6) {
+            check_table(&super::roster(), &super::fast_paths(), &spec, bots, 100);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod win_chance;
 
-use cardlab_engine::{Game, Param};
+use cardlab_engine::{Game, InputError, Param};
 
 pub(crate) use self::win_chance::{Race, RoundNoise};
 use crate::api::Bot;
@@ -19,9 +19,15 @@ pub(crate) struct Parts {
 
 pub(crate) fn kind<G: Game, B: Bot<G>>(
     samples: i64,
+    lanes_know: fn(&G) -> bool,
     build: fn(&Setup<'_, G>, Parts) -> B,
 ) -> BotKind<G> {
     BotKind::new("expert", 1, move |setup| {
+        if !lanes_know(setup.game()) {
+            return Err(InputError::new(
+                "it searches in lanes, which do not know all of these options",
+            ));
+        }
         let parts = Parts {
             samples: setup.integer("samples") as usize,
             reads_choices: setup.word("inference") == "choices",

@@ -41,7 +41,8 @@ impl Race {
 
     /// The odds of `rival` against the deciding seat, if it does better in this round by `points`.
     pub fn odds<G: Game>(&self, turn: &Turn<'_, G>, rival: Seat, points: f64) -> f32 {
-        let ahead = G::INFO.goal.sign() * (turn.standings[rival] - turn.standings[turn.seat]);
+        let ahead =
+            turn.game.info().goal.sign() * (turn.standings[rival] - turn.standings[turn.seat]);
         self.factor(f64::from(ahead) + points - self.edge)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardlab_bots::Prompt;
 use cardlab_engine::{InputError, Spec};
 use cardlab_studies::analyse::HINT_SAMPLES;
-use cardlab_tournament::catalogue::{Contestant, Rules};
+use cardlab_tournament::catalogue::{Participant, Rules};
 use cardlab_tournament::text::columns;
 
 use crate::console;
@@ -17,9 +17,9 @@ const HINTS: usize = 8;
 pub fn adviser(
     rules: &dyn Rules,
     spec: Option<&str>,
-    players: &[Option<Contestant>],
-) -> Result<Option<(Contestant, String)>, InputError> {
-    let bot = |spec: &str| rules.contestant(&spec.parse()?, &[], &Arc::default());
+    players: &[Option<Participant>],
+) -> Result<Option<(Participant, String)>, InputError> {
+    let bot = |spec: &str| rules.participant(&spec.parse()?, &[], &Arc::default());
     let named = bot(spec.unwrap_or_else(|| rules.usual_adviser()))?;
     // The search of `net:samples` takes all seats for `net`, and so would misread them.
     let mut plain: Spec = named.settings.short_spec().parse()?;

@@ -11,7 +11,7 @@ use std::sync::mpsc::{
 use std::time::Duration;
 
 use cardlab_bots::{BotError, Person, Prompt};
-use cardlab_engine::{PerSeat, excerpt};
+use cardlab_engine::{PerSeat, excerpt, round_title};
 use cardlab_tournament::catalogue::Rules;
 
 use super::hints::hint;
@@ -84,8 +84,8 @@ impl Terminal {
             self.has_screen = true;
             self.say(OWN_SCREEN)?;
         }
-        let round = self.rounds.len() + 1;
-        let rounds = self.scene.rules.phases().len();
+        let round =
+            round_title(self.rounds.len() + 1, self.scene.rules.fixed_rounds()).to_lowercase();
         let seats = self.scene.names.iter().enumerate().map(|(seat, name)| {
             let total: i32 =
                 self.rounds.iter().map(|scores| scores[cardlab_engine::Seat::new(seat)]).sum();
@@ -94,10 +94,7 @@ impl Terminal {
         let start = if self.has_screen { CLEAR } else { "\n" };
         let seats = seats.collect::<Vec<_>>().join(", ");
         let news = std::mem::take(&mut self.news);
-        self.say(&format!(
-            "{start}{}, round {round} of {rounds}\n{seats}\n\n{news}\n",
-            self.scene.title
-        ))
+        self.say(&format!("{start}{}, {round}\n{seats}\n\n{news}\n", self.scene.title))
     }
 
     /// The next line. It is read on another thread, so that Ctrl-C is noticed meanwhile.

@@ -31,6 +31,6 @@ pub use card::{Card, Counts};
 pub use event::Event;
 pub use pile::Pile;
 pub use place::{MAX_SEATS, PerPlace, Place};
-pub use rules::{BeaverGang, Deal};
+pub use rules::{Knock, BeaverGang, Deal};
 pub use state::{Stage, State};
 pub use view::View;

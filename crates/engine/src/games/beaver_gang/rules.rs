@@ -1,5 +1,6 @@
 //! The options, the deal and the scores.
 
+use crate::ChangedOptions;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,18 @@ pub struct BeaverGang {
     first_knock: usize,
     turn_limit: usize,
     first_starter: Option<Seat>,
+changed: ChangedOptions,
+}
+
+/// Whether a seat knocks at the end of its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knock {
+/// It may not yet.
+Barred,
+/// It decides.
+Offered,
+/// The turn limit starts the last lap, as if it had knocked.
+Forced,
 }
 
 /// A round's chance: the displays as dealt, and every card then taken from the draw pile.
@@ -42,7 +55,24 @@ impl Deal {
 }
 
 impl BeaverGang {
-    /// All cards of the game.
+    /// Whether all options that differ from their defaults are among the `known` ones.
+#[doc(hidden)]
+pub fn changes_only(&self, known: &[&str]) -> bool {
+self.changed.are_among(options(self.players), known)
+}
+
+/// What follows the turn that completes so many `turns`, if nobody has knocked yet.
+#[doc(hidden)]
+#[inline(always)]
+pub fn knock_after(&self, turns: usize) -> Knock {
+match turns {
+_ if turns == self.turn_limit => Knock::Forced,
+_ if turns < self.first_knock => Knock::Barred,
+_ => Knock::Offered,
+}
+}
+
+/// All cards of the game.
     #[inline]
     pub fn pack(&self) -> Counts {
         self.pack
@@ -143,6 +173,7 @@ impl Game for BeaverGang {
             first_knock: if options.word("knock") == "after-lap" { players } else { 1 },
             turn_limit: options.integer("turn-limit") as usize * players,
             first_starter: options.seat("first-starter"),
+changed: options.changed(),
         })
     }
 

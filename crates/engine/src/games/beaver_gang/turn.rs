@@ -1,5 +1,6 @@
 //! What each action does, and the scoring.
 
+use super::Knock;
 use super::action::Offer;
 use super::pile::{Order, Pile};
 use super::state::{EVERYONE, EXCHANGED, KEPT, SlotBytes};
@@ -102,19 +103,18 @@ impl State {
         let seat = board.to_act;
         let next = board.to_act.left(game.players);
         board.turns += 1;
-        match board.knocker {
-            Some(knocker) if knocker == next => return self.score(knocker, order, events),
-            Some(_) => {}
-            None if usize::from(board.turns) == game.turn_limit() => {
+        match (board.knocker, game.knock_after(board.turns.into())) {
+(Some(knocker), _) if knocker == next => return self.score(knocker, order, events),
+(Some(_), _) | (None, Knock::Barred) => {}
+(None, Knock::Forced) => {
                 board.knocker = Some(seat);
                 board.hit_limit = true;
                 events(Event::LimitReached { seat });
             }
-            None if usize::from(board.turns) >= game.first_knock() => {
+            (None, Knock::Offered) => {
                 board.stage = Stage::End;
                 return Ok(());
             }
-            None => {}
         }
         board.to_act = next;
         board.stage = Stage::Start;

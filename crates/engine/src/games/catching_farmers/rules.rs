@@ -1,5 +1,6 @@
 //! The options, the deal and the scores.
 
+use crate::ChangedOptions;
 use serde::{Deserialize, Serialize};
 
 use super::{Card, CardSet, Event, State, View, metrics, picture, scene};
@@ -18,6 +19,7 @@ pub struct CatchingFarmers {
     first_dealer: Option<Seat>,
     /// The worth of each set of Jacks.
     worths: [i16; 16],
+changed: ChangedOptions,
 }
 
 /// A round's chance: the hands as dealt.
@@ -34,7 +36,13 @@ impl Deal {
 }
 
 impl CatchingFarmers {
-    /// What the Jacks among `cards` are worth, without the round's sign.
+    /// Whether all options that differ from their defaults are among the `known` ones.
+#[doc(hidden)]
+pub fn changes_only(&self, known: &[&str]) -> bool {
+self.changed.are_among(options(self.players), known)
+}
+
+/// What the Jacks among `cards` are worth, without the round's sign.
     #[inline]
     pub fn worth(&self, cards: CardSet) -> i32 {
         self.worths[cards.bits() as usize >> 4 & 15].into()
@@ -106,7 +114,7 @@ impl Game for CatchingFarmers {
         let worths = std::array::from_fn(|set| {
             (0..4).filter(|suit| set >> suit & 1 == 1).map(|suit| jacks[3 - suit] as i16).sum()
         });
-        Ok(Self { players, rounds, first_dealer: options.seat("first-dealer"), worths })
+        Ok(Self { players, rounds, first_dealer: options.seat("first-dealer"), worths, changed: options.changed() })
     }
 
     #[inline]

@@ -7,7 +7,9 @@ use cardlab_engine::catching_farmers::{
 };
 use cardlab_engine::{Game, Rng, Seat};
 
-use crate::features::standings::{self, GAPS, Race, STAGES, THREATS};
+use crate::features::standings::{
+    GAPS, Race, STAGES, THREATS, {self},
+};
 use crate::features::{Features, Inputs, Past, Situation};
 
 const CARDS: usize = Card::NUM;

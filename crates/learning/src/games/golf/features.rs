@@ -5,7 +5,9 @@ use cardlab_bots::golf::Prospects;
 use cardlab_engine::golf::{Action, Card, Deal, Event, Golf, Grid, MAX_SEATS, Slot, Stage, State};
 use cardlab_engine::{Game, PerSeat, Seat};
 
-use crate::features::standings::{self, Race, THREATS};
+use crate::features::standings::{
+    Race, THREATS, {self},
+};
 use crate::features::{Features, Inputs, Past, Situation, centred};
 
 const LOOKS: usize = Grid::LOOKS;

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::RecordFile;
 use super::file::search_as;
 use super::game::{RecordedBot, check_format, check_totals, parse};
-use crate::catalogue::{Contestant, Review, Rules};
+use crate::catalogue::{Participant, Review, Rules};
 use crate::error::Error;
 use crate::monitor::Monitor;
 
@@ -127,7 +127,7 @@ impl Position {
     }
 
     /// Each seat's bot, if the record names one that `rules` have, in the same version.
-    pub fn known_bots(&self, rules: &dyn Rules) -> Vec<Option<Contestant>> {
+    pub fn known_bots(&self, rules: &dyn Rules) -> Vec<Option<Participant>> {
         let known = |seat: usize| {
             let recorded = self.specs.get(seat);
             let spec: Spec = recorded.map_or(self.bot(seat), |bot| &bot.spec).parse().ok()?;
@@ -137,8 +137,8 @@ impl Position {
             if spec.options().any(|(_, value)| is_special(value)) {
                 return None;
             }
-            let bot = rules.contestant(&spec, &[], &Arc::default()).ok()?;
-            recorded.is_none_or(|recorded| recorded.version == bot.version).then_some(bot)
+            let bot = rules.participant(&spec, &[], &Arc::default()).ok()?;
+            recorded.is_none_or(|recorded| recorded.version == bot.id.version).then_some(bot)
         };
         (0..self.players()).map(known).collect()
     }
@@ -147,7 +147,7 @@ impl Position {
     pub fn review(
         &self,
         rules: &dyn Rules,
-        adviser: &Contestant,
+        adviser: &Participant,
     ) -> Result<Box<dyn Review>, InputError> {
         let totals =
             |totals: &Vec<i32>| PerSeat::from_fn(totals.len(), |seat| totals[seat.index()]);

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::RecordFile;
 use super::game::{RecordedBot, check_format, parse};
 use crate::error::{Error, refusal};
+use crate::formats::migration::spelled_out;
 use crate::monitor::Monitor;
 
 /// The most text that a sample may hold, in MiB.
@@ -56,7 +57,7 @@ pub struct Sample {
 
 /// The blocks with the lowest lots, as few as hold enough games.
 #[derive(Default)]
-struct Urn {
+struct Reservoir {
     blocks: BTreeMap<u64, Block>,
     games: u64,
     bytes: usize,
@@ -64,7 +65,7 @@ struct Urn {
     bar: Option<u64>,
 }
 
-impl Urn {
+impl Reservoir {
     fn offer(&mut self, lot: u64, line: &[u8], enough: u64) {
         if self.bar.is_some_and(|bar| lot >= bar) {
             return;
@@ -89,7 +90,7 @@ impl Sample {
         wanted: &Wanted<'_>,
         monitor: &mut dyn Monitor,
     ) -> Result<Self, Error> {
-        let mut urn = Urn::default();
+        let mut reservoir = Reservoir::default();
         let mut population = 0;
         let mut unfinished = 0;
         let mut setting = None;
@@ -116,6 +117,7 @@ impl Sample {
             for (_, bot) in
                 label.bots.iter().zip(&label.specs).filter(|(name, _)| *name == wanted.bot)
             {
+                let bot = &RecordedBot { spec: spelled_out(&label.game, &bot.spec), ..bot.clone() };
                 let first = first_bot.get_or_insert_with(|| bot.clone());
                 if first != bot {
                     return Err(file.here(two_bots(wanted.bot, first, bot)).into());
@@ -136,14 +138,14 @@ impl Sample {
             population += 1;
             let run = wanted.seed.child(label.seed.unwrap_or_default());
             let lot = run.child(label.block.unwrap_or(label.index)).rng().bits();
-            urn.offer(lot, file.text(), wanted.games);
-            if urn.bytes > MAX_MIB << 20 {
+            reservoir.offer(lot, file.text(), wanted.games);
+            if reservoir.bytes > MAX_MIB << 20 {
                 return Err(refusal(format!(
                     "the sample is larger than the limit of {MAX_MIB} MiB: ask for fewer --games"
                 )));
             }
         }
-        let blocks: Vec<Block> = urn.blocks.into_values().collect();
+        let blocks: Vec<Block> = reservoir.blocks.into_values().collect();
         let cause = match (blocks.is_empty(), others.is_empty()) {
             (false, _) => return Ok(Self { blocks, population, unfinished }),
             (true, _) if unfinished > 0 => {

@@ -14,13 +14,15 @@ use cardlab_engine::{Actions, Game, Param, Rng, Seat};
 use self::judgement::Situation;
 use self::stories::Stories;
 use self::watch::Watch;
-use super::lanes::habits::Habit;
+use super::lanes::lane_policies::LanePolicy;
 use super::mc::search::{Aim, Budget, Search, WIDEST_GAP};
 use super::memory::POINT;
 use super::worlds::Worlds;
 use crate::api::{Bot, BotError, Tracker, Turn};
 use crate::roster::BotKind;
-use crate::search::expert::{self, Parts, Race, RoundNoise};
+use crate::search::expert::{
+    Parts, Race, RoundNoise, {self},
+};
 use crate::search::monte_carlo;
 
 /// In points: the noise of one round, the seat's own edge in one over bold seats and over others,
@@ -35,7 +37,7 @@ const SLACK: f32 = 2.0;
 const CUT: f32 = 2.8;
 
 pub(super) fn kind() -> BotKind<BeaverGang> {
-    expert::kind(4096, |setup, parts| {
+    expert::kind(4096, super::lanes::know, |setup, parts| {
         let is_on = |key| setup.word(key) == "on";
         Expert {
             reads: is_on("reading"),
@@ -117,11 +119,11 @@ impl Expert {
     }
 
     /// How each seat plays in the playouts of `seat`.
-    fn habits(&self, seat: Seat) -> [Habit; MAX_SEATS] {
+    fn lane_policies(&self, seat: Seat) -> [LanePolicy; MAX_SEATS] {
         let thumb = self.search.thumb;
-        let mut habits = std::array::from_fn(|other| self.watch.habit(other, thumb));
-        habits[seat.index()] = self.watch.own_habit(thumb);
-        habits
+        let mut lane_policies = std::array::from_fn(|other| self.watch.lane_policy(other, thumb));
+        lane_policies[seat.index()] = self.watch.own_lane_policy(thumb);
+        lane_policies
     }
 
     /// The candidates that last the search, with their values. A lone one is not searched.
@@ -134,7 +136,7 @@ impl Expert {
     ) -> &[(Action, f64)] {
         self.prepare(turn);
         let samples = if self.search.actions.len() > 1 { samples } else { 0 };
-        let habits = self.habits(turn.seat);
+        let lane_policies = self.lane_policies(turn.seat);
         let mut aim = Aim::Lead;
         if self.parts.plays_for_win {
             let edge = if self.watch.is_bold() { BOLD_EDGE } else { EDGE };
@@ -144,7 +146,7 @@ impl Expert {
             }
             aim = Aim::Win { odds: &self.odds, spread: race.spread as f32 };
         }
-        self.search.run(turn, habits, &aim, Budget { samples, cut }, rng)
+        self.search.run(turn, lane_policies, &aim, Budget { samples, cut }, rng)
     }
 }
 
@@ -171,6 +173,6 @@ impl Bot<BeaverGang> for Expert {
         // The judgement is fitted to close candidates, and says nothing of other actions.
         self.search.bonuses.clear();
         let budget = Budget { samples: self.parts.samples, cut: None };
-        self.search.run(turn, self.habits(turn.seat), &Aim::Lead, budget, rng).to_vec()
+        self.search.run(turn, self.lane_policies(turn.seat), &Aim::Lead, budget, rng).to_vec()
     }
 }

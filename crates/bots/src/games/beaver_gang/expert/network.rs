@@ -1,7 +1,6 @@
 //! A small fitted network: one hidden layer of rectifiers.
 
-use fearless_simd::dispatch;
-
+use crate::dispatch;
 use crate::search::vectors::level;
 
 /// The most units. Those that a fit leaves out have no weight.

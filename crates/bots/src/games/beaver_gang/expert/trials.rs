@@ -1,13 +1,19 @@
 //! The data for fitting `expert`, from its rounds against tables of `mc`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use cardlab_engine::beaver_gang::{Action, BeaverGang, Card, Event, Stage};
 use cardlab_engine::{Game, Match, PerSeat, Rng, Seat, Seed, lead};
 
 use super::Expert;
-use super::judgement::{self, FEATURES, Situation};
-use super::reading::{self, CLUES};
+use super::judgement::{
+    FEATURES, Situation, {self},
+};
+use super::reading::{
+    CLUES, {self},
+};
 use crate::api::{Bot, Turn};
 use crate::games::beaver_gang::mc::MonteCarlo;
 use crate::games::beaver_gang::memory::POINT;

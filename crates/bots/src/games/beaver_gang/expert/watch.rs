@@ -3,9 +3,8 @@
 use cardlab_engine::beaver_gang::{BeaverGang, Card, Event, MAX_SEATS, PerPlace, Place, Slot};
 use cardlab_engine::{Game, Seat};
 
-use crate::games::beaver_gang::heuristic::Heuristic;
-use crate::games::beaver_gang::heuristic::{TAKES, UNKNOWN};
-use crate::games::beaver_gang::lanes::habits::Habit;
+use crate::games::beaver_gang::heuristic::{Heuristic, TAKES, UNKNOWN};
+use crate::games::beaver_gang::lanes::lane_policies::LanePolicy;
 use crate::games::beaver_gang::memory::{POINT, Thumb};
 use crate::games::beaver_gang::worlds::inference::Model;
 
@@ -127,18 +126,18 @@ impl Watch {
     }
 
     /// How `seat` plays in playouts.
-    pub fn habit(&self, seat: usize, thumb: Thumb) -> Habit {
+    pub fn lane_policy(&self, seat: usize, thumb: Thumb) -> LanePolicy {
         match self.kind(seat) {
-            Kind::Patient => Habit::Heuristic(Heuristic::default()),
-            _ => Habit::Thumb(Thumb { knock_lead: POINT, ..thumb }),
+            Kind::Patient => LanePolicy::Heuristic(Heuristic::default()),
+            _ => LanePolicy::Thumb(Thumb { knock_lead: POINT, ..thumb }),
         }
     }
 
     /// How the watching seat does: among patient players it can afford to wait for a long lead.
-    pub fn own_habit(&self, thumb: Thumb) -> Habit {
+    pub fn own_lane_policy(&self, thumb: Thumb) -> LanePolicy {
         let knock_lead =
             if self.table_kind() == Kind::Patient { 8 * POINT } else { thumb.knock_lead };
-        Habit::Thumb(Thumb { knock_lead, ..thumb })
+        LanePolicy::Thumb(Thumb { knock_lead, ..thumb })
     }
 
     /// How each seat's choices are read.

@@ -2,15 +2,26 @@
 //!
 //! The lanes go in step one turn at a time, so the seat to act is the same in all of them.
 
-pub(super) mod habits;
+pub(super) mod lane_policies;
 mod offer;
 pub(super) mod playout;
 mod random;
 mod stocks;
 pub(super) mod table;
 
-use cardlab_engine::beaver_gang::{Card, Place, Slot};
-use fearless_simd::{i8x64, mask8x64, prelude::*, u8x64};
+use cardlab_engine::beaver_gang::{BeaverGang, Card, Place, Slot};
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, mask8x64, u8x64};
+
+/// The options whose every value the lanes play by. A game that changes any other is left to the
+/// plain rules.
+pub(super) const KNOWN_OPTIONS: &[&str] =
+    &["rounds", "specials", "second-card", "first-discard", "knock", "turn-limit", "first-starter"];
+
+/// Whether the lanes know the rules of `game`.
+pub(super) fn know(game: &BeaverGang) -> bool {
+    game.changes_only(KNOWN_OPTIONS)
+}
 
 /// A slot's mark has a bit for each seat that has seen its card, and these two.
 const EVERYONE: u8 = 0x3f;

@@ -1,7 +1,8 @@
 //! One decision at a table in lanes, and what the rules allow in it.
 
 use cardlab_engine::beaver_gang::Slot;
-use fearless_simd::{mask8x64, prelude::*};
+use fearless_simd::mask8x64;
+use fearless_simd::prelude::*;
 
 use super::{Aim, EXCHANGE, Rounds};
 

@@ -1,12 +1,13 @@
 //! Playouts from one decision: each lane is one world.
 
 use cardlab_engine::beaver_gang::{
-    Action, BeaverGang, Card, MAX_SEATS, PerPlace, Place, Slot, Stage, View,
+    Action, BeaverGang, Card, Knock, MAX_SEATS, PerPlace, Place, Slot, Stage, View,
 };
 use cardlab_engine::{Game, Seat};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
 
-use super::habits::{Estimates, Habit, Intent};
+use super::lane_policies::{Estimates, Intent, LanePolicy};
 use super::{DRAW_TWICE, EVERYONE, EXCHANGED, KEPT, NOBODY, Rounds, is_below};
 use crate::games::beaver_gang::memory::{POINT, Thumb};
 use crate::games::beaver_gang::worlds::sampler::{Batch, Bytes, Dice, LANES};
@@ -15,7 +16,7 @@ use crate::games::beaver_gang::worlds::sampler::{Batch, Bytes, Dice, LANES};
 pub(crate) struct Root<'a> {
     game: &'a BeaverGang,
     view: &'a View,
-    habits: [Habit; MAX_SEATS],
+    lane_policies: [LanePolicy; MAX_SEATS],
     marks: PerPlace<u8>,
     /// What all seats make of unseen cards. A special scores its `unknown`, which has less noise
     /// than a draw.
@@ -42,7 +43,7 @@ impl<'a> Root<'a> {
     pub fn new(
         game: &'a BeaverGang,
         view: &'a View,
-        habits: [Habit; MAX_SEATS],
+        lane_policies: [LanePolicy; MAX_SEATS],
         thumb: Thumb,
     ) -> Self {
         let seats = Seat::all(game.players());
@@ -58,7 +59,7 @@ impl<'a> Root<'a> {
                     seen.sum::<u8>() | (u8::from(exchanged) * EXCHANGED) | (u8::from(kept) * KEPT);
             }
         }
-        Self { game, view, habits, marks, thumb }
+        Self { game, view, lane_policies, marks, thumb }
     }
 
     /// Plays `action` and the rest of the round. Returns each seat's score in quarter points.
@@ -79,11 +80,14 @@ impl<'a> Root<'a> {
         let mut playing = knocker.simd_eq(knocker);
         let mut phase = play.rounds.open(self.view, action);
         let mut estimates = Estimates::new(&play.rounds, &self.thumb);
-        let needs_estimates = self.habits.iter().any(|habit| matches!(habit, Habit::Thumb(_)));
+        let needs_estimates = self
+            .lane_policies
+            .iter()
+            .any(|lane_policy| matches!(lane_policy, LanePolicy::Thumb(_)));
         loop {
-            let habit = &self.habits[seat];
+            let lane_policy = &self.lane_policies[seat];
             if let Phase::Start | Phase::Draw(_) = phase {
-                let intent = habit.intent(&play.rounds, &estimates, seat);
+                let intent = lane_policy.intent(&play.rounds, &estimates, seat);
                 let mut draws = 0;
                 let changed = play.take_turn(
                     self.game,
@@ -107,13 +111,12 @@ impl<'a> Root<'a> {
             let rounds = &play.rounds;
             let open = playing & knocker.simd_eq(NOBODY);
             turns += usize::from(!matches!(phase, Phase::Decided { .. }));
-            let knocks = match phase {
-                Phase::Decided { knocks: true } => open,
-                Phase::Decided { knocks: false } => open & !open,
-                _ if turns == self.game.turn_limit() => open,
-                _ if turns < self.game.first_knock() => open & !open,
+            let knocks = match (phase, self.game.knock_after(turns)) {
+                (Phase::Decided { knocks: true }, _) => open,
+                (Phase::Decided { knocks: false }, _) | (_, Knock::Barred) => open & !open,
+                (_, Knock::Forced) => open,
                 _ if !open.any_true() => open,
-                _ => open & habit.knocks(rounds, &estimates, seat),
+                _ => open & lane_policy.knocks(rounds, &estimates, seat),
             };
             knocker = knocks.select(rounds.splat(seat), knocker);
             seat = rounds.left(seat);

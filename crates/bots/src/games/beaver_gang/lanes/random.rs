@@ -2,7 +2,8 @@
 
 use cardlab_engine::beaver_gang::{MAX_SEATS, Slot};
 use cardlab_engine::{Rng, Seat};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
 
 use super::offer::Offer;
 use super::{Aim, DRAW_TWICE, EXCHANGE, Rounds};

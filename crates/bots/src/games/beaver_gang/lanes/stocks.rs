@@ -2,7 +2,8 @@
 
 use cardlab_engine::beaver_gang::{BeaverGang, Card, Counts, Pile, Place, Slot};
 use cardlab_engine::{Game, Rng, Seat, round_chance};
-use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64, u16x32};
 
 use super::Rounds;
 use crate::games::beaver_gang::memory::{BLIND_GUESS, POINT};

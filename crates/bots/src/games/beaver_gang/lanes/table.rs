@@ -4,43 +4,46 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cardlab_engine::beaver_gang::{BeaverGang, MAX_SEATS, Slot};
+use cardlab_engine::beaver_gang::{BeaverGang, Knock, MAX_SEATS, Slot};
 use cardlab_engine::{Game, PerSeat, RoundLength, Seat, cut};
-use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, mask8x64, u8x64};
 
-use super::habits::{Estimates, Habit};
+use super::lane_policies::{Estimates, LanePolicy};
 use super::offer::Offer;
 use super::random::RandomLanes;
 use super::stocks::Stocks;
-use super::{Aim, DRAW_TWICE, NOBODY, Rounds};
+use super::{Aim, DRAW_TWICE, NOBODY, Rounds, know};
 use crate::api::Random;
+use crate::dispatch;
 use crate::games::beaver_gang::heuristic::Heuristic;
 use crate::games::beaver_gang::memory::{Memory, Thumb};
 use crate::games::beaver_gang::worlds::sampler::{Bytes, LANES};
-use crate::roster::Recipe;
+use crate::roster::BotFactory;
 use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
 
 pub(crate) fn seat(
     game: &BeaverGang,
-    bots: &[&Recipe<BeaverGang>],
+    bots: &[&BotFactory<BeaverGang>],
     level: Level,
 ) -> Option<Box<dyn LaneTable>> {
+    know(game).then_some(())?;
     let thumb = Thumb::new(game, game.pack());
-    let mut twins = Vec::<Twin>::new();
+    let mut lane_bots = Vec::<LaneBot>::new();
     let mut lineup = Vec::new();
     for (player, bot) in bots.iter().enumerate() {
-        let heuristic = bot.in_lanes::<Heuristic>().map(|bot| Some(Habit::Heuristic(*bot)));
-        let memory = bot.in_lanes::<Memory>().map(|bot| Some(Habit::Thumb(bot.thumb)));
-        let habit = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
+        let heuristic = bot.in_lanes::<Heuristic>().map(|bot| Some(LanePolicy::Heuristic(*bot)));
+        let memory = bot.in_lanes::<Memory>().map(|bot| Some(LanePolicy::Thumb(bot.thumb)));
+        let lane_policy = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
         let same = bots[..player].iter().position(|other| other.settings == bot.settings);
-        lineup.push(same.map_or(twins.len(), |other| lineup[other]));
-        twins.extend(same.is_none().then_some(Twin { habit, lanes: [0; MAX_SEATS] }));
+        lineup.push(same.map_or(lane_bots.len(), |other| lineup[other]));
+        lane_bots.extend(same.is_none().then_some(LaneBot { lane_policy, lanes: [0; MAX_SEATS] }));
     }
     Some(Box::new(Tables {
         game: *game,
         level,
         thumb,
-        twins,
+        lane_bots,
         lineup,
         origins: [Seat::default(); LANES],
         random: RandomLanes::new(),
@@ -49,9 +52,9 @@ pub(crate) fn seat(
 }
 
 /// One of the table's bots.
-struct Twin {
+struct LaneBot {
     /// `random` has none.
-    habit: Option<Habit>,
+    lane_policy: Option<LanePolicy>,
     /// By chair, a bit for each lane in which it sits there.
     lanes: [u64; MAX_SEATS],
 }
@@ -60,8 +63,8 @@ struct Tables {
     game: BeaverGang,
     level: Level,
     thumb: Thumb,
-    twins: Vec<Twin>,
-    /// For each player, an index into `twins`.
+    lane_bots: Vec<LaneBot>,
+    /// For each player, an index into `lane_bots`.
     lineup: Vec<usize>,
     /// The seat of each lane's chair 0.
     origins: [Seat; LANES],
@@ -89,7 +92,7 @@ impl LaneTable for Tables {
                 break;
             }
             doubts |=
-                dispatch!(self.level, simd => self.play_round(simd, tickets, round, outcomes));
+                dispatch!(wide self.level, simd => self.play_round(simd, tickets, round, outcomes));
         }
         each_lane(doubts & first_lanes(tickets.len()))
             .for_each(|lane| outcomes[lane].rounds.clear());
@@ -99,15 +102,15 @@ impl LaneTable for Tables {
 impl Tables {
     fn sit_down(&mut self, tickets: &[Ticket]) {
         let players = self.game.players();
-        self.twins.iter_mut().for_each(|twin| twin.lanes.fill(0));
+        self.lane_bots.iter_mut().for_each(|lane_bot| lane_bot.lanes.fill(0));
         for (lane, ticket) in tickets.iter().enumerate() {
             let origin = cut(&self.game, ticket.chance);
             self.origins[lane] = origin;
             for seat in Seat::all(players) {
                 let chair = seat.distance_from(origin, players);
-                let twin = &mut self.twins[self.lineup[usize::from(ticket.order[seat])]];
-                twin.lanes[chair] |= 1 << lane;
-                if twin.habit.is_none() {
+                let lane_bot = &mut self.lane_bots[self.lineup[usize::from(ticket.order[seat])]];
+                lane_bot.lanes[chair] |= 1 << lane;
+                if lane_bot.lane_policy.is_none() {
                     let rng = ticket.bots.child(seat.index() as u64).rng();
                     self.random.sit_down(lane, origin, chair, rng);
                 }
@@ -133,7 +136,7 @@ impl Tables {
         for (lane, outcome) in outcomes.iter_mut().enumerate().take(LANES) {
             let origin = self.origins[lane];
             let knock = usize::from(endings.turns[lane]);
-            let hit_limit = knock == self.game.turn_limit();
+            let hit_limit = self.game.knock_after(knock) == Knock::Forced;
             let turns = (knock + players - 1) as u32;
             let offers = knock + usize::from(!hit_limit) - self.game.first_knock();
             outcome.rounds.push(RoundOutcome {
@@ -166,10 +169,10 @@ impl Tables {
             endings.faults |= self.take_turn(rounds, &mut estimates, chair, playing);
             turns += 1;
             let open = playing & endings.knocker.simd_eq(NOBODY);
-            let knocks = match turns {
-                _ if turns == self.game.turn_limit() => open,
-                _ if turns < self.game.first_knock() => none,
-                _ => self.knocks(rounds, &mut estimates, chair, open),
+            let knocks = match self.game.knock_after(turns) {
+                Knock::Forced => open,
+                Knock::Barred => none,
+                Knock::Offered => self.knocks(rounds, &mut estimates, chair, open),
             };
             each_lane(knocks.to_bitmask()).for_each(|lane| endings.turns[lane] = turns as u16);
             endings.knocker = knocks.select(rounds.splat(chair), endings.knocker);
@@ -228,22 +231,23 @@ impl Tables {
         aim: &mut Aim<S>,
     ) -> mask8x64<S> {
         let mut accepts = offer.lanes & !offer.lanes;
-        for twin in &self.twins {
-            let lanes = offer.lanes & mask8x64::from_bitmask(rounds.simd, twin.lanes[offer.chair]);
+        for lane_bot in &self.lane_bots {
+            let lanes =
+                offer.lanes & mask8x64::from_bitmask(rounds.simd, lane_bot.lanes[offer.chair]);
             if !lanes.any_true() {
                 continue;
             }
-            let (wants, its_aim) = match &twin.habit {
+            let (wants, its_aim) = match &lane_bot.lane_policy {
                 None => self.random.decide(rounds, &Offer { lanes, ..*offer }),
-                Some(habit) => {
-                    if let Habit::Thumb(thumb) = habit {
+                Some(lane_policy) => {
+                    if let LanePolicy::Thumb(thumb) = lane_policy {
                         estimates.recount(
                             rounds,
                             thumb,
                             self.stocks.unseen_mean(rounds, offer.chair),
                         );
                     }
-                    let intent = habit.intent(rounds, estimates, offer.chair);
+                    let intent = lane_policy.intent(rounds, estimates, offer.chair);
                     let wants = match offer.is_drawn {
                         true => intent.wants(rounds.top, offer.first) | offer.forced,
                         false => rounds.top.simd_lt(intent.takes_below),
@@ -269,18 +273,18 @@ impl Tables {
         open: mask8x64<S>,
     ) -> mask8x64<S> {
         let mut knocks = open & !open;
-        for twin in &self.twins {
-            let lanes = open & mask8x64::from_bitmask(rounds.simd, twin.lanes[chair]);
+        for lane_bot in &self.lane_bots {
+            let lanes = open & mask8x64::from_bitmask(rounds.simd, lane_bot.lanes[chair]);
             if !lanes.any_true() {
                 continue;
             }
-            if let Some(Habit::Thumb(thumb)) = &twin.habit {
+            if let Some(LanePolicy::Thumb(thumb)) = &lane_bot.lane_policy {
                 estimates.recount(rounds, thumb, self.stocks.unseen_mean(rounds, chair));
             }
             knocks |= lanes
-                & match &twin.habit {
+                & match &lane_bot.lane_policy {
                     None => self.random.knocks(rounds.simd, chair, lanes),
-                    Some(habit) => habit.knocks(rounds, estimates, chair),
+                    Some(lane_policy) => lane_policy.knocks(rounds, estimates, chair),
                 };
         }
         knocks

@@ -5,9 +5,8 @@ use cardlab_engine::{Actions, Seat};
 
 use crate::api::Turn;
 use crate::games::beaver_gang::memory::POINT;
-use crate::games::beaver_gang::worlds::Hidden;
-use crate::games::beaver_gang::worlds::Worlds;
 use crate::games::beaver_gang::worlds::inference::Weights;
+use crate::games::beaver_gang::worlds::{Hidden, Worlds};
 
 // All in points. They only decide what is searched.
 /// What it is worth to know one more own card.

@@ -10,12 +10,14 @@ use cardlab_engine::{Actions, Game, Match, Rng, Seed};
 
 use self::search::{Aim, Budget, Search};
 use super::heuristic::Heuristic;
-use super::lanes::habits::Habit;
+use super::lanes::lane_policies::LanePolicy;
 use super::memory::{Memory, Thumb};
 use super::worlds::Worlds;
 use crate::api::{Bot, BotError, Rollout, Tracker, Turn};
 use crate::roster::BotKind;
-use crate::search::monte_carlo::{self, inference_param, rollout_param, samples_param};
+use crate::search::monte_carlo::{
+    inference_param, rollout_param, samples_param, {self},
+};
 
 const SAMPLES: usize = 512;
 /// How many standard errors behind the leader a candidate is dropped.
@@ -24,7 +26,9 @@ const CUT: f32 = 2.0;
 pub(super) fn kind() -> BotKind<BeaverGang> {
     BotKind::new("mc", 1, |setup| {
         let rollout = setup.nested("rollout")?;
-        let playouts = if let Some(heuristic) = rollout.in_lanes::<Heuristic>() {
+        let playouts = if !super::lanes::know(setup.game()) {
+            Playouts::Plain(setup.rollout("rollout")?)
+        } else if let Some(heuristic) = rollout.in_lanes::<Heuristic>() {
             Playouts::Heuristic(*heuristic)
         } else if let Some(memory) = rollout.in_lanes::<Memory>() {
             Playouts::Memory(memory.thumb)
@@ -80,18 +84,18 @@ impl MonteCarlo {
         race: bool,
         rng: &mut Rng,
     ) -> &[(Action, f64)] {
-        let habit = match &self.playouts {
-            Playouts::Heuristic(heuristic) => Habit::Heuristic(*heuristic),
+        let lane_policy = match &self.playouts {
+            Playouts::Heuristic(heuristic) => LanePolicy::Heuristic(*heuristic),
             Playouts::Memory(thumb) => {
                 self.search.thumb = Thumb { unknown: self.search.thumb.unknown, ..*thumb };
-                Habit::Thumb(self.search.thumb)
+                LanePolicy::Thumb(self.search.thumb)
             }
             Playouts::Plain(rollout) => {
                 return self.search.run_plain(turn, rollout, self.samples, rng);
             }
         };
         let budget = Budget { samples: self.samples, cut: race.then_some(CUT) };
-        self.search.run(turn, [habit; MAX_SEATS], &Aim::Lead, budget, rng)
+        self.search.run(turn, [lane_policy; MAX_SEATS], &Aim::Lead, budget, rng)
     }
 }
 

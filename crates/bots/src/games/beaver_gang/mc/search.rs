@@ -2,11 +2,12 @@
 
 use cardlab_engine::beaver_gang::{Action, BeaverGang, MAX_SEATS};
 use cardlab_engine::{Rng, Seed};
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::candidates::Outlook;
 use crate::api::{Rollout, Tracker, Turn};
-use crate::games::beaver_gang::lanes::habits::Habit;
+use crate::dispatch;
+use crate::games::beaver_gang::lanes::lane_policies::LanePolicy;
 use crate::games::beaver_gang::lanes::playout::Root;
 use crate::games::beaver_gang::memory::{POINT, Thumb, seen_displays, unseen};
 use crate::games::beaver_gang::worlds::Worlds;
@@ -71,7 +72,7 @@ pub(crate) struct Budget {
 
 /// A candidate's rewards so far.
 #[derive(Clone)]
-struct Runner {
+struct Candidate {
     action: Action,
     bonus: f32,
     total: f32,
@@ -92,7 +93,7 @@ pub(crate) struct Search {
     /// `memory`'s rules for the present count of unseen cards.
     pub thumb: Thumb,
     pub sampler: Sampler,
-    runners: Vec<Runner>,
+    runners: Vec<Candidate>,
     values: Vec<(Action, f64)>,
 }
 
@@ -149,15 +150,15 @@ impl Search {
     pub fn run(
         &mut self,
         turn: &Turn<'_, BeaverGang>,
-        habits: [Habit; MAX_SEATS],
+        lane_policies: [LanePolicy; MAX_SEATS],
         aim: &Aim<'_>,
         budget: Budget,
         rng: &mut Rng,
     ) -> &[(Action, f64)] {
         let Budget { samples, cut } = budget;
-        let root = Root::new(turn.game, &turn.view, habits, self.thumb);
+        let root = Root::new(turn.game, &turn.view, lane_policies, self.thumb);
         self.runners.clear();
-        let runner = |(index, &action)| Runner {
+        let runner = |(index, &action)| Candidate {
             action,
             bonus: self.bonuses.get(index).copied().unwrap_or(0.0),
             total: 0.0,

@@ -2,7 +2,8 @@
 
 use cardlab_engine::beaver_gang::{Card, Counts, PerPlace, Place, Slot, View};
 use cardlab_engine::{Seat, Seed};
-use fearless_simd::{Bytes as _, prelude::*, u8x64, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Bytes as _, u8x64, u16x32};
 
 use super::Hidden;
 use crate::games::beaver_gang::worlds::Worlds;

@@ -6,10 +6,12 @@
 
 use cardlab_engine::PerSeat;
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, View};
-use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
 
 use super::lines::{CARD_BITS, Lines};
-use super::{Sums, Twin, can_win_a_trick};
+use super::{LaneBot, Sums, can_win_a_trick};
+use crate::dispatch;
 use crate::games::catching_farmers::lanes::memory::MemoryLanes;
 use crate::games::catching_farmers::lanes::questions::{VECTORS, answer};
 use crate::games::catching_farmers::lanes::round::{Root, Round};
@@ -26,7 +28,7 @@ const MAX_CARDS: usize = 4;
 #[derive(Clone, Debug)]
 pub(super) struct Endings {
     game: CatchingFarmers,
-    twin: Twin,
+    lane_bot: LaneBot,
     level: Level,
     deals: Sample,
     lines: Lines,
@@ -34,8 +36,14 @@ pub(super) struct Endings {
 
 impl Endings {
     /// For the endings of the round of `view`.
-    pub fn new(game: &CatchingFarmers, twin: Twin, level: Level, view: &View) -> Self {
-        Self { game: *game, twin, level, deals: Sample::default(), lines: Lines::new(game, view) }
+    pub fn new(game: &CatchingFarmers, lane_bot: LaneBot, level: Level, view: &View) -> Self {
+        Self {
+            game: *game,
+            lane_bot,
+            level,
+            deals: Sample::default(),
+            lines: Lines::new(game, view),
+        }
     }
 
     /// Adds a deal to the ending that is solved next.
@@ -50,7 +58,7 @@ impl Endings {
     pub fn solve(&mut self, view: &View, most: i64, is_usual: bool) -> Sums {
         // Otherwise they only show at times that there is nothing to gain, which `memory` is too
         // costly for.
-        let most = (is_usual || self.twin == Twin::Heuristic).then_some(most);
+        let most = (is_usual || self.lane_bot == LaneBot::Heuristic).then_some(most);
         let sums = dispatch!(self.level, simd => match view.players() {
             4 => self.solve_for::<_, 4>(simd, view, most),
             _ => self.solve_for::<_, 5>(simd, view, most),
@@ -66,12 +74,12 @@ impl Endings {
         view: &View,
         most: Option<i64>,
     ) -> Sums {
-        match self.twin {
-            Twin::Heuristic => {
+        match self.lane_bot {
+            LaneBot::Heuristic => {
                 let bot = HeuristicLanes { minus: view.is_minus() };
                 self.solve_against::<S, _, N>(simd, bot, view, most)
             }
-            Twin::Memory => {
+            LaneBot::Memory => {
                 let bot = MemoryLanes::<S, N>::at(simd, &self.game, view);
                 self.solve_against::<S, _, N>(simd, bot, view, most)
             }
@@ -105,7 +113,7 @@ impl Endings {
             vec![Waiting { len: 0, siblings: 0, worlds: [worlds; VECTORS] }; root.hand_size - 1];
         let mut tree = Tree {
             own: view.hand(),
-            twin: self.twin,
+            lane_bot: self.lane_bot,
             waiting: &mut waiting,
             lines: &mut self.lines,
         };
@@ -153,7 +161,7 @@ struct Waiting<S: Simd, P, const N: usize> {
 /// The worlds of one ending. They wait until they fill their vectors.
 struct Tree<'a, S: Simd, P, const N: usize> {
     own: CardSet,
-    twin: Twin,
+    lane_bot: LaneBot,
     /// By the size of the hands, from the largest down to two.
     waiting: &'a mut [Waiting<S, P, N>],
     lines: &'a mut Lines,
@@ -184,7 +192,7 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
             for card in hand.iter() {
                 // `heuristic` cannot tell such cards apart, but another bot may.
                 let is_alike = |lower| are_alike(card, lower, others);
-                if self.twin == Twin::Heuristic
+                if self.lane_bot == LaneBot::Heuristic
                     && (card.below() & hand).highest().is_some_and(is_alike)
                 {
                     continue;
@@ -212,7 +220,7 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
                 let size = self.waiting.len() + 1;
                 let Some((waiting, later)) = self.waiting.split_first_mut() else { return };
                 let own = Cards::splat(waiting.worlds[0].card.simd, self.own.bits());
-                let legal = waiting.play_trick(own, size, self.twin);
+                let legal = waiting.play_trick(own, size, self.lane_bot);
                 if size == 2 {
                     waiting.finish(own, legal, self.lines);
                 }
@@ -230,7 +238,7 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Tree<'_, S, P, N> {
 impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
     /// Plays a trick, and returns a bit for each world in which the seat's card was legal.
     #[inline(always)]
-    fn play_trick(&mut self, own: Cards<S>, size: usize, twin: Twin) -> u64 {
+    fn play_trick(&mut self, own: Cards<S>, size: usize, lane_bot: LaneBot) -> u64 {
         let all = &mut self.worlds[..self.len.div_ceil(LANES)];
         let mut is_legal = first_lanes(self.len);
         // Siblings are alike until the seat plays.
@@ -248,9 +256,9 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
                 let is_other = is_empty(hand & own);
                 is_legal &= !bits(!is_other & is_empty(legal & worlds.card));
                 alike &= bits(is_other) | !(first_lanes(LANES) << (LANES * vector));
-                let theirs = match twin {
-                    Twin::Heuristic => worlds.bot.choose(hand, size, trick),
-                    Twin::Memory => {
+                let theirs = match lane_bot {
+                    LaneBot::Heuristic => worlds.bot.choose(hand, size, trick),
+                    LaneBot::Memory => {
                         asked |= bits(is_other & !is_single(legal));
                         legal
                     }

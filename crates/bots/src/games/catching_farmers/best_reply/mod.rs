@@ -23,7 +23,7 @@ use super::lanes::memory::choose_for_each;
 use super::mc::are_alike;
 use super::memory::Memory;
 use crate::api::Policy;
-use crate::roster::{Hand, Recipe};
+use crate::roster::{BotFactory, Hand};
 use crate::search::vectors;
 
 /// Where a hand has the index of the card that the bot has played from it.
@@ -37,7 +37,7 @@ pub(super) fn deals(game: &CatchingFarmers) -> i64 {
 
 pub(super) fn gain(
     game: &CatchingFarmers,
-    bot: &Recipe<CatchingFarmers>,
+    bot: &BotFactory<CatchingFarmers>,
     mut hand: Hand,
     stop: &AtomicBool,
 ) -> Option<i64> {
@@ -45,16 +45,19 @@ pub(super) fn gain(
     let view = game.view(&state, Seat::new(hand.position));
     let level = vectors::level();
     let sums = match (bot.in_lanes::<Heuristic>(), bot.in_lanes::<Memory>()) {
-        (Some(heuristic), _) => solve(game, heuristic, Some((Twin::Heuristic, level)), &view, stop),
-        (_, Some(memory)) => solve(game, memory, Some((Twin::Memory, level)), &view, stop),
+        _ if !super::lanes::know(game) => solve(game, &bot.rollout()?, None, &view, stop),
+        (Some(heuristic), _) => {
+            solve(game, heuristic, Some((LaneBot::Heuristic, level)), &view, stop)
+        }
+        (_, Some(memory)) => solve(game, memory, Some((LaneBot::Memory, level)), &view, stop),
         _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed)).then_some(sums.best - sums.own)
 }
 
-/// The bot's twin in lanes.
+/// The bot's lane bot in lanes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Twin {
+enum LaneBot {
     Heuristic,
     Memory,
 }
@@ -72,7 +75,7 @@ struct Sums {
 fn solve(
     game: &CatchingFarmers,
     policy: &impl Policy<CatchingFarmers>,
-    twin: Option<(Twin, Level)>,
+    lane_bot: Option<(LaneBot, Level)>,
     view: &View,
     stop: &AtomicBool,
 ) -> Sums {
@@ -89,11 +92,11 @@ fn solve(
     let seat = view.seat();
     let chosen = Vec::new();
     let deals = Deals::new(seat, view.players());
-    let endings = twin.map(|(twin, level)| Endings::new(game, twin, level, view));
+    let endings = lane_bot.map(|(lane_bot, level)| Endings::new(game, lane_bot, level, view));
     let mut solver = Solver {
         game,
         policy,
-        twin,
+        lane_bot,
         endings,
         stop,
         seat,
@@ -125,7 +128,7 @@ fn can_win_a_trick(hand: CardSet, others: CardSet, leads: bool) -> bool {
 struct Solver<'a, P> {
     game: &'a CatchingFarmers,
     policy: &'a P,
-    twin: Option<(Twin, Level)>,
+    lane_bot: Option<(LaneBot, Level)>,
     endings: Option<Endings>,
     stop: &'a AtomicBool,
     seat: Seat,
@@ -202,7 +205,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let was_usual = std::mem::replace(&mut self.is_usual, false);
         for card in (legal(view) - tried).iter() {
             // `heuristic` cannot tell such cards apart, but another bot may.
-            let is_repeat = matches!(self.twin, Some((Twin::Heuristic, _)))
+            let is_repeat = matches!(self.lane_bot, Some((LaneBot::Heuristic, _)))
                 && tried.iter().any(|other| are_alike(card, other, in_play));
             if sums.best < most * sums.deals && !is_repeat {
                 sums.best = sums.best.max(self.after(table, view, card, unseen).best);
@@ -222,7 +225,7 @@ impl<P: Policy<CatchingFarmers>> Solver<'_, P> {
         let entry = |hand: u32, card: u32| card.trailing_zeros() << CARD_SHIFT | (hand ^ card);
         let mut chosen = std::mem::take(&mut self.chosen);
         chosen.clear();
-        if let Some((Twin::Memory, level)) = self.twin {
+        if let Some((LaneBot::Memory, level)) = self.lane_bot {
             chosen.extend(hands.map(|hand| hand.bits()));
             choose_for_each(level, self.game, view, &mut chosen, entry);
         } else {

@@ -40,7 +40,7 @@ fn brute_force(
     }
 }
 
-fn check(policy: &impl Policy<CatchingFarmers>, twin: Twin, players: usize) {
+fn check(policy: &impl Policy<CatchingFarmers>, lane_bot: LaneBot, players: usize) {
     let game = CatchingFarmers::from_spec("catching-farmers", players).unwrap();
     let mut rng = Rng::new(5);
     let mut gains = 0;
@@ -64,10 +64,10 @@ fn check(policy: &impl Policy<CatchingFarmers>, twin: Twin, players: usize) {
             .sum();
         let best = brute_force(&game, policy, seat, &worlds);
         let expected = Sums { deals: worlds.len() as i64, best: best - so_far, own: own - so_far };
-        let twins = vectors::available().into_iter().map(|(_, level)| Some((twin, level)));
-        for twin in twins.chain([None]) {
-            let sums = solve(&game, policy, twin, &view, &AtomicBool::new(false));
-            assert_eq!(sums, expected, "{twin:?} {view:?}");
+        let lane_bots = vectors::available().into_iter().map(|(_, level)| Some((lane_bot, level)));
+        for lane_bot in lane_bots.chain([None]) {
+            let sums = solve(&game, policy, lane_bot, &view, &AtomicBool::new(false));
+            assert_eq!(sums, expected, "{lane_bot:?} {view:?}");
         }
         gains += best - own;
     }
@@ -77,7 +77,7 @@ fn check(policy: &impl Policy<CatchingFarmers>, twin: Twin, players: usize) {
 #[test]
 fn small_endings_agree_with_brute_force() {
     for players in [4, 5] {
-        check(&Heuristic, Twin::Heuristic, players);
-        check(&Memory::new(1.0), Twin::Memory, players);
+        check(&Heuristic, LaneBot::Heuristic, players);
+        check(&Memory::new(1.0), LaneBot::Memory, players);
     }
 }

@@ -4,7 +4,8 @@ mod watch;
 
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, Event, Suit};
 use cardlab_engine::{Game, Param, PerSeat, Rng, Seat};
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u32x16};
 
 use self::watch::Watch;
 use super::lanes::round::Root;
@@ -12,8 +13,11 @@ use super::lanes::{Cards, HeuristicLanes, LanePolicy, RandomLanes, Trick, is_emp
 use super::mc::{candidates, leads};
 use super::worlds::inference::{Inference, Sample, Sizes};
 use crate::api::{Bot, BotError, Turn};
+use crate::dispatch;
 use crate::roster::BotKind;
-use crate::search::expert::{self, Parts, Race, RoundNoise};
+use crate::search::expert::{
+    Parts, Race, RoundNoise, {self},
+};
 use crate::search::{monte_carlo, vectors};
 
 /// From how many uniform worlds each sample is picked.
@@ -27,7 +31,7 @@ const EDGE: f64 = 0.05;
 const LAST_SPREAD: f64 = 0.04;
 
 pub(super) fn kind() -> BotKind<CatchingFarmers> {
-    expert::kind::<CatchingFarmers, _>(320, |setup, parts| Expert {
+    expert::kind::<CatchingFarmers, _>(320, super::lanes::know, |setup, parts| Expert {
         parts,
         looks_ahead: setup.word("lookahead") == "on",
         watch: Watch::new(setup.game().players()),

@@ -2,8 +2,9 @@
 
 use cardlab_engine::catching_farmers::{Card, CardSet, Event};
 use cardlab_engine::{PerSeat, Seat};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
+use crate::dispatch;
 use crate::games::catching_farmers::lanes::Cards;
 use crate::games::catching_farmers::worlds::inference::Choice;
 use crate::search::vectors;

@@ -3,10 +3,12 @@
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, Suit, View};
 use cardlab_engine::{Game, Seat};
-use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16, i32x16, mask32x16};
 
 use super::round::turn;
 use super::{Cards, LANES, LanePolicy, MAX_HAND, Trick, is_empty, legal, lowest, suit_of};
+use crate::dispatch;
 use crate::games::catching_farmers::memory::{LEAST_DENSITY, MINUS, Odds, PLUS, SHEDS};
 
 type Floats<S> = f32x16<S>;

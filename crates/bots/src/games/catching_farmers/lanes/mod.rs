@@ -9,7 +9,8 @@ pub(super) mod table;
 
 use cardlab_engine::Rng;
 use cardlab_engine::catching_farmers::{Card, CardSet, MAX_SEATS};
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
 /// The same on every CPU, so that results are too.
 pub(super) const LANES: usize = 16;
@@ -202,4 +203,13 @@ impl<S: Simd> LanePolicy<S> for RandomLanes<S> {
         let legal = legal(hand, trick);
         nth(legal, (self.roll() * legal.count_ones()) >> 24, size)
     }
+}
+
+/// The options whose every value the lanes play by. A game that changes any other is left to the
+/// plain rules.
+pub(super) const KNOWN_OPTIONS: &[&str] = &["rounds", "jacks", "first-dealer"];
+
+/// Whether the lanes know the rules of `game`.
+pub(super) fn know(game: &cardlab_engine::catching_farmers::CatchingFarmers) -> bool {
+    game.changes_only(KNOWN_OPTIONS)
 }

@@ -1,7 +1,8 @@
 //! The rules in lanes.
 
 use cardlab_engine::catching_farmers::{CardSet, MAX_SEATS, View};
-use fearless_simd::{mask32x16, prelude::*};
+use fearless_simd::mask32x16;
+use fearless_simd::prelude::*;
 
 use super::{Batch, Cards, LanePolicy, Trick, is_empty, suit_of};
 

@@ -7,7 +7,7 @@ use cardlab_engine::{Match, PerSeat, Rng};
 
 use crate::api::{Bot, Turn};
 use crate::games::catching_farmers::mc::MonteCarlo;
-use crate::roster::Recipe;
+use crate::roster::BotFactory;
 use crate::table::Ticket;
 
 pub(super) struct Searchers {
@@ -26,7 +26,7 @@ struct Followed {
 }
 
 impl Searchers {
-    pub fn new(bots: &[&Recipe<CatchingFarmers>]) -> Self {
+    pub fn new(bots: &[&BotFactory<CatchingFarmers>]) -> Self {
         let bots = bots.iter().map(|bot| bot.in_lanes::<MonteCarlo>().cloned()).collect();
         Self { bots, games: Vec::new(), faults: 0 }
     }

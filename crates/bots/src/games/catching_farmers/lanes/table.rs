@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::catching_farmers::{Card, CardSet, CatchingFarmers, MAX_SEATS};
 use cardlab_engine::{Game, PerSeat, Rng, RoundLength, Seat, cut, round_chance};
-use fearless_simd::{Level, dispatch, i32x16, mask32x16, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, i32x16, mask32x16};
 
 use super::deals::Deals;
 use super::memory::MemoryLanes;
@@ -13,24 +14,25 @@ use super::round::{Round, Won, turn};
 use super::searchers::Searchers;
 use super::{Cards, HeuristicLanes, LANES, LanePolicy, MAX_HAND, is_empty, is_single, legal, nth};
 use crate::api::Random;
+use crate::dispatch;
 use crate::games::catching_farmers::heuristic::Heuristic;
 use crate::games::catching_farmers::mc::MonteCarlo;
 use crate::games::catching_farmers::memory::Memory;
-use crate::roster::Recipe;
+use crate::roster::BotFactory;
 use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Twin {
+enum LaneBot {
     Heuristic,
     Memory,
     Random,
     Searcher,
 }
 
-impl Twin {
+impl LaneBot {
     const NUM: usize = 4;
 
-    fn of(bot: &Recipe<CatchingFarmers>) -> Option<Self> {
+    fn of(bot: &BotFactory<CatchingFarmers>) -> Option<Self> {
         let heuristic = bot.in_lanes::<Heuristic>().map(|_| Self::Heuristic);
         let memory = bot.in_lanes::<Memory>().map(|_| Self::Memory);
         let random = bot.in_lanes::<Random>().map(|_| Self::Random);
@@ -41,16 +43,17 @@ impl Twin {
 
 pub(crate) fn seat(
     game: &CatchingFarmers,
-    bots: &[&Recipe<CatchingFarmers>],
+    bots: &[&BotFactory<CatchingFarmers>],
     level: Level,
 ) -> Option<Box<dyn LaneTable>> {
-    let twins: Vec<_> = bots.iter().map(|bot| Twin::of(bot)).collect::<Option<_>>()?;
-    let mut seated = [false; Twin::NUM];
-    twins.iter().for_each(|&twin| seated[twin as usize] = true);
+    super::know(game).then_some(())?;
+    let lane_bots: Vec<_> = bots.iter().map(|bot| LaneBot::of(bot)).collect::<Option<_>>()?;
+    let mut seated = [false; LaneBot::NUM];
+    lane_bots.iter().for_each(|&lane_bot| seated[lane_bot as usize] = true);
     Some(Box::new(Tables {
         game: *game,
         level,
-        twins,
+        lane_bots,
         seated,
         seatings: Default::default(),
         rollers: Vec::new(),
@@ -62,9 +65,9 @@ struct Tables {
     game: CatchingFarmers,
     level: Level,
     /// By player.
-    twins: Vec<Twin>,
-    /// Whether any player is each [`Twin`].
-    seated: [bool; Twin::NUM],
+    lane_bots: Vec<LaneBot>,
+    /// Whether any player is each [`LaneBot`].
+    seated: [bool; LaneBot::NUM],
     seatings: [Seating; VECTORS],
     rollers: Vec<Roller>,
     searchers: Searchers,
@@ -74,7 +77,7 @@ struct Tables {
 #[derive(Default)]
 struct Seating {
     first_dealers: [i32; LANES],
-    twins: [[u32; LANES]; MAX_SEATS],
+    lane_bots: [[u32; LANES]; MAX_SEATS],
     deals: Deals,
     /// The top 24 bits of `random`'s draws in a round, by the size of its hand less one.
     rolls: [[[u32; LANES]; MAX_SEATS]; MAX_HAND],
@@ -95,8 +98,8 @@ struct Play<S: Simd, const N: usize> {
     /// By seat.
     dealt: [Cards<S>; N],
     taken: [Cards<S>; N],
-    /// The cards that were dealt to the seats of each [`Twin`].
-    held_by: [Cards<S>; Twin::NUM],
+    /// The cards that were dealt to the seats of each [`LaneBot`].
+    held_by: [Cards<S>; LaneBot::NUM],
     doubt: mask32x16<S>,
 }
 
@@ -113,10 +116,11 @@ impl<S: Simd, const N: usize> Play<S, N> {
                 turn(&mut hands, steps, (leader & steps as i32).simd_eq(0));
             }
         }
-        let mut held_by = [none; Twin::NUM];
-        for (twin, held) in held_by.iter_mut().enumerate() {
-            for (hand, twins) in dealt.iter().zip(&seating.twins) {
-                *held |= Cards::from_slice(simd, twins).simd_eq(twin as u32).select(*hand, none);
+        let mut held_by = [none; LaneBot::NUM];
+        for (lane_bot, held) in held_by.iter_mut().enumerate() {
+            for (hand, lane_bots) in dealt.iter().zip(&seating.lane_bots) {
+                *held |=
+                    Cards::from_slice(simd, lane_bots).simd_eq(lane_bot as u32).select(*hand, none);
             }
         }
         Self {
@@ -130,8 +134,8 @@ impl<S: Simd, const N: usize> Play<S, N> {
     }
 
     #[inline(always)]
-    fn holds(&self, twin: Twin, hand: Cards<S>) -> mask32x16<S> {
-        !is_empty(self.held_by[twin as usize] & hand)
+    fn holds(&self, lane_bot: LaneBot, hand: Cards<S>) -> mask32x16<S> {
+        !is_empty(self.held_by[lane_bot as usize] & hand)
     }
 
     #[inline(always)]
@@ -151,7 +155,7 @@ impl<S: Simd, const N: usize> Play<S, N> {
         let product = roll * legal.count_ones();
         // This close to a whole number, the draw's other 40 bits could decide.
         let is_close = ((product + 8) & 0xff_ffff).bitcast::<i32x16<S>>().simd_le(8);
-        self.doubt |= is_close & self.holds(Twin::Random, legal);
+        self.doubt |= is_close & self.holds(LaneBot::Random, legal);
         nth(legal, product >> 24, size)
     }
 
@@ -177,7 +181,7 @@ impl LaneTable for Tables {
         self.sit_down(tickets);
         let mut doubts = 0;
         for round in 0..self.game.rounds() {
-            doubts |= dispatch!(self.level, simd => match self.game.players() {
+            doubts |= dispatch!(wide self.level, simd => match self.game.players() {
                 4 => self.play_round::<_, 4>(simd, tickets, round, stop, outcomes),
                 _ => self.play_round::<_, 5>(simd, tickets, round, stop, outcomes),
             });
@@ -194,8 +198,8 @@ impl LaneTable for Tables {
 
 impl Tables {
     #[inline(always)]
-    fn has(&self, twin: Twin) -> bool {
-        self.seated[twin as usize]
+    fn has(&self, lane_bot: LaneBot) -> bool {
+        self.seated[lane_bot as usize]
     }
 
     fn sit_down(&mut self, tickets: &[Ticket]) {
@@ -204,15 +208,15 @@ impl Tables {
             let seating = &mut self.seatings[game / LANES];
             seating.first_dealers[game % LANES] = cut(&self.game, ticket.chance).index() as i32;
             for (seat, &player) in ticket.order.iter().enumerate() {
-                let twin = self.twins[usize::from(player)];
-                seating.twins[seat][game % LANES] = twin as u32;
-                if twin == Twin::Random {
+                let lane_bot = self.lane_bots[usize::from(player)];
+                seating.lane_bots[seat][game % LANES] = lane_bot as u32;
+                if lane_bot == LaneBot::Random {
                     let rng = ticket.bots.child(seat as u64).rng();
                     self.rollers.push(Roller { game, seat, rng });
                 }
             }
         }
-        if self.has(Twin::Searcher) {
+        if self.has(LaneBot::Searcher) {
             self.searchers.sit_down(&self.game, tickets);
         }
     }
@@ -255,13 +259,13 @@ impl Tables {
                 for (play, &card) in plays.iter_mut().zip(&cards) {
                     play.doubt |= !play.round.trick(place).allows(play.round.hands[place], card);
                     play.round.lay(place, card, &mut heuristic);
-                    if self.has(Twin::Memory) {
+                    if self.has(LaneBot::Memory) {
                         play.memory.hear(card, play.round.led);
                     }
                 }
             }
             for play in &mut plays {
-                let won = match self.has(Twin::Memory) {
+                let won = match self.has(LaneBot::Memory) {
                     true => play.round.gather(&mut play.memory),
                     false => play.round.gather(&mut heuristic),
                 };
@@ -309,17 +313,19 @@ impl Tables {
             let trick = play.round.trick(place);
             let legal = legal(hand, trick);
             *card = legal;
-            if self.has(Twin::Heuristic) {
+            if self.has(LaneBot::Heuristic) {
                 let choice = heuristic.choose(hand, size, trick);
-                *card = play.holds(Twin::Heuristic, hand).select(choice, *card);
+                *card = play.holds(LaneBot::Heuristic, hand).select(choice, *card);
             }
-            if self.has(Twin::Random) {
+            if self.has(LaneBot::Random) {
                 let choice = play.roll(&self.seatings[vector], size, legal);
-                *card = play.holds(Twin::Random, hand).select(choice, *card);
+                *card = play.holds(LaneBot::Random, hand).select(choice, *card);
             }
-            for (twin, asked) in [(Twin::Memory, &mut to_count), (Twin::Searcher, &mut to_search)] {
-                if self.has(twin) {
-                    let lanes = play.holds(twin, hand) & !is_single(legal);
+            for (lane_bot, asked) in
+                [(LaneBot::Memory, &mut to_count), (LaneBot::Searcher, &mut to_search)]
+            {
+                if self.has(lane_bot) {
+                    let lanes = play.holds(lane_bot, hand) & !is_single(legal);
                     *asked |= lanes.to_bitmask() << (LANES * vector);
                 }
             }
@@ -328,7 +334,7 @@ impl Tables {
             let source = |vector: usize| (&plays[vector].round, &plays[vector].memory);
             answer(source, to_count & first_lanes(games), size, place, &mut cards);
         }
-        if self.has(Twin::Searcher) {
+        if self.has(LaneBot::Searcher) {
             let cards = cards.iter_mut().flat_map(|cards| cards.as_mut_slice());
             self.searchers.play(cards, to_search, stop);
         }

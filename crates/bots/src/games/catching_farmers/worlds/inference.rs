@@ -2,10 +2,12 @@
 
 use cardlab_engine::catching_farmers::{Card, CardSet, View};
 use cardlab_engine::{PerSeat, Rng, Seat};
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 
+use crate::dispatch;
 use crate::games::catching_farmers::lanes::{
-    self, Batch, Cards, HeuristicLanes, LANES, LanePolicy, Trick,
+    Batch, Cards, HeuristicLanes, LANES, LanePolicy, Trick, {self},
 };
 use crate::games::catching_farmers::worlds::sampler::Sampler;
 use crate::search::vectors;

@@ -2,9 +2,11 @@
 
 use cardlab_engine::catching_farmers::{CardSet, CatchingFarmers, MAX_SEATS, State, View};
 use cardlab_engine::{PerSeat, Rng, Seat};
-use fearless_simd::{dispatch, mask32x16, prelude::*};
+use fearless_simd::mask32x16;
+use fearless_simd::prelude::*;
 
 use crate::api::Tracker;
+use crate::dispatch;
 use crate::games::catching_farmers::lanes::{Batch, Cards, LANES, is_empty};
 use crate::search::vectors;
 use crate::table::each_lane;

@@ -1,10 +1,9 @@
 //! What the seats' choices have shown of each card, and of themselves.
 
-use cardlab_engine::Game;
-use cardlab_engine::Seat;
 use cardlab_engine::beaver_gang::{
     BeaverGang, Card, Event, MAX_SEATS, PerPlace, Place, Slot, Stage,
 };
+use cardlab_engine::{Game, Seat};
 
 /// Estimates are in quarter points.
 pub(super) const POINT: i32 = 4;

@@ -11,7 +11,9 @@ use cardlab_engine::beaver_gang::{
 use cardlab_engine::{Actions, Seat};
 
 use self::clues::{CODES, HASTES, History, MEAN, POINT, Style};
-use crate::features::standings::{self, GAPS, Race, STAGES, THREATS};
+use crate::features::standings::{
+    GAPS, Race, STAGES, THREATS, {self},
+};
 use crate::features::{Features, Inputs, Past, Situation, centred};
 
 /// The numbers, and all specials as one.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cardlab_bots::{BatchChooser, Guest};
+use cardlab_bots::{BatchChooser, ProtocolBot};
 use cardlab_engine::{InputError, Spec, excerpt};
 use cardlab_learning::{Chooser, Searcher};
 
@@ -11,11 +11,11 @@ use crate::storage::NamedFile;
 
 const MAX_VERSION: usize = 100;
 
-/// What a visitor reads.
+/// What an outside bot reads.
 #[derive(Clone)]
 pub enum Interface {
     /// The protocol's messages.
-    Messages(Guest),
+    Messages(ProtocolBot),
     /// A learner's observations.
     Observations(Arc<dyn Chooser>),
     /// Those of many games at once.
@@ -24,7 +24,7 @@ pub enum Interface {
     Worlds(Arc<dyn Searcher>),
 }
 
-/// What a visitor is.
+/// What an outside bot is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// A program, with its command.
@@ -38,7 +38,7 @@ type Variants = dyn Fn(&Spec) -> Result<Interface, InputError> + Send + Sync;
 
 /// A player from outside the registry.
 #[derive(Clone)]
-pub struct Visitor {
+pub struct OutsideBot {
     pub name: String,
     pub origin: Origin,
     pub interface: Interface,
@@ -50,8 +50,8 @@ pub struct Visitor {
     variants: Option<Arc<Variants>>,
 }
 
-impl Visitor {
-    /// A visitor that specs know as `name`, in any letter case.
+impl OutsideBot {
+    /// An outside bot that specs know as `name`, in any letter case.
     pub fn new(name: &str, origin: Origin, interface: Interface) -> Result<Self, InputError> {
         let name = Self::normal_name(name)?;
         Ok(Self {

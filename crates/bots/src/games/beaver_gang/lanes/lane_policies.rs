@@ -1,7 +1,8 @@
 //! `heuristic` and `memory` in lanes: what a seat wants, given what it alone knows.
 
 use cardlab_engine::beaver_gang::{Place, Slot};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
 
 use super::{Aim, DRAW_TWICE, EXCHANGE, EXCHANGED, KEPT, PEEK, Rounds, is_below};
 use crate::games::beaver_gang::heuristic::{Heuristic, TAKES, UNKNOWN};
@@ -10,7 +11,7 @@ use crate::table::each_lane;
 
 /// How a seat plays in lanes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Habit {
+pub(crate) enum LanePolicy {
     Heuristic(Heuristic),
     /// `memory`, which takes the worths of cards from the [`Estimates`].
     Thumb(Thumb),
@@ -87,7 +88,7 @@ impl<S: Simd> Intent<S> {
     }
 }
 
-impl Habit {
+impl LanePolicy {
     #[inline(always)]
     pub(super) fn intent<S: Simd>(
         &self,

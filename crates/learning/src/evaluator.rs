@@ -8,7 +8,7 @@ use cardlab_engine::{Game, PerSeat, Rng, Seat};
 use crate::features::{Features, Situation, overhear};
 use crate::network::Network;
 
-pub(crate) struct Mind<G: Features> {
+pub(crate) struct Evaluator<G: Features> {
     pub network: Arc<Network>,
     /// The last decision that it considered.
     pub situation: Situation<G::Action>,
@@ -61,7 +61,7 @@ pub(crate) fn draw(chances: &[f32], rng: &mut Rng) -> usize {
     chances.iter().position(is_hit).unwrap_or(0)
 }
 
-impl<G: Features> Mind<G> {
+impl<G: Features> Evaluator<G> {
     pub fn new(network: Arc<Network>) -> Self {
         Self { network, situation: Situation::default(), logits: Vec::new() }
     }

@@ -3,13 +3,13 @@
 use cardlab_bots::{AnyBot, Bot, BotError, Turn};
 use cardlab_engine::{Actions, Game, IllegalAction, Rng, Seat};
 
+use crate::evaluator::{Others, draw, highest};
 use crate::features::Features;
-use crate::mind::{Others, draw, highest};
 use crate::reward::softmax;
 
 /// One of the players at a training table.
 #[derive(Clone)]
-pub enum Partner<G: Game> {
+pub enum Opponent<G: Game> {
     /// The learner.
     Learner,
     /// A bot that can be copied in mid-game.
@@ -19,24 +19,24 @@ pub enum Partner<G: Game> {
 }
 
 #[derive(Clone)]
-pub(super) struct Doubles<G: Game> {
+pub(super) struct OpponentCopies<G: Game> {
     bots: Vec<(Seat, AnyBot<G>)>,
     pub rng: Rng,
 }
 
-impl<G: Game> Doubles<G> {
-    /// For a new game, in which each seat has the partner that `order` names.
-    pub fn new(partners: &[Partner<G>], order: &[u8]) -> Self {
-        let double = |(seat, &player): (Seat, &u8)| match &partners[usize::from(player)] {
-            Partner::Bot(bot) => Some((seat, bot.clone())),
-            Partner::Learner | Partner::Outsider => None,
+impl<G: Game> OpponentCopies<G> {
+    /// For a new game, in which each seat has the opponent that `order` names.
+    pub fn new(opponents: &[Opponent<G>], order: &[u8]) -> Self {
+        let copy = |(seat, &player): (Seat, &u8)| match &opponents[usize::from(player)] {
+            Opponent::Bot(bot) => Some((seat, bot.clone())),
+            Opponent::Learner | Opponent::Outsider => None,
         };
-        let bots = Seat::all(order.len()).zip(order).filter_map(double).collect();
+        let bots = Seat::all(order.len()).zip(order).filter_map(copy).collect();
         Self { bots, rng: Rng::new(0) }
     }
 }
 
-impl<G: Features> Others<G> for Doubles<G> {
+impl<G: Features> Others<G> for OpponentCopies<G> {
     #[inline]
     fn observe(&mut self, event: &G::Event) {
         let witnesses = self.bots.iter_mut().filter(|(seat, _)| G::sees(*seat, event));

@@ -18,8 +18,8 @@ pub(super) const SAMPLES_FOR_MANY: usize = 128;
 /// The most moves of a game whose choices are all valued, or that becomes a page.
 pub(super) const MAX_MOVES: usize = 20_000;
 
-/// Judges the decisions of one game.
-pub(super) struct Judge<'a> {
+/// Valuers the decisions of one game.
+pub(super) struct Valuer<'a> {
     pub plan: &'a Plan,
     pub position: &'a Position,
     pub review: &'a dyn Review,
@@ -52,7 +52,7 @@ fn challenger(appraisal: &Appraisal, played: usize) -> Option<(usize, i64)> {
     (margin > 0).then_some((action, low))
 }
 
-impl Judge<'_> {
+impl Valuer<'_> {
     pub fn value(&self, decision: &Decision) -> Result<Valued, Error> {
         let Decision { round, number, seat, kind, legal, played, .. } = decision;
         let all: Vec<usize> = (0..legal.len()).collect();

@@ -2,27 +2,27 @@
 
 use std::sync::atomic::Ordering;
 
-use cardlab_bots::{CROWD, Fault, Outcome, Questions, Table, Ticket};
+use cardlab_bots::{Fault, GAMES_A_BATCH, Outcome, Questions, Table, Ticket};
 
 use super::Plan;
 
-/// A crowd is given so many games at a time, so that few of its calls are for the last stragglers.
-pub(super) const GAMES_OF_A_CROWD: u64 = 8 * CROWD as u64;
+/// A game batch is given so many games at a time, so that few of its calls are for the last stragglers.
+pub(super) const GAMES_OF_A_PIECE: u64 = 8 * GAMES_A_BATCH as u64;
 
 /// The parts of a game in which progress within a piece is counted.
 pub const GAME: u64 = 1 << 16;
 
-pub(super) struct Crowd {
+pub(super) struct GameBatch {
     /// Its part of the plan's games under way.
     under_way: u64,
     tables: Vec<Box<dyn Table>>,
     questions: Questions,
 }
 
-/// Why a crowd stopped, with the place of the game unless it was a call for many.
+/// Why a game batch stopped, with the place of the game unless it was a call for many.
 pub(super) type Failure = (Option<usize>, Fault);
 
-impl Crowd {
+impl GameBatch {
     pub fn new() -> Self {
         Self { under_way: 0, tables: Vec::new(), questions: Questions::in_own_room() }
     }
@@ -43,7 +43,7 @@ impl Crowd {
         let stop = &plan.stop;
         let round = GAME / plan.manifest.tables[table].rounds();
         outcomes.iter_mut().for_each(|outcome| outcome.rounds.clear());
-        let size = tickets.len().min(CROWD);
+        let size = tickets.len().min(GAMES_A_BATCH);
         self.tables.resize_with(size.max(self.tables.len()), || seats.rules.table(&seats.lineup));
         let mut unstarted = 0..tickets.len();
         let mut games: Vec<Option<usize>> = unstarted.by_ref().take(size).map(Some).collect();

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cardlab_bots::{AnyTracker, Tracker, Turn};
 use cardlab_engine::{Actions, InputError, Rng};
 
+use crate::evaluator::{Evaluator, move_to};
 use crate::features::{Features, Past, overhear};
-use crate::mind::{Mind, move_to};
 use crate::reward::softmax;
 
 /// The likelihood of an action that the network would not take. So no play rules a world out.
@@ -26,14 +26,19 @@ struct Step<G: Features> {
 }
 
 impl<G: Features> Step<G> {
-    fn log_likelihood(&mut self, mind: &mut Mind<G>, turn: &Turn<'_, G>, action: G::Action) -> f32 {
+    fn log_likelihood(
+        &mut self,
+        evaluator: &mut Evaluator<G>,
+        turn: &Turn<'_, G>,
+        action: G::Action,
+    ) -> f32 {
         if let Some((_, known)) = self.likelihoods.iter().find(|(view, _)| *view == turn.view) {
             return *known;
         }
-        mind.consider(turn, &self.history);
-        softmax(&mut mind.logits);
-        let index = mind.situation.actions.iter().position(|&candidate| candidate == action);
-        let chance = index.map_or(0.0, |index| mind.logits[index]);
+        evaluator.consider(turn, &self.history);
+        softmax(&mut evaluator.logits);
+        let index = evaluator.situation.actions.iter().position(|&candidate| candidate == action);
+        let chance = index.map_or(0.0, |index| evaluator.logits[index]);
         let likelihood = libm::logf(SLIP + (1.0 - SLIP) * chance);
         if self.likelihoods.len() < MEMORY {
             self.likelihoods.push((turn.view, likelihood));
@@ -44,7 +49,7 @@ impl<G: Features> Step<G> {
 
 /// It only stores the events until a search needs them, so a `net` that does not search pays little.
 #[derive(Clone)]
-pub(super) struct Witness<G: Features> {
+pub(super) struct ActionLikelihood<G: Features> {
     /// Clones share it until they search, since an environment has many that never do.
     tracker: Arc<AnyTracker<G>>,
     seen: Vec<G::Event>,
@@ -55,7 +60,7 @@ pub(super) struct Witness<G: Features> {
     steps: Vec<Step<G>>,
 }
 
-impl<G: Features> Witness<G> {
+impl<G: Features> ActionLikelihood<G> {
     pub fn new(tracker: AnyTracker<G>) -> Self {
         Self {
             tracker: Arc::new(tracker),
@@ -131,7 +136,7 @@ impl<G: Features> Witness<G> {
     pub fn draw(
         &mut self,
         turn: &Turn<'_, G>,
-        mind: &mut Mind<G>,
+        evaluator: &mut Evaluator<G>,
         least: f64,
         rng: &mut Rng,
     ) -> Result<(G::State, f64), InputError> {
@@ -149,7 +154,7 @@ impl<G: Features> Witness<G> {
             }
             if let Some(seat) = game.to_act(&state).filter(|&seat| seat != turn.seat) {
                 move_to(&mut then, &state, seat);
-                weight += f64::from(step.log_likelihood(mind, &then, action));
+                weight += f64::from(step.log_likelihood(evaluator, &then, action));
             }
             game.play_recorded(&mut state, action, &mut deal, |_| {})?;
         }

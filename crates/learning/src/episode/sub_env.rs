@@ -1,6 +1,6 @@
 //! One place of a batch, where one game follows another.
 
-use cardlab_bots::{BotError, Player, Questions, Recipe};
+use cardlab_bots::{BotError, BotFactory, Player, Questions};
 use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
 use serde::{Deserialize, Serialize};
 
@@ -15,18 +15,18 @@ pub(super) struct Address {
     pub number: u64,
 }
 
-/// All that is needed to play a station's game again as far as it has come.
+/// All that is needed to play a sub env's game again as far as it has come.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Diary {
+pub(super) struct ActionLog {
     pub present: Option<Address>,
     pub next: Address,
     /// The numbers of the actions that came from outside: the caller's and the policies'.
     numbers: Vec<u8>,
 }
 
-pub(super) struct Station<G: Encoding> {
+pub(super) struct SubEnv<G: Encoding> {
     pub episode: Episode<G>,
-    pub diary: Diary,
+    pub action_log: ActionLog,
     /// In self-play there are none.
     bots: Vec<Box<dyn Player<G>>>,
     /// For each seat, an index into `bots`; the caller's are past them.
@@ -37,13 +37,13 @@ pub(super) struct Station<G: Encoding> {
     is_waiting: bool,
 }
 
-impl<G: Encoding> Station<G> {
-    pub fn new(game: &G, bots: &[Recipe<G>], place: usize) -> Self {
+impl<G: Encoding> SubEnv<G> {
+    pub fn new(game: &G, bots: &[BotFactory<G>], place: usize) -> Self {
         let next = Address { seed: 0, place, number: 0 };
         Self {
             episode: Episode::new(game, game_seed(0, 0, 0), std::iter::empty()),
-            diary: Diary { present: None, next, numbers: Vec::new() },
-            bots: bots.iter().map(Recipe::player).collect(),
+            action_log: ActionLog { present: None, next, numbers: Vec::new() },
+            bots: bots.iter().map(BotFactory::player).collect(),
             order: PerSeat::new(game.players()),
             learner: None,
             is_waiting: false,
@@ -52,16 +52,16 @@ impl<G: Encoding> Station<G> {
 
     /// Deals the next game.
     pub fn start(&mut self) -> Result<(), BotError> {
-        let address = self.diary.next;
-        self.diary.next.number = address.number.wrapping_add(1);
+        let address = self.action_log.next;
+        self.action_log.next.number = address.number.wrapping_add(1);
         self.deal(address)
     }
 
     fn deal(&mut self, address: Address) -> Result<(), BotError> {
         let game = self.episode.play.game().clone();
         let seed = game_seed(address.seed, address.place, address.number);
-        self.diary.present = Some(address);
-        self.diary.numbers.clear();
+        self.action_log.present = Some(address);
+        self.action_log.numbers.clear();
         self.is_waiting = false;
         if self.bots.is_empty() {
             self.episode = Episode::new(&game, seed, Seat::all(game.players()));
@@ -82,13 +82,13 @@ impl<G: Encoding> Station<G> {
     /// Plays the caller's legal `action`, which has this `number`.
     #[inline]
     pub fn play(&mut self, action: G::Action, number: i64) {
-        self.diary.numbers.push(number as u8);
+        self.action_log.numbers.push(number as u8);
         self.episode.try_play(action).expect("the action was checked");
     }
 
     /// Ends the game for the caller's illegal action with this `number`, and adds to `rewards`.
     pub fn forfeit(&mut self, number: i64, reward: Reward, rewards: &mut PerSeat<f32>) {
-        self.diary.numbers.push(number as u8);
+        self.action_log.numbers.push(number as u8);
         self.episode.forfeit(reward, rewards);
     }
 
@@ -114,21 +114,21 @@ impl<G: Encoding> Station<G> {
             let was_waiting = std::mem::replace(&mut self.is_waiting, action.is_none());
             let Some(action) = action else { return Ok(false) };
             if was_waiting {
-                self.diary.numbers.push(episode.play.game().action_number(action, seat) as u8);
+                self.action_log.numbers.push(episode.play.game().action_number(action, seat) as u8);
             }
             episode.try_play(action).map_err(|illegal| BotError::new(illegal.to_string()))?;
         }
         Ok(true)
     }
 
-    /// Plays the game of `diary` again. No policy is called.
-    pub fn restore(&mut self, diary: &Diary) -> Result<(), BotError> {
-        self.diary = diary.clone();
-        let Some(address) = diary.present else { return Ok(()) };
+    /// Plays the game of `action_log` again. No policy is called.
+    pub fn restore(&mut self, action_log: &ActionLog) -> Result<(), BotError> {
+        self.action_log = action_log.clone();
+        let Some(address) = action_log.present else { return Ok(()) };
         self.deal(address)?;
         let mut questions = Questions::default();
         let mut unpaid = PerSeat::new(self.order.len());
-        let mut numbers = diary.numbers.iter().map(|&number| i64::from(number));
+        let mut numbers = action_log.numbers.iter().map(|&number| i64::from(number));
         loop {
             match (self.advance(&mut questions, Reward::Win, &mut unpaid)?, numbers.next()) {
                 (true, None) => return Ok(()),
@@ -166,7 +166,7 @@ impl<G: Encoding> Station<G> {
         let totals = self.episode.play.totals();
         let shares = match self.episode.offender {
             Some(_) => PerSeat::new(totals.len()),
-            None => win_shares(&totals, G::INFO.goal),
+            None => win_shares(&totals, self.episode.play.game().info().goal),
         };
         scores.copy_from_slice(self.own(&totals));
         for (win, &share) in wins.iter_mut().zip(self.own(&shares)) {

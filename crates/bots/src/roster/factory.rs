@@ -10,7 +10,7 @@ use crate::table::{BotPlayer, Player, PolicyPlayer, Seated, Table, mixed_table};
 
 /// A bot with all parameters settled, from which each thread makes its own players.
 #[derive(Clone)]
-pub struct Recipe<G: Game> {
+pub struct BotFactory<G: Game> {
     /// The bot's name and parameters.
     pub settings: Settings,
     /// Its version, and that of any bot among its parameters: `1` or `1+2`.
@@ -23,8 +23,8 @@ pub struct Recipe<G: Game> {
     pub(super) maker: Arc<dyn Maker<G>>,
 }
 
-impl<G: Game> Recipe<G> {
-    /// The recipe of a `bot` that is in no roster, and was made for this `spec`.
+impl<G: Game> BotFactory<G> {
+    /// The factory of a `bot` that is in no roster, and was made for this `spec`.
     pub fn of_bot(spec: &Spec, version: &str, bot: impl Bot<G>) -> Self {
         Self::of_maker(spec, version, BotMaker { bot, rollout: None })
     }

@@ -11,9 +11,9 @@ use crate::network::{Network, Weights};
 
 /// Holds the latest network of a training. Its clones share that.
 #[derive(Clone, Default)]
-pub struct Pupil(Arc<RwLock<Option<Arc<Network>>>>);
+pub struct LatestNetwork(Arc<RwLock<Option<Arc<Network>>>>);
 
-impl Pupil {
+impl LatestNetwork {
     /// From the next game on, it plays as the file of `weights` would.
     pub fn adopt(&self, weights: &Weights) {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(weights.network()));
@@ -25,24 +25,24 @@ impl Pupil {
 }
 
 #[derive(Clone)]
-pub(crate) struct Examinee<G: Features> {
+pub(crate) struct LatestNet<G: Features> {
     game: G,
-    pupil: Pupil,
+    latest_network: LatestNetwork,
     net: Option<Net<G>>,
 }
 
-impl<G: Features> Examinee<G> {
-    pub fn new(game: &G, pupil: &Pupil) -> Self {
-        Self { game: game.clone(), pupil: pupil.clone(), net: None }
+impl<G: Features> LatestNet<G> {
+    pub fn new(game: &G, latest_network: &LatestNetwork) -> Self {
+        Self { game: game.clone(), latest_network: latest_network.clone(), net: None }
     }
 
     fn net(&mut self) -> &mut Net<G> {
-        let network = || self.pupil.network().expect("it is trained before it plays");
+        let network = || self.latest_network.network().expect("it is trained before it plays");
         self.net.get_or_insert_with(|| Net::new(&self.game, network()))
     }
 }
 
-impl<G: Features> Bot<G> for Examinee<G> {
+impl<G: Features> Bot<G> for LatestNet<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Action, BotError> {
         self.net().choose(turn, rng)
     }

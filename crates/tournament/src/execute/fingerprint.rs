@@ -26,7 +26,7 @@ pub enum Signature {
 pub type Signatures = BTreeMap<String, Signature>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Charter {
+pub struct Fingerprint {
     pub manifest: Manifest,
     /// A checksum of the program, if it has a user's own bots or games: their version numbers are
     /// easily forgotten.
@@ -45,7 +45,7 @@ pub struct Charter {
     at_start: BTreeMap<String, NamedFile>,
 }
 
-impl Charter {
+impl Fingerprint {
     pub fn new(
         plan: &Plan,
         study: Option<Value>,
@@ -77,8 +77,8 @@ impl Charter {
 
     /// Whether it says more about its bots than `other`, and so is the better one to check against.
     pub fn is_stricter_than(&self, other: &Self) -> bool {
-        let detail = |charter: &Self| {
-            (charter.signatures.is_some(), charter.files.as_ref().map(BTreeMap::len))
+        let detail = |fingerprint: &Self| {
+            (fingerprint.signatures.is_some(), fingerprint.files.as_ref().map(BTreeMap::len))
         };
         detail(self) > detail(other)
     }
@@ -94,8 +94,9 @@ impl Charter {
 
     /// The first thing in which `other` differs, in words.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let study =
-            |charter: &Self| charter.study.as_ref().map_or("a run".into(), Value::to_string);
+        let study = |fingerprint: &Self| {
+            fingerprint.study.as_ref().map_or("a run".into(), Value::to_string)
+        };
         if self.study != other.study {
             return Some(format!("it is of {}, not of {}", study(other), study(self)));
         }

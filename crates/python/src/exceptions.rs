@@ -11,11 +11,11 @@ use pyo3::prelude::*;
 use crate::errors::raise;
 
 #[derive(Clone, Default)]
-pub struct Mailbox(Arc<Mutex<Letters>>);
+pub struct PendingExceptions(Arc<Mutex<Pending>>);
 
 /// No Python code runs while this is locked.
 #[derive(Default)]
-struct Letters {
+struct Pending {
     /// The first exception, with its traceback.
     exception: Option<PyErr>,
     is_interrupted: bool,
@@ -31,15 +31,15 @@ fn thread_number(py: Python<'_>) -> PyResult<u64> {
     Ok(number)
 }
 
-impl Mailbox {
-    fn lock(&self) -> MutexGuard<'_, Letters> {
+impl PendingExceptions {
+    fn lock(&self) -> MutexGuard<'_, Pending> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn post(&self, exception: PyErr) {
-        let mut letters = self.lock();
-        if letters.exception.is_none() {
-            letters.exception = Some(exception);
+        let mut pending = self.lock();
+        if pending.exception.is_none() {
+            pending.exception = Some(exception);
         }
     }
 
@@ -47,12 +47,12 @@ impl Mailbox {
     pub fn call<T>(&self, code: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, BotError> {
         let attempt = |py: Python<'_>| {
             let thread = thread_number(py)?;
-            let mut letters = self.lock();
-            if letters.is_interrupted {
+            let mut pending = self.lock();
+            if pending.is_interrupted {
                 return Err(raise(Error::Interrupted));
             }
-            letters.callers.push(thread);
-            drop(letters);
+            pending.callers.push(thread);
+            drop(pending);
             let answer = code(py);
             self.lock().callers.retain(|&other| other != thread);
             answer
@@ -70,9 +70,9 @@ impl Mailbox {
     pub fn interrupt(&self, py: Python<'_>, exception: PyErr) {
         self.post(exception);
         let callers = {
-            let mut letters = self.lock();
-            letters.is_interrupted = true;
-            letters.callers.clone()
+            let mut pending = self.lock();
+            pending.is_interrupted = true;
+            pending.callers.clone()
         };
         let module = py.import("cardlab._bots");
         module.and_then(|module| module.call_method1("interrupt", (callers,))).ok();
@@ -80,8 +80,8 @@ impl Mailbox {
 
     /// The exception behind `error`, with a note of where it arose; or else one for `error`.
     pub fn raise(&self, py: Python<'_>, error: Error) -> PyErr {
-        let letters = std::mem::take(&mut *self.lock());
-        let Some(exception) = letters.exception else { return raise(error) };
+        let pending = std::mem::take(&mut *self.lock());
+        let Some(exception) = pending.exception else { return raise(error) };
         if let Error::Failed(place) = error {
             exception.value(py).call_method1("add_note", (printable(&place),)).ok();
         }

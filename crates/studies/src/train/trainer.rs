@@ -5,9 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cardlab_engine::InputError;
-use cardlab_learning::{Aim, Arena, Course, MAX_FILE_MIB, Pupil, Trainer, TrainingFault, Weights};
+use cardlab_learning::{
+    Aim, LatestNetwork, MAX_FILE_MIB, TrainingConfig, TrainingFault, TrainingLoop, TrainingTable,
+    Weights,
+};
 use cardlab_tournament::error::{Error, refusal, writing};
-use cardlab_tournament::execute::{Charter, Signatures, alone};
+use cardlab_tournament::execute::{Fingerprint, Signatures, alone};
 use cardlab_tournament::formats::Header;
 use cardlab_tournament::monitor::Monitor;
 use cardlab_tournament::settings::count::grouped;
@@ -16,7 +19,7 @@ use cardlab_tournament::storage::{read_bytes, write_whole};
 use cardlab_tournament::tables::Plan;
 use serde::{Deserialize, Serialize};
 
-use super::curve::{Exam, Point};
+use super::curve::{Evaluation, Point};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
 /// A checkpoint has the network with its two moments, in single precision.
@@ -24,7 +27,7 @@ const MAX_CHECKPOINT_MIB: u64 = 6 * MAX_FILE_MIB;
 
 /// What decides a training beside its tables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Syllabus {
+pub(crate) struct TrainingPlan {
     pub steps: u64,
     pub aim: String,
     /// The checksum of the weights that it starts from; empty for none.
@@ -34,58 +37,63 @@ pub(crate) struct Syllabus {
 /// What a checkpoint holds beside the network.
 #[derive(Serialize, Deserialize)]
 struct Notes {
-    charter: Charter,
+    #[serde(rename = "charter")]
+    fingerprint: Fingerprint,
     curve: Vec<Point>,
 }
 
-pub(crate) struct Coach {
+pub(crate) struct Trainer {
     /// The tables of the training games, all equally likely.
     pub plan: Arc<Plan>,
-    pub pupil: Pupil,
+    pub latest_network: LatestNetwork,
     pub aim: Aim,
     pub steps: u64,
     pub start: Option<Weights>,
     /// Where the learning curve is measured, if it is.
-    pub exam: Option<Exam>,
+    pub evaluation: Option<Evaluation>,
 }
 
 /// A training in progress.
-pub(crate) struct Term<'a> {
-    coach: &'a Coach,
-    trainer: Trainer,
+pub(crate) struct TrainingRun<'a> {
+    trainer: &'a Trainer,
+    training_loop: TrainingLoop,
     notes: Notes,
     threads: usize,
     checkpoint: Option<PathBuf>,
 }
 
-impl Coach {
-    pub fn syllabus(&self) -> Syllabus {
+impl Trainer {
+    pub fn training_plan(&self) -> TrainingPlan {
         let checksum = |weights: &Weights| format!("{:08x}", weights.checksum());
         let start = self.start.as_ref().map(checksum).unwrap_or_default();
-        Syllabus { steps: self.steps, aim: self.aim.to_string(), start }
+        TrainingPlan { steps: self.steps, aim: self.aim.to_string(), start }
     }
 
-    fn course(&self) -> Result<Course, InputError> {
-        let mut arenas: Vec<Arena> = Vec::new();
+    fn config(&self) -> Result<TrainingConfig, InputError> {
+        let mut training_tables: Vec<TrainingTable> = Vec::new();
         let headers = &self.plan.manifest.tables;
         for (table, header) in self.plan.tables.iter().zip(headers) {
             let is_alike = |other: &Header| {
                 (&other.game_spec, other.players()) == (&header.game_spec, header.players())
             };
-            let stakes = match headers[..arenas.len()].iter().position(is_alike) {
-                Some(earlier) => arenas[earlier].stakes,
-                None => table.rules.school()?.stakes(self.aim),
+            let reward_model = match headers[..training_tables.len()].iter().position(is_alike) {
+                Some(earlier) => training_tables[earlier].reward_model,
+                None => table.rules.trainable()?.reward_model(self.aim),
             };
             let rules = Arc::clone(&table.rules);
             let lineup = table.lineup.clone();
             let table =
-                move |recorder: &_| rules.school().expect("it had one").table(&lineup, recorder);
+                move |recorder: &_| rules.trainable().expect("it had one").table(&lineup, recorder);
             let players = (0..header.players()).map(|seat| header.bot(seat).name.clone());
-            arenas.push(Arena { players: players.collect(), stakes, table: Box::new(table) });
+            training_tables.push(TrainingTable {
+                players: players.collect(),
+                reward_model,
+                table: Box::new(table),
+            });
         }
-        Ok(Course {
-            dimensions: self.plan.tables[0].rules.school()?.dimensions(),
-            arenas,
+        Ok(TrainingConfig {
+            dimensions: self.plan.tables[0].rules.trainable()?.dimensions(),
+            training_tables,
             steps: self.steps,
             seed: self.plan.purpose.training(self.plan.manifest.tables[0].seed),
             start: self.start.clone(),
@@ -99,43 +107,43 @@ impl Coach {
         checkpoint: Option<PathBuf>,
         signatures: Option<Signatures>,
         monitor: &mut dyn Monitor,
-    ) -> Result<Term<'_>, Error> {
-        let syllabus = serde_json::to_value(self.syllabus()).expect("it is plain data");
-        let charter = Charter::new(&self.plan, Some(syllabus), signatures)?;
-        let mut term = Term {
-            coach: self,
-            trainer: Trainer::new(self.course()?),
-            notes: Notes { charter, curve: Vec::new() },
+    ) -> Result<TrainingRun<'_>, Error> {
+        let training_plan = serde_json::to_value(self.training_plan()).expect("it is plain data");
+        let fingerprint = Fingerprint::new(&self.plan, Some(training_plan), signatures)?;
+        let mut training_run = TrainingRun {
+            trainer: self,
+            training_loop: TrainingLoop::new(self.config()?),
+            notes: Notes { fingerprint, curve: Vec::new() },
             threads: execution.threads(),
             checkpoint,
         };
-        match (term.checkpoint(), execution.start) {
+        match (training_run.checkpoint(), execution.start) {
             (None, _) => {}
             (Some(path), None) => return Err(Start::undecided(&path)),
             (Some(path), Some(Start::Resume)) => {
-                term.resume(&path, monitor).map_err(Start::unusable)?
+                training_run.resume(&path, monitor).map_err(Start::unusable)?
             }
             (Some(path), Some(Start::Restart)) => {
                 std::fs::remove_file(&path).map_err(|error| writing(&path, &error))?
             }
         }
-        Ok(term)
+        Ok(training_run)
     }
 }
 
-impl Term<'_> {
+impl TrainingRun<'_> {
     fn resume(&mut self, path: &Path, monitor: &mut dyn Monitor) -> Result<(), Error> {
-        let ours = &self.notes.charter;
-        let check = |found: &Notes| match ours.difference(&found.charter) {
+        let ours = &self.notes.fingerprint;
+        let check = |found: &Notes| match ours.difference(&found.fingerprint) {
             Some(difference) => {
                 Err(InputError::new(format!("it belongs to another training: {difference}")))
             }
             None => Ok(()),
         };
-        let found = self.trainer.load(&read_bytes(path, MAX_CHECKPOINT_MIB)?, check);
+        let found = self.training_loop.load(&read_bytes(path, MAX_CHECKPOINT_MIB)?, check);
         let found = found.map_err(|error| refusal(format!("{}: {error}", path.display())))?;
-        ours.doubts(&found.charter).iter().for_each(|doubt| monitor.note(doubt));
-        let all = grouped(self.coach.steps);
+        ours.doubts(&found.fingerprint).iter().for_each(|doubt| monitor.note(doubt));
+        let all = grouped(self.trainer.steps);
         monitor.note(&format!("going on after {} of {all} steps", grouped(self.steps())));
         self.notes.curve = found.curve;
         Ok(())
@@ -147,16 +155,16 @@ impl Term<'_> {
     }
 
     pub fn steps(&self) -> u64 {
-        self.trainer.steps()
+        self.training_loop.steps()
     }
 
     pub fn weights(&self) -> Weights {
-        self.trainer.weights()
+        self.training_loop.weights()
     }
 
     /// The file of weights. `recipe` says how they were trained.
     pub fn file(&self, recipe: &str) -> Vec<u8> {
-        let headers = self.coach.plan.manifest.tables.iter();
+        let headers = self.trainer.plan.manifest.tables.iter();
         let tables = headers.map(|header| (header.game.clone(), header.players()));
         self.weights().to_bytes(recipe, tables.collect())
     }
@@ -175,22 +183,24 @@ impl Term<'_> {
     }
 
     fn train_and_save(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
-        let Coach { steps, exam, pupil, .. } = self.coach;
+        let Trainer { steps, evaluation, latest_network, .. } = self.trainer;
         let mut saved = Instant::now();
         loop {
             // A batch is of whole games, so the last may go past the steps that were asked for.
             monitor.progress(self.steps(), self.steps().max(*steps));
-            if let Some(exam) = exam.as_ref().filter(|exam| exam.is_due(self.curve(), self.steps()))
+            if let Some(evaluation) = evaluation
+                .as_ref()
+                .filter(|evaluation| evaluation.is_due(self.curve(), self.steps()))
             {
-                pupil.adopt(&self.weights());
-                self.notes.curve.push(exam.take(self.steps(), self.threads, monitor)?);
+                latest_network.adopt(&self.weights());
+                self.notes.curve.push(evaluation.take(self.steps(), self.threads, monitor)?);
             }
             if self.steps() >= *steps && !self.weights().is_finite() {
                 return Err(Error::Failed(
                     "the training has diverged: a weight is not a number".into(),
                 ));
             } else if self.steps() >= *steps {
-                pupil.adopt(&self.weights());
+                latest_network.adopt(&self.weights());
                 return Ok(());
             }
             self.advance(monitor)?;
@@ -202,11 +212,11 @@ impl Term<'_> {
     }
 
     fn advance(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
-        let stop = &self.coach.plan.stop;
-        let trainer = Mutex::new(&mut self.trainer);
+        let stop = &self.trainer.plan.stop;
+        let training_loop = Mutex::new(&mut self.training_loop);
         alone(stop, monitor, |_| {
-            let mut trainer = trainer.lock().unwrap_or_else(PoisonError::into_inner);
-            trainer.advance(self.threads, stop).map_err(|fault| match fault {
+            let mut training_loop = training_loop.lock().unwrap_or_else(PoisonError::into_inner);
+            training_loop.advance(self.threads, stop).map_err(|fault| match fault {
                 TrainingFault::Stopped => Error::Interrupted,
                 TrainingFault::Failed(cause) => Error::Failed(cause),
             })
@@ -215,8 +225,8 @@ impl Term<'_> {
 
     fn save(&mut self) -> Result<(), Error> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
-        self.notes.charter.forget_written_files();
-        write_whole(path, &self.trainer.save(&self.notes))
+        self.notes.fingerprint.forget_written_files();
+        write_whole(path, &self.training_loop.save(&self.notes))
             .map_err(|error| Error::Failed(error.to_string()))
     }
 }

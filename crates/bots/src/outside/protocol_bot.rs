@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use cardlab_engine::{Game, InputError, Settings, Spec};
 
-use super::protocol::{Connect, Invitation};
+use super::protocol::{Connect, Connector};
 use super::{Channel, ErrorLog};
 use crate::api::BotError;
-use crate::roster::Recipe;
+use crate::roster::BotFactory;
 
 /// How an outside program is started and kept.
 #[derive(Clone)]
@@ -31,9 +31,9 @@ pub struct Launch {
 
 /// A player that reads the protocol's messages.
 #[derive(Clone)]
-pub struct Guest(Arc<Connect>);
+pub struct ProtocolBot(Arc<Connect>);
 
-impl Guest {
+impl ProtocolBot {
     /// A player that `connect` reaches, once for each seat and thread. The flag asks it to give up.
     pub fn new(
         connect: impl Fn(&Arc<AtomicBool>) -> Result<Box<dyn Channel>, BotError> + Send + Sync + 'static,
@@ -56,17 +56,17 @@ impl Guest {
     }
 
     /// Prepares the player for a game with these `options`.
-    pub fn recipe<G: Game>(
+    pub fn factory<G: Game>(
         &self,
         spec: &Spec,
         options: &Settings,
         stop: &Arc<AtomicBool>,
-    ) -> Recipe<G> {
-        let invitation = Invitation {
+    ) -> BotFactory<G> {
+        let connector = Connector {
             connect: Arc::clone(&self.0),
             options: options.clone(),
             stop: Arc::clone(stop),
         };
-        Recipe::of_maker(spec, "outside", invitation)
+        BotFactory::of_maker(spec, "outside", connector)
     }
 }

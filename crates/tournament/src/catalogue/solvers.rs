@@ -1,0 +1,59 @@
+//! What `bench` and `exploit` need of a game: the code that it brings for special cases.
+
+use std::sync::atomic::AtomicBool;
+
+use cardlab_bots::Hand;
+use cardlab_engine::{Game, InputError, Rng};
+
+use super::game_rules::GameRules;
+use super::participant::Participant;
+
+/// Timed playouts, and the exact best reply.
+pub trait Solvers {
+    /// The rollouts whose playouts can be timed.
+    fn playout_benches(&self) -> Vec<&'static str>;
+
+    /// Plays a batch with one of the [`playout_benches`](Self::playout_benches), and returns its size.
+    fn playouts(&self, bench: usize, rng: &mut Rng) -> u64;
+
+    /// The deals behind each hand of an exact best reply to `bot`, or why there is no such reply.
+    fn best_reply_deals(&self, bot: &Participant) -> Result<i64, InputError>;
+
+    /// The best reply's gain with one hand in all those deals together, unless it is stopped.
+    fn best_reply(&self, bot: &Participant, hand: Hand, stop: &AtomicBool) -> Option<i64>;
+}
+
+impl<G: Game> Solvers for GameRules<G> {
+    fn playout_benches(&self) -> Vec<&'static str> {
+        self.fast_paths.playouts.iter().map(|bench| bench.rollout).collect()
+    }
+
+    fn playouts(&self, bench: usize, rng: &mut Rng) -> u64 {
+        (self.fast_paths.playouts[bench].run)(&self.game, rng)
+    }
+
+    fn best_reply_deals(&self, bot: &Participant) -> Result<i64, InputError> {
+        let name = bot.settings.short_spec();
+        let cause = match &self.fast_paths.best_reply {
+            None => format!(
+                "{} has no exact best reply: that needs a game whose deals can all be listed",
+                self.game.info().name
+            ),
+            Some(_) if !bot.is_deterministic => format!(
+                "`{name}` uses chance, so a deal does not settle its play, and listing the deals \
+                 would not be exact. If it is your own and uses none, add `.deterministic()` to \
+                 its `BotKind`"
+            ),
+            Some(_) if bot.factory::<G>().rollout().is_none() => format!(
+                "`{name}` is not rule-based: it may remember earlier rounds or use the standings, \
+                 so a round cannot be solved on its own"
+            ),
+            Some(reply) => return Ok((reply.deals)(&self.game)),
+        };
+        Err(InputError::new(cause))
+    }
+
+    fn best_reply(&self, bot: &Participant, hand: Hand, stop: &AtomicBool) -> Option<i64> {
+        (self.fast_paths.best_reply.as_ref()?.gain)(&self.game, bot.factory(), hand, stop)
+    }
+}
