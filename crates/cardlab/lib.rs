@@ -33,19 +33,12 @@ pub use cardlab_bots::{
 #[cfg(feature = "cli")]
 pub use cardlab_cli::{main, main_with};
 pub use cardlab_engine::{
-    ActionList, Actions, Cases, Colour, Ending, Face, Game, GameInfo, Goal, IllegalAction, InputError,
-    MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength, Scale, Seat,
-    Seed, Settings, Spread, lead,
+    ActionList, Actions, Cases, Colour, Ending, Face, Game, GameInfo, Goal, IllegalAction,
+    InputError, MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength,
+    Scale, Seat, Seed, Settings, Spread, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::publication::{LatexTable, Plot};
-pub use cardlab_tournament::Error;
-pub use cardlab_tournament::catalogue::Registry;
-pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
-pub use cardlab_tournament::monitor::{Monitor, Quiet};
-pub use cardlab_tournament::settings::{By, Deals, Measure, Per, Seating};
-pub use cardlab_tournament::stats::{BlockMean, Interval};
-pub use cardlab_tournament::study::Unfinished;
 pub use cardlab_studies::analyse::{Analyse, Analysis, Loss, Valuation};
 pub use cardlab_studies::compare::{Compare, Comparison, Verdict};
 pub use cardlab_studies::exploit::{Exploit, Exploitation, Method};
@@ -55,11 +48,20 @@ pub use cardlab_studies::run::{Experiment, MetricValue, Ranking, Results, Row, R
 pub use cardlab_studies::train::{Train, Training};
 pub use cardlab_studies::tune::{Tune, Tuning};
 pub use cardlab_studies::{Findings, Report, Reported, merge};
+pub use cardlab_tournament::Error;
+pub use cardlab_tournament::catalogue::Registry;
+pub use cardlab_tournament::formats::{GameRecord, RecordFile, ReplayStep};
+pub use cardlab_tournament::monitor::{Monitor, Quiet};
+pub use cardlab_tournament::settings::{By, Deals, Measure, Per, Seating};
+pub use cardlab_tournament::stats::{BlockMean, Interval};
+pub use cardlab_tournament::study::Unfinished;
 
 /// What a study of your own is made of. `examples/own_study.rs` has a whole one.
 pub mod study {
     pub use cardlab_tournament::catalogue::BotId;
-pub use cardlab_tournament::execute::{TaskOutput, Piece, Segment, Summary, Tallies, Tally, Task, Work, restore};
+    pub use cardlab_tournament::execute::{
+        Piece, Segment, Summary, Tallies, Tally, Task, TaskOutput, Work, restore,
+    };
     pub use cardlab_tournament::formats::{Csv, CsvRow, Header, Manifest};
     pub use cardlab_tournament::settings::count::Count;
     pub use cardlab_tournament::settings::{BotSpec, BotSpecs, Text, Values, Written};

@@ -11,7 +11,7 @@ const SOURCES: [&str; 7] = [
     "../learning/weights",
     "../tournament/src",
     "../studies/src",
-"src",
+    "src",
 ];
 const ENDINGS: [&str; 3] = ["rs", "safetensors", "txt"];
 

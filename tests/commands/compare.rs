@@ -75,7 +75,8 @@ fn exploit_is_exact_over_all_deals_and_reproducible() {
 #[test]
 fn two_bots_with_one_label_are_told_apart() {
     let text = Desk::new().ok("compare x=memory x=heuristic --game beaver-gang --field heuristic");
-    assert!(text.contains("x=memory:recall=1 wins more than x=heuristic:knock=10"), "{text}");
+    let text = crate::support::as_released(&text);
+assert!(text.contains("x=memory:recall=1 wins more than x=heuristic:knock=10"), "{text}");
 }
 
 #[test]

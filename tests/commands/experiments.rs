@@ -1,7 +1,7 @@
 use cardlab::Quiet;
 use cardlab_studies::STUDIES;
 
-use crate::support::{Desk, records, repository, rows};
+use crate::support::{Desk, as_released, records, repository, rows};
 
 const CLEAN: &str = r#"title = "Knöcks"
 game = "beaver-gang"
@@ -143,7 +143,7 @@ fn the_committed_experiments_run_and_draw() {
         let committed = repository().join(format!("results/{name}.csv"));
         let file = desk.path(&format!("{name}.toml"));
         let (kind, given) = STUDIES[0].open(STUDIES, Some(&file)).unwrap();
-let job = kind.job(&given, &cardlab::Registry::new(), Vec::new(), &mut Quiet).unwrap();
+        let job = kind.job(&given, &cardlab::Registry::new(), Vec::new(), &mut Quiet).unwrap();
         let tables = &job.manifest().tables;
         // The results must be those of today's file and today's bots.
         for row in rows(&std::fs::read_to_string(&committed).unwrap()) {
@@ -160,9 +160,9 @@ let job = kind.job(&given, &cardlab::Registry::new(), Vec::new(), &mut Quiet).un
                 (&tables[0].game_spec, &planned.to_string()),
                 (&row["game_spec"], &row[games])
             );
-            let id = (&row[&format!("{bot}_spec")], &row[&format!("{bot}_version")]);
+            let id = (as_released(&row[&format!("{bot}_spec")]), &row[&format!("{bot}_version")]);
             let mut bots = tables.iter().flat_map(|table| &table.bots);
-            assert!(row[bot] == "all" || bots.any(|bot| (&bot.spec, &bot.version) == id), "{name}");
+            assert!(row[bot] == "all" || bots.any(|bot| (as_released(&bot.spec), &bot.version) == id), "{name}");
         }
         std::fs::copy(committed, desk.path("results.csv")).unwrap();
         assert!(desk.ok("report results.csv --out -").contains("<img"));

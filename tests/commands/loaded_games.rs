@@ -4,8 +4,8 @@ use std::fmt;
 
 use cardlab::{
     ActionList, Analyse, BotKind, By, Compare, Ending, Exploit, Features, Game, GameInfo, Goal,
-    InputError, League, Param, Per, PerSeat, Policy, Rate, Registry, Report, Rng, Roster, Run, Seat,
-    Settings, Situation, Tracker, Train, Tune, Turn, conformance,
+    InputError, League, Param, Per, PerSeat, Policy, Rate, Registry, Report, Rng, Roster, Run,
+    Seat, Settings, Situation, Tracker, Train, Tune, Turn, conformance,
 };
 use serde::{Deserialize, Serialize};
 
@@ -72,11 +72,17 @@ impl Game for Race {
         Err(InputError::new("it must be loaded"))
     }
 
-    fn info(&self) -> &GameInfo { &self.info }
+    fn info(&self) -> &GameInfo {
+        &self.info
+    }
 
-    fn players(&self) -> usize { SEATS }
+    fn players(&self) -> usize {
+        SEATS
+    }
 
-    fn rounds(&self) -> usize { 50 }
+    fn rounds(&self) -> usize {
+        50
+    }
 
     fn ending(&self, totals: &PerSeat<i32>) -> Ending {
         if totals.iter().any(|&total| total >= self.target) { Ending::Now } else { Ending::NotYet }
@@ -86,7 +92,9 @@ impl Game for Race {
         Seat::all(SEATS).max_by_key(|&seat| totals[seat]).unwrap()
     }
 
-    fn all_actions(&self) -> Vec<Action> { vec![Action::Keep, Action::Turn] }
+    fn all_actions(&self) -> Vec<Action> {
+        vec![Action::Keep, Action::Turn]
+    }
 
     fn deal(&self, round: usize, first: Seat, mut chance: Rng, events: impl FnMut(Dealt)) -> State {
         let cards = [0; SEATS].map(|_| 1 + chance.below(self.ranks.into()) as u8);
@@ -107,28 +115,43 @@ impl Game for Race {
     }
 
     fn scores(&self, state: &State) -> PerSeat<i32> {
-        PerSeat::from_fn(SEATS, |seat| match (state.actions[seat.index()], state.cards[seat.index()]) {
-            (Some(Action::Turn), card) => i32::from(self.ranks + 1 - card),
-            (_, card) => card.into(),
+        PerSeat::from_fn(SEATS, |seat| {
+            match (state.actions[seat.index()], state.cards[seat.index()]) {
+                (Some(Action::Turn), card) => i32::from(self.ranks + 1 - card),
+                (_, card) => card.into(),
+            }
         })
     }
 
     fn view(&self, state: &State, seat: Seat) -> State {
-        let cards = std::array::from_fn(|other| state.cards[other] * u8::from(other == seat.index()));
+        let cards =
+            std::array::from_fn(|other| state.cards[other] * u8::from(other == seat.index()));
         State { cards, ..*state }
     }
 
-    fn sees(seat: Seat, event: &Dealt) -> bool { event.seat == seat }
+    fn sees(seat: Seat, event: &Dealt) -> bool {
+        event.seat == seat
+    }
 
-    fn record_deal(&self, dealt: &State, _: &[Dealt]) -> Deal { Deal { cards: dealt.cards } }
+    fn record_deal(&self, dealt: &State, _: &[Dealt]) -> Deal {
+        Deal { cards: dealt.cards }
+    }
 
-    fn restore(&self, _: usize, first: Seat, deal: &mut Deal, events: impl FnMut(Dealt)) -> Result<State, InputError> {
+    fn restore(
+        &self,
+        _: usize,
+        first: Seat,
+        deal: &mut Deal,
+        events: impl FnMut(Dealt),
+    ) -> Result<State, InputError> {
         Seat::all(SEATS).zip(deal.cards).map(|(seat, card)| Dealt { seat, card }).for_each(events);
         Ok(State { first, cards: deal.cards, actions: [None; SEATS] })
     }
 }
 
-fn own_card(view: &State) -> u8 { view.cards.iter().sum() }
+fn own_card(view: &State) -> u8 {
+    view.cards.iter().sum()
+}
 
 impl Features for Race {
     const LAYOUT: u32 = 1;
@@ -136,7 +159,9 @@ impl Features for Race {
     const OUTPUTS: usize = 0;
     type History = ();
 
-    fn sizes(&self) -> (usize, usize) { (self.ranks.into(), 2) }
+    fn sizes(&self) -> (usize, usize) {
+        (self.ranks.into(), 2)
+    }
 
     fn describe(turn: &Turn<'_, Self>, _: &(), out: &mut Situation<Action>) {
         out.inputs.one_of(turn.game.ranks.into(), usize::from(own_card(&turn.view) - 1));
@@ -166,7 +191,8 @@ impl Policy<Race> for Keeper {
 }
 
 fn info(name: &str, goal: Goal, target: i64) -> GameInfo {
-    GameInfo::new(name.to_owned().leak(), SEATS..=SEATS, goal).with_loaded_options(|_| vec![Param::integer("target", target, 1..=100)])
+    GameInfo::new(name.to_owned().leak(), SEATS..=SEATS, goal)
+        .with_loaded_options(|_| vec![Param::integer("target", target, 1..=100)])
 }
 
 /// `most` has six ranks and is won by the most points, and `fewest` has nine and is won by the fewest.
@@ -174,12 +200,18 @@ fn registry() -> Registry {
     let load = |registry: Registry, (name, goal, ranks, target)| {
         let info = info(name, goal, target);
         let own = info.clone();
-        let new = move |_, options: &Settings| Ok(Race { info: own.clone(), ranks, target: options.integer("target") as i32 });
+        let new = move |_, options: &Settings| {
+            Ok(Race { info: own.clone(), ranks, target: options.integer("target") as i32 })
+        };
         let keeper = BotKind::rule("keeper", 1, |setup| Ok(Keeper(setup.integer("from") as u8)));
-        let roster = Roster::new().with(keeper.param(Param::integer("from", 4, 1..=9))).with_search(|_| Worlds);
+        let roster = Roster::new()
+            .with(keeper.param(Param::integer("from", 4, 1..=9)))
+            .with_search(|_| Worlds);
         registry.with_loaded_game(info, new, roster).with_learning::<Race>(None)
     };
-    [("most", Goal::Most, 6, 20), ("fewest", Goal::Fewest, 9, 30)].into_iter().fold(Registry::new(), load)
+    [("most", Goal::Most, 6, 20), ("fewest", Goal::Fewest, 9, 30)]
+        .into_iter()
+        .fold(Registry::new(), load)
 }
 
 fn command(desk: &Desk, line: &str) -> u8 {
@@ -208,7 +240,10 @@ fn a_game_ends_at_its_target_and_its_record_must_too() {
         let mut totals = [0; SEATS];
         for (number, round) in rounds.iter().enumerate() {
             let most = *totals.iter().max().unwrap();
-            assert!(most < 15 && (number == 0 || totals[round["dealer"].as_u64().unwrap() as usize] == most));
+            assert!(
+                most < 15
+                    && (number == 0 || totals[round["dealer"].as_u64().unwrap() as usize] == most)
+            );
             (0..SEATS).for_each(|seat| totals[seat] += round["scores"][seat].as_i64().unwrap());
         }
         assert!(totals.iter().any(|&total| total >= 15));
@@ -226,16 +261,22 @@ fn a_game_ends_at_its_target_and_its_record_must_too() {
 fn figures_for_a_round_count_the_rounds_that_were_played() {
     let desk = Desk::new();
     let run = Run::new("most", ["keeper", "random"]).players(3).games(900).by(By::Position);
-    let results = run.rows(desk.path("rows.csv"), Per::Round).with_metrics().play(&registry()).unwrap();
+    let results =
+        run.rows(desk.path("rows.csv"), Per::Round).with_metrics().play(&registry()).unwrap();
     let rounds = rows(&desk.read("rows.csv"));
     for row in rows(&results.to_csv()) {
-        let own = Vec::from_iter(rounds.iter().filter(|round| round["position"] == row["position"]));
-        let mean = |column| own.iter().map(|round| number(round, column)).sum::<f64>() / own.len() as f64;
-        assert_eq!((number(&row, "games"), number(&row, "turns_per_round")), (own.len() as f64, 3.0));
+        let own =
+            Vec::from_iter(rounds.iter().filter(|round| round["position"] == row["position"]));
+        let mean =
+            |column| own.iter().map(|round| number(round, column)).sum::<f64>() / own.len() as f64;
+        assert_eq!(
+            (number(&row, "games"), number(&row, "turns_per_round")),
+            (own.len() as f64, 3.0)
+        );
         assert!((number(&row, "mean_score") - mean("score")).abs() < 1e-5);
         assert!((number(&row, "win_rate") - mean("win_share")).abs() < 1e-5);
     }
-    let margin = results.metrics().into_iter().find(|each| each.metric == "margin").unwrap();
+    let margin = results.metrics().into_iter().find(|each| each.metric == "winning-margin").unwrap();
     assert!(margin.count > 0);
 
     let run = "run --game most --bots keeper,random --players 3 --games 900 --by position";
@@ -250,11 +291,17 @@ fn figures_for_a_round_count_the_rounds_that_were_played() {
 fn search_and_training_play_for_the_goal_of_their_own_game() {
     for game in ["most", "fewest"] {
         for bot in ["mc:samples=8", "ismcts:iterations=30"] {
-            let rows = Run::new(game, [bot, "random"]).players(3).games(90).play(&registry()).unwrap().rows();
+            let rows = Run::new(game, [bot, "random"])
+                .players(3)
+                .games(90)
+                .play(&registry())
+                .unwrap()
+                .rows();
             assert!(rows[0].bot == bot && rows[0].win_rate.estimate > 0.6, "{game} {rows:?}");
         }
     }
-    let curve = Train::new("fewest").field(["random"]).steps(8000).play(&registry()).unwrap().curve();
+    let curve =
+        Train::new("fewest").field(["random"]).steps(8000).play(&registry()).unwrap().curve();
     assert!(curve[curve.len() - 1].1.estimate > 0.6, "{curve:?}");
     let reply = Exploit::new("most", "random").steps(8000).games(300).play(&registry()).unwrap();
     assert!(reply.gain.bounds.unwrap().0 > 0.0);
@@ -268,9 +315,16 @@ fn every_other_study_plays_it() {
     assert!(Report::of(&league).unwrap().page().contains("most, 3 players"));
     let comparison = Compare::new("most", "keeper", "random", ["random"]).play(&registry).unwrap();
     assert_eq!(comparison.verdict, cardlab::Verdict::Better);
-    let ratings = Rate::new("most", ["keeper", "keeper:from=1", "random"]).games(600).play(&registry).unwrap();
+    let ratings = Rate::new("most", ["keeper", "keeper:from=1", "random"])
+        .games(600)
+        .play(&registry)
+        .unwrap();
     assert_eq!(ratings.rows[0].bot, "keeper");
-    let tuning = Tune::new("most", "keeper:from=1", ["from"]).games(9000).confirm(30).play(&registry).unwrap();
+    let tuning = Tune::new("most", "keeper:from=1", ["from"])
+        .games(9000)
+        .confirm(30)
+        .play(&registry)
+        .unwrap();
     assert_eq!(tuning.tuned, "keeper");
 
     let desk = Desk::new();

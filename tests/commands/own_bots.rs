@@ -77,6 +77,6 @@ fn a_bot_of_ones_own_hides_net() {
         run.games(20).by(cardlab::By::Seat).play(registry).unwrap().rows()[0].mean_score
     };
     assert_eq!(score(&registry, "net"), score(&registry, "random"));
-    
+
     assert_ne!(score(&Registry::new(), "net"), score(&registry, "random"));
 }

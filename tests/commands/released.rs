@@ -1,6 +1,6 @@
 //! A released bot's play never changes. Every digest and file here was made by a release.
 
-use crate::support::{Desk, repository, rows};
+use crate::support::{Desk, as_released, repository, rows};
 
 #[test]
 fn every_bot_plays_as_released() {
@@ -10,9 +10,8 @@ fn every_bot_plays_as_released() {
     assert!(pins.len() > 100);
     for pin in pins {
         let records = desk.ok(&format!("run {} --record -", pin["flags"]));
-// The digests are of records whose specs left these defaults out.
-let records = records.replace("draw-twice=4:kept=2.75:knock=9:lead=4:", "").replace(":takes=4:tolerance=0.75", "");
-        let crc32 = format!("{:08x}", crc32fast::hash(records.as_bytes()));
+        let records = as_released(&records);
+let crc32 = format!("{:08x}", crc32fast::hash(records.as_bytes()));
         assert_eq!(records.len().to_string(), pin["bytes"], "{}", pin["flags"]);
         assert_eq!(crc32, pin["crc32"], "{}", pin["flags"]);
     }
@@ -23,18 +22,21 @@ fn a_stored_run_of_search_bots_resumes_and_merges() {
     let desk = Desk::new().with("tests/fixtures/format-1-search");
     let resumed = desk.run("run search.toml --out stopped.csv --resume");
     assert!(resumed.err.contains("going on after"), "{resumed:?}");
-    assert_eq!(desk.read("stopped.csv"), desk.read("results.csv"));
+    assert_eq!(as_released(&desk.read("stopped.csv")), desk.read("results.csv"));
 
     desk.ok("run search.toml --shard 2/2 --out shard-2.json");
-    assert_eq!(desk.ok("merge shard-1.json shard-2.json --out -"), desk.read("results.csv"));
-    desk.ok("run search.toml --shard 1/2 --out again.json");
-    assert_eq!(desk.ok("merge again.json shard-2.json --out -"), desk.read("results.csv"));
+    let merged = desk.ok("merge shard-1.json shard-2.json --out -");
+assert_eq!(as_released(&merged), desk.read("results.csv"));
+desk.ok("run search.toml --shard 1/2 --out again.json");
+let body = |name| desk.read(name).split_once("\"body\"").unwrap().1.to_owned();
+assert_eq!(as_released(&body("again.json")), body("shard-1.json"));
 }
 
 /// Later releases add columns at the end.
 #[track_caller]
 fn assert_extends(written: &str, stored: &str) {
-    assert_eq!(written.lines().count(), stored.lines().count());
+let written = as_released(written);
+assert_eq!(written.lines().count(), stored.lines().count());
     for (line, stored) in written.lines().zip(stored.lines()) {
         assert!(line == stored || line.starts_with(&format!("{stored},")), "{line}");
     }
@@ -89,4 +91,21 @@ fn stored_metrics_and_analyses_merge_and_have_a_page() {
         assert!(desk.ok(&format!("report {stored} --out -")).contains("<table"));
     }
     assert_eq!(rows(&desk.ok("analyse position.json --out -"))[0]["action"], "keep:0");
+}
+
+#[test]
+fn specs_that_left_parameters_out_are_spelled_out_on_loading() {
+    let desk = Desk::new().with("tests/fixtures/format-1-short-specs");
+    let run =
+        "run --game beaver-gang --bots memory:lead=7:recall=0.5,mc:samples=4,memory --games 12";
+    assert!(desk.read("shard-1.json").contains(r#""spec":"memory:lead=7:recall=0.5""#));
+    desk.ok(&format!("{run} --shard 2/2 --out shard-2.json"));
+    let whole = desk.ok(&format!("{run} --out - --record new.jsonl"));
+    assert_eq!(desk.ok("merge shard-1.json shard-2.json --out -"), whole);
+    assert!(whole.contains(
+        "memory:draw-twice=4:kept=2.75:knock=9:lead=7:recall=0.5:takes=4:tolerance=0.75"
+    ));
+
+    desk.write("both.jsonl", desk.read("games.jsonl") + &desk.read("new.jsonl"));
+    desk.ok("analyse both.jsonl --bot memory --games 3 --adviser heuristic --samples 2");
 }

@@ -166,3 +166,8 @@ pub fn first_command(page: &str) -> String {
     let command = page.split("<code>cardlab ").nth(1).unwrap().split("</code>").next().unwrap();
     command.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
 }
+
+/// `text` as earlier releases wrote it, whose specs of Beaver Gang's `memory` left these defaults out.
+pub fn as_released(text: &str) -> String {
+    text.replace("draw-twice=4:kept=2.75:knock=9:lead=4:", "").replace(":takes=4:tolerance=0.75", "")
+}

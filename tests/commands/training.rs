@@ -101,7 +101,7 @@ fn it_trains_against_a_program() {
     let curve = rows(&desk.ok(&format!("{train} --exec 'mine=python3 {}'", bot.display())));
     assert_eq!(curve.len(), 2);
     desk.run(&format!("{train} --exec mine=false")).fails(1, &["`mine`"]);
-desk.run(&format!("{train} --exec net=false")).fails(2, &["`net` is a built-in bot"]);
+    desk.run(&format!("{train} --exec net=false")).fails(2, &["`net` is a built-in bot"]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl InputError {
         Self(format!("unknown {noun} `{word}`{hint} Choose from: {}", known.join(", ")))
     }
 
-    /// The same error, with the place where it arose in front.
+    /// Puts the place where it arose in front of its message.
     #[must_use]
     pub fn within(self, place: impl std::fmt::Display) -> Self {
         Self(format!("{place}: {}", self.0))

@@ -31,9 +31,9 @@ mod text;
 
 pub use error::{IllegalAction, InputError};
 pub use game::{
-    ActionList, Actions, Colour, Ending, fixed_rounds, round_title, is_last_round, Face, Game, GameInfo, Goal, Match, Moment, Replay, RoundLength,
-    RoundRecord, Spread, Start, WIN, conformance, cut, idle_actions, lead, match_at, round_chance,
-    win_shares,
+    ActionList, Actions, Colour, Ending, Face, Game, GameInfo, Goal, Match, Moment, Replay,
+    RoundLength, RoundRecord, Spread, Start, WIN, conformance, cut, fixed_rounds, idle_actions,
+    is_last_round, lead, match_at, round_chance, round_title, win_shares,
 };
 pub use games::*;
 pub use metrics::{
@@ -43,7 +43,7 @@ pub use metrics::{
 pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
 pub use spec::{
-    ChangedOptions, Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec, join_choices, normal_key,
-    real_number, split_choices, split_list, undeclared, whole_number,
+    ChangedOptions, Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec,
+    join_choices, normal_key, real_number, split_choices, split_list, undeclared, whole_number,
 };
 pub use text::{excerpt, one_line, printable};

@@ -27,7 +27,7 @@ pub(crate) struct BatchPlayer<G: Encoding> {
     listener: Listener,
     rng: Rng,
     is_new: bool,
-    /// That of the decision for which it waits.
+    /// The receipt of the decision for which it waits.
     receipt: Option<Receipt>,
     /// For a table that plays on its own.
     own_questions: Option<Questions>,

@@ -53,7 +53,7 @@ pub trait Encoding: Game {
     /// Draws each world that agrees with what a seat has seen with its chance by the rules.
     type Worlds: Tracker<Self>;
 
-    /// One that has heard nothing.
+    /// A tracker that has heard nothing.
     fn worlds(&self) -> Self::Worlds;
 
     /// A memory that has heard nothing.
@@ -94,7 +94,7 @@ pub trait Encoding: Game {
         legal.iter().find(|&action| self.action_number(action, seat) == number)
     }
 
-    /// The same, or an error that lists the legal actions.
+    /// The legal action with this number, or an error that lists the legal actions.
     #[inline]
     fn legal_action(
         &self,

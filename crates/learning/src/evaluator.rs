@@ -12,7 +12,7 @@ pub(crate) struct Evaluator<G: Features> {
     pub network: Arc<Network>,
     /// The last decision that it considered.
     pub situation: Situation<G::Action>,
-    /// One for each candidate of that.
+    /// A logit for each candidate of the situation.
     pub logits: Vec<f32>,
 }
 

@@ -61,7 +61,7 @@ pub trait Learning<G: Game>: Send + Sync {
     /// A bot that shows `chooser` what a learner would see.
     fn observer(&self, game: &G, chooser: Arc<dyn Chooser>) -> AnyBot<G>;
 
-    /// The same for a `chooser` that can take many games at once.
+    /// A bot that shows observations to a `chooser` that can take many games at once.
     fn batch_observer(
         &self,
         game: &G,

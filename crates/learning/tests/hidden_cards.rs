@@ -43,7 +43,8 @@ fn check<G: Game>(
     let seat = Seat::new(1);
     let mut log = Vec::new();
     let mut changes = 0;
-    let factorys = bots.iter().map(|bot| BotFactory::new(roster, &game, &bot.parse().unwrap()).unwrap());
+    let factorys =
+        bots.iter().map(|bot| BotFactory::new(roster, &game, &bot.parse().unwrap()).unwrap());
     let mut pairs: Vec<_> = factorys.map(|factory| [factory.player(), factory.player()]).collect();
     pairs.iter_mut().flatten().for_each(|player| player.start(seat, Seed::new(seed)).unwrap());
     let mut play = Match::new(game, Seed::new(seed), |event| log.push(event));

@@ -69,7 +69,7 @@ impl Section {
 pub struct Figure {
     pub caption: String,
     pub chart: Chart,
-    /// These two are set once the whole report is known.
+    /// The file and the picture are set once the whole report is known.
     pub file: String,
     pub svg: String,
 }

@@ -12,7 +12,7 @@ pub trait Tracker<G: Game>: Clone + Send + Sync + 'static {
     /// Hears each event that the seat may see.
     fn observe(&mut self, _event: &G::Event) {}
 
-    /// As [`sample`](Self::sample), with the world's chance by the rules alone over its chance of
+    /// Draws a world like [`sample`](Self::sample), with the world's chance by the rules alone over its chance of
     /// being drawn, up to a common factor. A tracker that favours some worlds needs its own, so
     /// that a search which reads the others' play itself does not count that twice.
     fn sample_weighted(&self, game: &G, view: &G::View, rng: &mut Rng) -> (G::State, f64) {

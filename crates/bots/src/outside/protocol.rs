@@ -21,7 +21,7 @@ pub(super) type Connect =
 #[derive(Clone)]
 pub(super) struct Connector {
     pub connect: Arc<Connect>,
-    /// Those of the game.
+    /// The game's options.
     pub options: Settings,
     pub stop: Arc<AtomicBool>,
 }

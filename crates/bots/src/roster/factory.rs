@@ -29,7 +29,7 @@ impl<G: Game> BotFactory<G> {
         Self::of_maker(spec, version, BotMaker { bot, rollout: None })
     }
 
-    /// The same for one with a `player` of its own, and perhaps a `bot` that plays alike.
+    /// A factory for a bot with a `player` of its own, and perhaps a `bot` that plays alike.
     pub fn of_player(
         spec: &Spec,
         version: &str,

@@ -72,7 +72,7 @@ impl<G: Game> FastPaths<G> {
         }
     }
 
-    /// The same players in lanes, if they have lane bots there and the CPU has vectors.
+    /// Seats `bots` in lanes, if each has a version for lanes and the CPU has vectors.
     pub fn lane_table(&self, game: &G, bots: &[&BotFactory<G>]) -> Option<Box<dyn LaneTable>> {
         (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
     }

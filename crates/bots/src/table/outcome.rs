@@ -49,7 +49,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// One for tables of the game `G`.
+    /// A meter for tables of the game `G`.
     pub fn new<G: Game>(metrics: Metrics<G>) -> Self {
         Self { ledger: metrics.ledger(), metrics: Arc::new(metrics) }
     }

@@ -18,7 +18,7 @@ pub trait Player<G: Game>: Send {
     /// Decides for the seat to act.
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError>;
 
-    /// As [`act`](Self::act), but it may add its decision to `questions` instead. It is then polled
+    /// Chooses like [`act`](Self::act), but it may add its decision to `questions` instead. It is then polled
     /// again once they are answered.
     fn poll(
         &mut self,
@@ -84,7 +84,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// One that has heard nothing.
+    /// A listener that has heard nothing.
     pub fn new(seat: Seat) -> Self {
         Self { seat, heard: 0 }
     }

@@ -66,12 +66,12 @@ static ROOMS: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 pub struct Questions {
     sheets: Vec<Sheet>,
     room: Option<usize>,
-    /// That of the game that asks next.
+    /// The place of the game that asks next.
     pub place: usize,
 }
 
 impl Questions {
-    /// One for up to [`GAMES_A_BATCH`] games, whose policies may meet others meanwhile.
+    /// Questions for up to [`GAMES_A_BATCH`] games, whose policies may meet others meanwhile.
     pub fn in_own_room() -> Self {
         let mut rooms = ROOMS.lock().unwrap_or_else(PoisonError::into_inner);
         let room = (0..).find(|room| !rooms.contains(room));

@@ -21,7 +21,7 @@ pub(crate) struct Seated<G: Game, P> {
     /// In seat order, each with its number in a [`Ticket`].
     players: Vec<(u8, P)>,
     log: Vec<G::Event>,
-    /// These two are kept only for an outcome that is not bare.
+    /// The moves and the totals are kept only for an outcome that is not bare.
     moves: Vec<Move<G::Action>>,
     totals: Vec<PerSeat<i32>>,
     /// Whose code is running, to blame the right one for a panic.

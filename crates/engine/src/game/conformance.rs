@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Actions, Ending, fixed_rounds, Game, InputError, Match, Replay, Rng, RoundRecord, Seat, Seed};
+use crate::{
+    Actions, Ending, Game, InputError, Match, Replay, Rng, RoundRecord, Seat, Seed, fixed_rounds,
+};
 
 /// A round of random play that is longer than this is taken never to end.
 const MAX_ACTIONS: usize = 1_000_000;
@@ -58,11 +60,14 @@ fn check_game<G: Game>(game: &G, all: &[G::Action], seed: u64) -> Result<(), Inp
         }
         check_record(&play, &states, &actions, &events)?;
         let is_fixed = game.ending(&play.totals()) == Ending::Fixed;
-ensure!(is_fixed == fixed_rounds(game).is_some(), "`ending` is `Fixed` for some totals only");
-let next = game.next_first_seat(play.first_seat(), play.state(), &play.totals());
-ensure!(next.index() < game.players(), "the next first seat is not at the table");
-events.clear();
-again.next_round(|_| {});
+        ensure!(
+            is_fixed == fixed_rounds(game).is_some(),
+            "`ending` is `Fixed` for some totals only"
+        );
+        let next = game.next_first_seat(play.first_seat(), play.state(), &play.totals());
+        ensure!(next.index() < game.players(), "the next first seat is not at the table");
+        events.clear();
+        again.next_round(|_| {});
         if !play.next_round(|event| events.push(event)) {
             return Ok(());
         }

@@ -48,8 +48,8 @@ pub struct GameInfo {
     pub decisions: &'static [&'static str],
     /// The options for a player count.
     pub options: fn(usize) -> Vec<Param>,
-/// Further options, for each allowed player count in turn.
-loaded_options: &'static [Vec<Param>],
+    /// Further options, for each allowed player count in turn.
+    loaded_options: &'static [Vec<Param>],
 }
 
 impl GameInfo {
@@ -67,7 +67,7 @@ impl GameInfo {
             phases: &[""],
             decisions: &["move"],
             options: |_| Vec::new(),
-loaded_options: &[],
+            loaded_options: &[],
         }
     }
 
@@ -115,20 +115,20 @@ loaded_options: &[],
     }
 
     /// Gives it options that are not known until the program runs. They stay in memory for good,
-/// as does a name that is made by [`String::leak`].
-#[must_use]
-pub fn with_loaded_options(mut self, options: impl Fn(usize) -> Vec<Param>) -> Self {
-self.loaded_options = Vec::from_iter(self.players.clone().map(options)).leak();
-self
-}
+    /// as does a name that is made by [`String::leak`].
+    #[must_use]
+    pub fn with_loaded_options(mut self, options: impl Fn(usize) -> Vec<Param>) -> Self {
+        self.loaded_options = Vec::from_iter(self.players.clone().map(options)).leak();
+        self
+    }
 
-/// All options for an allowed player count.
-pub fn params(&self, players: usize) -> Vec<Param> {
-let loaded = self.loaded_options.get(players.wrapping_sub(*self.players.start()));
-[(self.options)(players), loaded.cloned().unwrap_or_default()].concat()
-}
+    /// All options for an allowed player count.
+    pub fn params(&self, players: usize) -> Vec<Param> {
+        let loaded = self.loaded_options.get(players.wrapping_sub(*self.players.start()));
+        [(self.options)(players), loaded.cloned().unwrap_or_default()].concat()
+    }
 
-/// The name and the aliases.
+    /// The name and the aliases.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.aliases.iter().map(|alias| alias.0))
     }

@@ -15,6 +15,8 @@ pub use info::{GameInfo, Goal};
 pub use play::{Match, cut, match_at, round_chance};
 pub use record::RoundRecord;
 pub use replay::{Moment, Replay, Start};
-pub use rules::{Colour, Ending, Game, RoundLength, fixed_rounds, round_title, is_last_round, idle_actions};
-pub use scene::{Face, Spread};
+pub use rules::{
+    Ending, Game, RoundLength, fixed_rounds, idle_actions, is_last_round, round_title,
+};
+pub use scene::{Colour, Face, Spread};
 pub use winners::{WIN, lead, win_shares};

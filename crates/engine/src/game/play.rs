@@ -50,7 +50,7 @@ impl<G: Game> Match<G> {
         Self { game, chance, round: 0, first, state, standings: PerSeat::new(players) }
     }
 
-    /// The same game with another state for the current round, such as a sampled world.
+    /// Replaces the state for the current round, such as a sampled world.
     #[must_use]
     pub fn with_state(self, state: G::State) -> Self {
         Self { state, ..self }
@@ -104,12 +104,12 @@ impl<G: Game> Match<G> {
     }
 
     /// Whether the game's last round is over.
-#[inline]
-pub fn is_over(&self) -> bool {
-self.to_act().is_none() && is_last_round(&self.game, self.round, &self.totals())
-}
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.to_act().is_none() && is_last_round(&self.game, self.round, &self.totals())
+    }
 
-/// What the seat to act may do.
+    /// What the seat to act may do.
     #[inline]
     pub fn legal(&self) -> G::Actions {
         self.game.legal(&self.state)
@@ -160,8 +160,10 @@ self.to_act().is_none() && is_last_round(&self.game, self.round, &self.totals())
     pub fn next_round(&mut self, events: impl FnMut(G::Event)) -> bool {
         assert!(self.to_act().is_none(), "the round is not over");
         let totals = self.totals();
-if is_last_round(&self.game, self.round, &totals) { return false; }
-self.standings = totals;
+        if is_last_round(&self.game, self.round, &totals) {
+            return false;
+        }
+        self.standings = totals;
         self.round += 1;
         self.first = self.game.next_first_seat(self.first, &self.state, &totals);
         let chance = round_chance(self.chance, self.round);

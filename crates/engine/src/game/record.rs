@@ -12,8 +12,8 @@ use crate::{Game, PerSeat, Seat};
 #[serde(bound = "")]
 pub struct RoundRecord<'a, G: Game> {
     /// With the game's name for it.
-#[serde(flatten, serialize_with = "first_seat")]
-first: (&'static str, Seat),
+    #[serde(flatten, serialize_with = "first_seat")]
+    first: (&'static str, Seat),
     #[serde(flatten)]
     deal: G::Deal,
     #[serde(serialize_with = "as_texts")]
@@ -23,7 +23,13 @@ first: (&'static str, Seat),
 
 impl<'a, G: Game> RoundRecord<'a, G> {
     /// The record of a round with this first seat, chance, actions and scores.
-    pub fn new(game: &G, first: Seat, deal: G::Deal, actions: &'a [G::Action], scores: PerSeat<i32>) -> Self {
+    pub fn new(
+        game: &G,
+        first: Seat,
+        deal: G::Deal,
+        actions: &'a [G::Action],
+        scores: PerSeat<i32>,
+    ) -> Self {
         Self { first: (game.info().first_seat, first), deal, actions, scores }
     }
 }

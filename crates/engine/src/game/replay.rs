@@ -43,10 +43,10 @@ enum Demand {
 }
 
 struct ReplayedRound<G: Game> {
-first: Seat,
-/// Its last state, if it is over.
-end: Option<G::State>,
-scores: PerSeat<i32>,
+    first: Seat,
+    /// Its last state, if it is over.
+    end: Option<G::State>,
+    scores: PerSeat<i32>,
 }
 
 /// Gets the state and the new events after the deal and after each action, with that action.
@@ -83,33 +83,38 @@ impl<G: Game> Replay<G> {
         mut step: impl FnMut(usize, &G::State, &[G::Event]),
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
         let mut totals = PerSeat::new(self.game.players());
-let mut due = self.game.opening_seat();
-let mut all = Vec::new();
-let mut is_over = false;
-for (round, record) in rounds.iter().enumerate() {
-if is_over {
-return Err(miscount(rounds, round));
-}
-let place = |error: InputError| error.within(format!("round {}", round + 1));
-let played = self.play(round, record, Demand::Record, &mut |state, events, _| step(round, state, events));
-let played = played.map_err(place)?;
-self.add_round(&played, &mut totals, &mut due).map_err(place)?;
-is_over = is_last_round(&self.game, round, &totals);
-all.push(played.scores);
-}
-match rounds.len() {
-0 => Err(InputError::new("0 rounds, where a game has at least 1")),
-_ if is_over || !is_whole => Ok(all),
-count if fixed_rounds(&self.game).is_none() => Err(InputError::new(format!("the game is not over after its {count} rounds"))),
-_ => Err(miscount(rounds, self.game.rounds())),
-}
-}
+        let mut due = self.game.opening_seat();
+        let mut all = Vec::new();
+        let mut is_over = false;
+        for (round, record) in rounds.iter().enumerate() {
+            if is_over {
+                return Err(miscount(rounds, round));
+            }
+            let place = |error: InputError| error.within(format!("round {}", round + 1));
+            let played = self.play(round, record, Demand::Record, &mut |state, events, _| {
+                step(round, state, events)
+            });
+            let played = played.map_err(place)?;
+            self.add_round(&played, &mut totals, &mut due).map_err(place)?;
+            is_over = is_last_round(&self.game, round, &totals);
+            all.push(played.scores);
+        }
+        match rounds.len() {
+            0 => Err(InputError::new("0 rounds, where a game has at least 1")),
+            _ if is_over || !is_whole => Ok(all),
+            count if fixed_rounds(&self.game).is_none() => {
+                Err(InputError::new(format!("the game is not over after its {count} rounds")))
+            }
+            _ => Err(miscount(rounds, self.game.rounds())),
+        }
+    }
 
-/// Replays a game from `start`. It may stop anywhere, and may lack its scores.
+    /// Replays a game from `start`. It may stop anywhere, and may lack its scores.
     pub fn moments(&self, start: &Start, rounds: &[Value]) -> Result<Vec<Moment<G>>, InputError> {
         let end = start.round + rounds.len();
         if rounds.is_empty() || (start.round == 0 && end > self.game.rounds()) {
-            return Err(miscount(rounds, self.game.rounds())); } else if end > self.game.rounds() {
+            return Err(miscount(rounds, self.game.rounds()));
+        } else if end > self.game.rounds() {
             let last = self.game.rounds();
             return Err(InputError::new(format!(
                 "it reaches round {end}, and the game has {last}"
@@ -119,10 +124,13 @@ _ => Err(miscount(rounds, self.game.rounds())),
         let players = self.game.players();
         let mut standings = start.standings.unwrap_or(PerSeat::new(players));
         let mut due = self.game.opening_seat().filter(|_| start.round == 0);
-for (round, record) in (start.round..).zip(rounds) {
-if round > 0 && is_last_round(&self.game, round - 1, &standings) {
-return Err(InputError::new(format!("the game is over before round {}", round + 1)));
-}
+        for (round, record) in (start.round..).zip(rounds) {
+            if round > 0 && is_last_round(&self.game, round - 1, &standings) {
+                return Err(InputError::new(format!(
+                    "the game is over before round {}",
+                    round + 1
+                )));
+            }
             let demand = if round + 1 == end { Demand::Start } else { Demand::Ending };
             let start = moments.len();
             let played = self.play(round, record, demand, &mut |&state, events, action| {
@@ -147,23 +155,28 @@ return Err(InputError::new(format!("the game is over before round {}", round + 1
         record: &Value,
         mut step: impl FnMut(&G::State, &[G::Event]),
     ) -> Result<(Seat, PerSeat<i32>), InputError> {
-        let played = self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))?;
-Ok((played.first, played.scores))
-}
+        let played =
+            self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))?;
+        Ok((played.first, played.scores))
+    }
 
-
-/// Checks that the round's first seat is the one that was `due`, adds its scores to `totals`, and
-/// makes the next first seat due.
-fn add_round(&self, round: &ReplayedRound<G>, totals: &mut PerSeat<i32>, due: &mut Option<Seat>) -> Result<(), InputError> {
-let first = round.first;
-if let Some(due) = due.filter(|&due| due != first) {
-let noun = self.game.info().first_seat;
-return Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")));
-}
-*totals += round.scores;
-*due = round.end.map(|end| self.game.next_first_seat(first, &end, totals));
-Ok(())
-}
+    /// Checks that the round's first seat is the one that was `due`, adds its scores to `totals`, and
+    /// makes the next first seat due.
+    fn add_round(
+        &self,
+        round: &ReplayedRound<G>,
+        totals: &mut PerSeat<i32>,
+        due: &mut Option<Seat>,
+    ) -> Result<(), InputError> {
+        let first = round.first;
+        if let Some(due) = due.filter(|&due| due != first) {
+            let noun = self.game.info().first_seat;
+            return Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")));
+        }
+        *totals += round.scores;
+        *due = round.end.map(|end| self.game.next_first_seat(first, &end, totals));
+        Ok(())
+    }
 
     /// A round that is not over scores nothing.
     fn play(
@@ -171,11 +184,15 @@ Ok(())
         round: usize,
         record: &Value,
         demand: Demand,
-        step: Step<'_, G>) -> Result<ReplayedRound<G>, InputError> {
-let game = &self.game;
+        step: Step<'_, G>,
+    ) -> Result<ReplayedRound<G>, InputError> {
+        let game = &self.game;
         let first: usize = field(record, game.info().first_seat)?;
         if first >= game.players() {
-            return Err(InputError::new(format!("the {} {first} is no seat", game.info().first_seat)));
+            return Err(InputError::new(format!(
+                "the {} {first} is no seat",
+                game.info().first_seat
+            )));
         }
         let first = Seat::new(first);
         let deal =
@@ -227,15 +244,19 @@ let game = &self.game;
             }
         }
         Ok(ReplayedRound { first, end: Some(state), scores })
-}
+    }
 }
 
 fn miscount(rounds: &[Value], expected: usize) -> InputError {
-InputError::new(format!("{} rounds, where the game has {expected}", rounds.len()))
+    InputError::new(format!("{} rounds, where the game has {expected}", rounds.len()))
 }
 
 /// A key that is passed over would leave the writer of a position believing that it counts.
-fn refuse_unknown_keys<G: Game>(game: &G, record: &Value, deal: &G::Deal) -> Result<(), InputError> {
+fn refuse_unknown_keys<G: Game>(
+    game: &G,
+    record: &Value,
+    deal: &G::Deal,
+) -> Result<(), InputError> {
     let deal = serde_json::to_value(deal).unwrap_or_default();
     let keys =
         |value: &Value| Vec::from_iter(value.as_object().into_iter().flat_map(Map::keys).cloned());

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Actions, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread};
+use crate::{Actions, Colour, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread};
 
 /// The rules of a game for one player count and one set of options.
 ///
@@ -114,27 +114,27 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     }
 
     /// The names, player counts and options of this very game. Only a type whose games are not known
-/// until the program runs needs its own: see `Registry::with_loaded_game`.
-#[inline(always)]
-fn info(&self) -> &GameInfo {
-const { &Self::INFO }
-}
+    /// until the program runs needs its own: see `Registry::with_loaded_game`.
+    #[inline(always)]
+    fn info(&self) -> &GameInfo {
+        const { &Self::INFO }
+    }
 
-/// Whether the game ends with these `totals` after a round. A game that can end before its last
-/// round never answers [`Ending::Fixed`].
-#[inline(always)]
-fn ending(&self, _totals: &PerSeat<i32>) -> Ending {
-Ending::Fixed
-}
+    /// Whether the game ends with these `totals` after a round. A game that can end before its last
+    /// round never answers [`Ending::Fixed`].
+    #[inline(always)]
+    fn ending(&self, _totals: &PerSeat<i32>) -> Ending {
+        Ending::Fixed
+    }
 
-/// The first seat of the next round, after a round that had `first`, has reached its `end`, and
-/// has led to these `totals`. By default it passes left.
-#[inline(always)]
-fn next_first_seat(&self, first: Seat, _end: &Self::State, _totals: &PerSeat<i32>) -> Seat {
-first.left(self.players())
-}
+    /// The first seat of the next round, after a round that had `first`, has reached its `end`, and
+    /// has led to these `totals`. By default it passes left.
+    #[inline(always)]
+    fn next_first_seat(&self, first: Seat, _end: &Self::State, _totals: &PerSeat<i32>) -> Seat {
+        first.left(self.players())
+    }
 
-/// Which of [`GameInfo::phases`] a round belongs to.
+    /// Which of [`GameInfo::phases`] a round belongs to.
     fn phase(&self, _round: usize) -> usize {
         0
     }
@@ -191,28 +191,28 @@ first.left(self.players())
 /// What the totals mean for the end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-/// Nothing: the game always has all its rounds.
-Fixed,
-/// The game goes on, unless this was its last round.
-NotYet,
-/// The game is over.
-Now,
+    /// Nothing: the game always has all its rounds.
+    Fixed,
+    /// The game goes on, unless this was its last round.
+    NotYet,
+    /// The game is over.
+    Now,
 }
 
 /// Whether `game` is over after the `round` that has led to these `totals`.
 #[inline(always)]
 pub fn is_last_round(game: &impl Game, round: usize, totals: &PerSeat<i32>) -> bool {
-round + 1 >= game.rounds() || game.ending(totals) == Ending::Now
+    round + 1 >= game.rounds() || game.ending(totals) == Ending::Now
 }
 
 /// The number of rounds, unless it may differ from one game to the next.
 pub fn fixed_rounds(game: &impl Game) -> Option<usize> {
-(game.ending(&PerSeat::new(game.players())) == Ending::Fixed).then(|| game.rounds())
+    (game.ending(&PerSeat::new(game.players())) == Ending::Fixed).then(|| game.rounds())
 }
 
 /// Such as `Round 2 of 4`, for the round with this `number` of so many `rounds`, if that is fixed.
 pub fn round_title(number: usize, rounds: Option<usize>) -> String {
-rounds.map_or(format!("Round {number}"), |rounds| format!("Round {number} of {rounds}"))
+    rounds.map_or(format!("Round {number}"), |rounds| format!("Round {number} of {rounds}"))
 }
 
 /// How long a round was.
@@ -230,20 +230,6 @@ impl RoundLength {
     pub const fn new(turns: u32, hit_limit: bool) -> Self {
         Self { turns, hit_limit }
     }
-}
-
-/// A colour, in a terminal or on a card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Colour {
-    Red,
-    Green,
-    Yellow,
-    Blue,
-    Magenta,
-    Cyan,
 }
 
 /// How many of the last `actions` were idle, in a round that has reached its `end`.

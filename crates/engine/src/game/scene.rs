@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Colour, Seat};
+use crate::Seat;
 
 /// One card, as it is drawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -24,7 +24,7 @@ impl Face {
         Self::default()
     }
 
-    /// The same with letters of this colour.
+    /// Gives its letters this colour.
     pub fn coloured(self, colour: Option<Colour>) -> Self {
         Self { colour, ..self }
     }
@@ -51,13 +51,27 @@ impl Spread {
         Self { label: label.into(), faces: faces.into_iter().collect(), seat: None, columns: None }
     }
 
-    /// The same before `seat`.
+    /// Lays it out in front of `seat`.
     pub fn before(self, seat: Seat) -> Self {
         Self { seat: Some(seat), ..self }
     }
 
-    /// The same in rows of so many cards.
+    /// Lays it out in rows of so many cards.
     pub fn in_rows_of(self, columns: usize) -> Self {
         Self { columns: Some(columns), ..self }
     }
+}
+
+/// A colour, in a terminal or on a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Colour {
+    Red,
+    Green,
+    Yellow,
+    Blue,
+    Magenta,
+    Cyan,
 }

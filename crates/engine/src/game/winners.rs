@@ -32,10 +32,11 @@ pub fn lead<G: Game>(scores: &PerSeat<i32>, seat: Seat) -> f64 {
 }
 
 impl Goal {
-/// How many points `seat` is ahead of the other seats' mean.
-#[inline]
-pub fn lead(self, scores: &PerSeat<i32>, seat: Seat) -> f64 {
-let others = f64::from(scores.iter().sum::<i32>() - scores[seat]) / (scores.len() - 1).max(1) as f64;
-f64::from(self.sign()) * (f64::from(scores[seat]) - others)
-}
+    /// How many points `seat` is ahead of the other seats' mean.
+    #[inline]
+    pub fn lead(self, scores: &PerSeat<i32>, seat: Seat) -> f64 {
+        let others =
+            f64::from(scores.iter().sum::<i32>() - scores[seat]) / (scores.len() - 1).max(1) as f64;
+        f64::from(self.sign()) * (f64::from(scores[seat]) - others)
+    }
 }

@@ -1,8 +1,7 @@
 //! The metrics of every game.
 
-use crate::Goal;
 use super::{Cases, Metric, Metrics, PlayedRound, Scale};
-use crate::{Game, MAX_PLAYERS, PerSeat, Seat, win_shares};
+use crate::{Game, Goal, MAX_PLAYERS, PerSeat, Seat, win_shares};
 
 const NAMES: [(&str, Scale); 5] = [
     ("round-wins", Scale::Share),
@@ -12,7 +11,7 @@ const NAMES: [(&str, Scale); 5] = [
     ("winning-margin", Scale::Mean),
 ];
 
-/// Those of every game, then those of `game`, then a user's `own`.
+/// The metrics of every game, then those of `game`, then a user's `own`.
 pub fn all_metrics<G: Game>(game: &G, own: &[Metric<G>]) -> Metrics<G> {
     Metrics([&[Metric::several(NAMES, count)], &game.metrics()[..], own].concat())
 }

@@ -32,7 +32,7 @@ pub struct Metric<G: Game> {
 }
 
 impl<G: Game> Metric<G> {
-    /// One whose cases are any numbers, such as points.
+    /// A metric whose cases are any numbers, such as points.
     ///
     /// # Panics
     /// If `name` is not of letters, digits and hyphens.
@@ -43,10 +43,10 @@ impl<G: Game> Metric<G> {
         Self::several([(name, Scale::Mean)], move |round, cases| count(round, &mut cases[0]))
     }
 
-    /// One whose cases are true or false, or parts of 1.
+    /// A metric whose cases are true or false, or parts of 1.
     ///
     /// # Panics
-    /// As [`mean`](Self::mean).
+    /// If [`mean`](Self::mean) would.
     pub fn share(
         name: &str,
         count: impl Fn(&PlayedRound<'_, G>, &mut Cases) + Send + Sync + 'static,
@@ -58,7 +58,7 @@ impl<G: Game> Metric<G> {
     /// each, in the order of `names`.
     ///
     /// # Panics
-    /// As [`mean`](Self::mean).
+    /// If [`mean`](Self::mean) would.
     pub fn several(
         names: impl IntoIterator<Item = (impl Into<String>, Scale)>,
         count: impl Fn(&PlayedRound<'_, G>, &mut [Cases]) + Send + Sync + 'static,

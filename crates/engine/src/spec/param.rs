@@ -1,10 +1,9 @@
 //! Options of games and parameters of bots, and what they allow.
 
-use crate::Rng;
 use std::ops::RangeInclusive;
 
 use super::{NumberError, real_number, whole_number};
-use crate::{InputError, excerpt};
+use crate::{InputError, Rng, excerpt};
 
 /// An option of a game, or a parameter of a bot.
 #[derive(Clone, Debug)]
@@ -13,7 +12,7 @@ pub struct Param {
     about: &'static str,
     pub(super) default: String,
     default_text: Option<&'static str>,
-    
+
     domain: Domain,
 }
 
@@ -38,7 +37,7 @@ pub enum Span {
 }
 
 impl Span {
-    /// That of `param`, if it takes one number or one of some words.
+    /// The span of `param`, if it takes one number or one of some words.
     pub fn of(param: &Param) -> Option<Self> {
         match &param.domain {
             Domain::Integers { count: 1, range } => {
@@ -118,31 +117,34 @@ impl Param {
         self
     }
 
-
     /// A random value, for tests that must cover all options. Half are at an end of their range or
-/// near its start. Bots and paths keep their default.
-#[doc(hidden)]
-pub fn draw(&self, rng: &mut Rng) -> String {
-let mut within = |low: i64, high: i64| match rng.below(6) {
-0 => low,
-1 => high,
-2 => high.min(low + 1 + rng.below(3) as i64),
-_ => low + rng.below((high - low + 1) as usize) as i64,
-};
-match &self.domain {
-Domain::Integers { count, range } => {
-let numbers = (0..*count).map(|_| within(*range.start(), *range.end()).to_string());
-Vec::from_iter(numbers).join("/")
-}
-Domain::Number(range) => (range.start() + (range.end() - range.start()) * within(0, 8) as f64 / 8.0).to_string(),
-Domain::Multiple { step, range } => (step * within((range.start() / step) as i64, (range.end() / step) as i64) as f64).to_string(),
-Domain::Choice(words) => words[rng.below(words.len())].to_owned(),
-Domain::SeatOrCut { players } if rng.below(2) == 0 => rng.below(*players).to_string(),
-Domain::SeatOrCut { .. } | Domain::Bot | Domain::Path => self.default.clone(),
-}
-}
+    /// near its start. Bots and paths keep their default.
+    #[doc(hidden)]
+    pub fn draw(&self, rng: &mut Rng) -> String {
+        let mut within = |low: i64, high: i64| match rng.below(6) {
+            0 => low,
+            1 => high,
+            2 => high.min(low + 1 + rng.below(3) as i64),
+            _ => low + rng.below((high - low + 1) as usize) as i64,
+        };
+        match &self.domain {
+            Domain::Integers { count, range } => {
+                let numbers = (0..*count).map(|_| within(*range.start(), *range.end()).to_string());
+                Vec::from_iter(numbers).join("/")
+            }
+            Domain::Number(range) => (range.start()
+                + (range.end() - range.start()) * within(0, 8) as f64 / 8.0)
+                .to_string(),
+            Domain::Multiple { step, range } => (step
+                * within((range.start() / step) as i64, (range.end() / step) as i64) as f64)
+                .to_string(),
+            Domain::Choice(words) => words[rng.below(words.len())].to_owned(),
+            Domain::SeatOrCut { players } if rng.below(2) == 0 => rng.below(*players).to_string(),
+            Domain::SeatOrCut { .. } | Domain::Bot | Domain::Path => self.default.clone(),
+        }
+    }
 
-/// The key in a spec.
+    /// The key in a spec.
     pub fn name(&self) -> &'static str {
         self.name
     }

@@ -27,12 +27,14 @@ struct Setting {
 pub struct ChangedOptions(u32);
 
 impl ChangedOptions {
-/// Whether each of them, of the `declared` options, is one of the `known` ones.
-pub fn are_among(self, mut declared: Vec<Param>, known: &[&str]) -> bool {
-assert!(declared.len() <= 32, "each option has a bit");
-declared.sort_by_key(Param::name);
-(0..).zip(declared).all(|(bit, param)| self.0 >> bit & 1 == 0 || known.contains(&param.name()))
-}
+    /// Whether each of them, of the `declared` options, is one of the `known` ones.
+    pub fn are_among(self, mut declared: Vec<Param>, known: &[&str]) -> bool {
+        assert!(declared.len() <= 32, "each option has a bit");
+        declared.sort_by_key(Param::name);
+        (0..)
+            .zip(declared)
+            .all(|(bit, param)| self.0 >> bit & 1 == 0 || known.contains(&param.name()))
+    }
 }
 
 /// What the spec of one game or bot is checked against.
@@ -68,7 +70,7 @@ impl Declaration<'_> {
             Ok(Setting {
                 key: key.to_owned(),
                 is_default: text == param.default,
-                
+
                 is_path: param.is_path(),
                 text,
                 nested: inner,
@@ -117,12 +119,17 @@ impl Settings {
     }
 
     /// Which options differ from their defaults.
-#[doc(hidden)]
-pub fn changed(&self) -> ChangedOptions {
-ChangedOptions(self.values.iter().rev().fold(0, |bits, setting| bits << 1 | u32::from(!setting.is_default)))
-}
+    #[doc(hidden)]
+    pub fn changed(&self) -> ChangedOptions {
+        ChangedOptions(
+            self.values
+                .iter()
+                .rev()
+                .fold(0, |bits, setting| bits << 1 | u32::from(!setting.is_default)),
+        )
+    }
 
-/// The values that were given to any [`Param::path`].
+    /// The values that were given to any [`Param::path`].
     pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
         let given = self.values.iter().filter(|setting| setting.is_path && !setting.is_default);
         given.map(|setting| setting.text.as_ref())

@@ -60,7 +60,7 @@ pub struct Outputs<'a> {
     pub seats: &'a mut [i64],
     /// With this, a game that ends leaves its last observation here, and the next starts at once.
     pub finals: Option<&'a mut [f32]>,
-    /// These three have a column for each of the caller's seats.
+    /// The rewards, scores and wins have a column for each of the caller's seats.
     pub rewards: &'a mut [f32],
     /// The totals of a game that has ended.
     pub scores: &'a mut [i32],

@@ -95,7 +95,7 @@ impl<'a, G: Encoding + Features> Outlook<'a, G> {
         self.worlds.sample(self.turn.game, &self.turn.view, &mut seed.child(0).rng())
     }
 
-    /// That state with the events that every seat would have seen on the way to it.
+    /// A sampled state, with the events that every seat would have seen on the way to it.
     fn world(&self, seed: Seed) -> Result<World<G>, InputError> {
         let Turn { game, round, standings, .. } = *self.turn;
         let state = self.state(seed);

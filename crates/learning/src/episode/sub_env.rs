@@ -155,7 +155,7 @@ impl<G: Encoding> SubEnv<G> {
         seat
     }
 
-    /// Those of `values` that are of the caller's seats.
+    /// The `values` that are of the caller's seats.
     #[inline]
     pub fn own<'a, T>(&self, values: &'a PerSeat<T>) -> &'a [T] {
         self.learner.map_or(values, |seat| std::slice::from_ref(&values[seat]))

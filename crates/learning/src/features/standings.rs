@@ -27,7 +27,7 @@ pub(crate) struct Race {
     to_come: usize,
     /// How far each rival is ahead.
     pub gaps: [usize; MAX_PLAYERS],
-    /// That of the best rival.
+    /// The gap to the best rival.
     pub widest: usize,
     all_odds: usize,
 }

@@ -51,7 +51,7 @@ impl<'a, G: Features> Belief<'a, G> {
 
     /// A world with its weight.
     ///
-    /// One that is lighter than the bar stays with a chance in proportion, and then weighs as much as
+    /// A world that is lighter than the bar stays with a chance in proportion, and then weighs as much as
     /// the bar. That changes no mean: it is the rejection control of Liu, Chen and Wong (1998).
     pub fn sample(
         &mut self,

@@ -84,7 +84,7 @@ impl Network {
         dispatch!(simd_level(), simd => self.evaluate_with(simd, inputs, outputs, logits));
     }
 
-    /// The same arithmetic, for weights whose sums may be too large for the vector lanes.
+    /// Evaluates the network with wide sums, for weights whose sums may be too large for the vector lanes.
     #[cold]
     fn evaluate_in_64_bits(&self, inputs: &[u16], outputs: &[u16], logits: &mut Vec<f32>) {
         let mut wide = [0i32; WIDE];

@@ -23,7 +23,7 @@ pub(super) struct Experience {
     pub game_setup: Option<GameSetup>,
     /// All that had more than one candidate.
     pub steps: u64,
-    /// Those whose candidates were tried.
+    /// The decisions whose candidates were tried.
     pub cases: Cases,
     /// For each case, the number of decisions that it stands for.
     pub weights: Vec<f32>,

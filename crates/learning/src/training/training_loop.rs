@@ -78,7 +78,7 @@ fn in_parallel<T>(threads: usize, items: impl Iterator<Item = T> + Send, work: i
 }
 
 impl TrainingLoop {
-    /// One that has played nothing.
+    /// A training that has played nothing.
     pub fn new(config: TrainingConfig) -> Self {
         let Dimensions { inputs, outputs, .. } = config.dimensions;
         let layers = match &config.start {

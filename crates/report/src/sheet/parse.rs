@@ -9,7 +9,7 @@ use cardlab_tournament::formats::{SWEEP_PREFIX, unguard_cell};
 const MAX_TITLE_LINES: usize = 100;
 /// The header of any study's file has two of these.
 const HEADER_COLUMNS: [&str; 6] = ["game", "players", "bot", "win_rate", "tuned", "vary"];
-/// These hold numbers so small that a mark can only be the decimal one.
+/// Columns with numbers so small that a mark can only be the decimal one.
 const FRACTION_COLUMNS: [&str; 9] = [
     "win_rate",
     "win_rate_low",

@@ -29,7 +29,7 @@ pub struct Rating {
     pub elo: Interval,
     /// From 1. Equal ratings share one.
     pub rank: usize,
-    /// These hold its true rank with a chance of at least 95%.
+    /// The ranks that hold its true one with a chance of at least 95%.
     pub ranks: RangeInclusive<usize>,
     /// If the model fits it badly: the bot in whose company it fits worst, and its win rate there
     /// minus the model's.

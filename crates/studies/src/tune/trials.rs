@@ -71,7 +71,7 @@ struct Log {
     /// Each candidate's, for each finished trial.
     #[serde(default)]
     sums: Vec<Vec<i128>>,
-    /// Those of the trial after them, as far as it has come.
+    /// The tallies of the next trial, as far as it has come.
     tallies: Tallies,
 }
 

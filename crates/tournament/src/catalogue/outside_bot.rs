@@ -18,7 +18,7 @@ pub enum Interface {
     Messages(ProtocolBot),
     /// A learner's observations.
     Observations(Arc<dyn Chooser>),
-    /// Those of many games at once.
+    /// The observations of many games at once.
     Batches(Arc<dyn BatchChooser>),
     /// Worlds in which it can search.
     Worlds(Arc<dyn Searcher>),

@@ -30,22 +30,3 @@ pub(super) fn spelled_out(game: &str, stored: &str) -> String {
     }
     cardlab_engine::undeclared(&full).full_spec()
 }
-
-#[test]
-fn a_stored_spec_becomes_the_one_that_is_written_today() {
-    use crate::catalogue::{Catalogue, Registry};
-
-    for (game, short, stored) in [
-        ("beaver-gang", "memory", "memory:recall=1"),
-        ("beaver-gang", "memory:recall=0.5:lead=7", "memory:lead=7:recall=0.5"),
-        ("beaver-gang", "mc", "mc:inference=choices:rollout=[memory:recall=1]:samples=512"),
-        ("beaver-gang", "heuristic", "heuristic:knock=10"),
-        ("catching-farmers", "memory", "memory:recall=1"),
-    ] {
-        let rules = Catalogue(&Registry::new()).rules(game, 4).unwrap();
-        let today =
-            rules.participant(&short.parse().unwrap(), &[], &Default::default()).unwrap().id.spec;
-        assert_eq!(spelled_out(game, stored), today);
-        assert_eq!(spelled_out(game, &today), today);
-    }
-}

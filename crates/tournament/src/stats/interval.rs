@@ -157,7 +157,7 @@ pub fn wilson(moments: &Moments, blocks: u64, unit: f64, alpha: f64) -> Interval
     wilson_around(share, moments.shows_spread(blocks).then_some(variance), blocks, alpha)
 }
 
-/// The same for a `share` whose `variance` is known, if the blocks show any.
+/// Wilson's interval for a `share` whose `variance` is known, if the blocks show any.
 pub(super) fn wilson_around(
     share: f64,
     variance: Option<f64>,

@@ -43,7 +43,7 @@ impl Output {
         Ok(output)
     }
 
-    /// As [`open`](Self::open), but leaves what an earlier run wrote to `FILE.part`.
+    /// Locks the file like [`open`](Self::open), but leaves what an earlier run wrote to `FILE.part`.
     pub fn claim(path: &Path) -> Result<Self, Error> {
         let target = match destination(path)? {
             Some(file) => {

@@ -6,9 +6,6 @@ use cardlab_bots::{Fault, GAMES_A_BATCH, Outcome, Questions, Table, Ticket};
 
 use super::Plan;
 
-/// A game batch is given so many games at a time, so that few of its calls are for the last stragglers.
-pub(super) const GAMES_OF_A_PIECE: u64 = 8 * GAMES_A_BATCH as u64;
-
 /// The parts of a game in which progress within a piece is counted.
 pub const GAME: u64 = 1 << 16;
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use cardlab_bots::GAMES_A_BATCH;
 use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
 use indexmap::IndexSet;
 
-use super::game_batch::GAMES_OF_A_PIECE;
 use super::lineup::{self};
 use super::schedule::{Purpose, Schedule};
 use crate::catalogue::{Catalogue, Interface, Origin, OutsideBot, Participant, Rules};
@@ -45,7 +45,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// One with no table yet.
+    /// A plan with no table yet.
     pub fn new(
         catalogue: Catalogue<'_>,
         purpose: Purpose,
@@ -371,3 +371,6 @@ fn header(
     header.blocks = settings.games().div_ceil(header.block_size());
     Ok(header)
 }
+
+/// A game batch is given so many games at a time, so that few of its calls are for the last stragglers.
+pub(super) const GAMES_OF_A_PIECE: u64 = 8 * GAMES_A_BATCH as u64;

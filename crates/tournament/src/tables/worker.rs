@@ -5,7 +5,8 @@ use std::ops::Range;
 use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
 
 use super::Plan;
-use super::game_batch::{GAMES_OF_A_PIECE, GameBatch};
+use super::game_batch::GameBatch;
+use super::plan::GAMES_OF_A_PIECE;
 use crate::error::Error;
 use crate::formats::{Encoder, Lines, Streams};
 

@@ -31,7 +31,7 @@ pub(super) fn choose(view: &View, legal: Legal, prospects: &Prospects) -> Action
     Slot::UPPER.into_iter().find(is_blank).map_or(legal.get(0), Action::Flip)
 }
 
-/// Those of a seat that takes the `missed` discards for unseen, and cannot tell what was reshuffled.
+/// The prospects of a seat that takes the `missed` discards for unseen, and cannot tell what was reshuffled.
 fn hazy_prospects(view: &View, missed: Counts) -> Prospects {
     let returned = if view.is_reshuffled() { view.draw_pool() } else { Counts::default() };
     let pool = view.face_down_pool().with(returned).with(missed);

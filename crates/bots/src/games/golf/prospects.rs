@@ -8,14 +8,14 @@ const BACK: usize = Card::KINDS;
 /// Expected scores, pairs included.
 #[derive(Clone, Copy, Debug)]
 pub struct Prospects {
-    /// That of a column with a face-down card, by the look of its other one.
+    /// The expected score of a column with a face-down card, by the look of its other one.
     beside_back: [f32; Grid::LOOKS],
     /// What the next card of the draw pile may be.
     draws: Counts,
 }
 
 impl Prospects {
-    /// Those of a seat that forgets nothing.
+    /// The prospects of a seat that forgets nothing.
     #[inline]
     pub fn of(view: &View) -> Self {
         let draws = Some(view.draw_pool()).filter(|_| view.pile_size() > 0);

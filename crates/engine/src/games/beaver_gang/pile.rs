@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::convert::Infallible;
 
-use super::{BeaverGang, Card, Counts, Slot};
+use super::{Card, Counts};
 use crate::{InputError, Rng};
 
 /// The pack with nine of each special.
@@ -25,31 +25,6 @@ impl Pile {
             pile.len += counts.of(card) as u8;
         }
         pile
-    }
-
-    /// The whole pack.
-    #[inline]
-    pub fn full(game: &BeaverGang) -> Self {
-        game.full_pile
-    }
-
-    /// Gives `put` each seat's number and display, and returns the first discard.
-    #[inline(always)]
-    pub fn deal(
-        &mut self,
-        game: &BeaverGang,
-        chance: &mut Rng,
-        mut put: impl FnMut(usize, [Card; Slot::NUM]),
-    ) -> Card {
-        for seat in 0..game.players {
-            put(seat, [self.draw(chance), self.draw(chance), self.draw(chance), self.draw(chance)]);
-        }
-        loop {
-            let top = chance.below(self.cards().len());
-            if !game.number_first || self.cards()[top].number().is_some() {
-                return self.remove(top);
-            }
-        }
     }
 
     /// Takes the top card, of which there must be one.

@@ -1,44 +1,20 @@
 //! The options, the deal and the scores.
 
-use crate::ChangedOptions;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::options::{BeaverGang, options};
 use super::pile::{Pile, Shuffled};
 use super::state::SlotBytes;
-use super::{Action, Card, Counts, Event, Legal, MAX_SEATS, Slot, Stage, State, View};
-use super::{metrics, picture, scene};
-use crate::{
-    Colour, Game, GameInfo, Goal, InputError, Metric, Param, PerSeat, Rng, RoundLength, Seat,
-    Settings, Spread,
+use super::{
+    Action, Card, Counts, Event, Legal, MAX_SEATS, Slot, Stage, State, View, metrics, picture,
+    scene,
 };
-
-/// The rules of Beaver Gang for one player count and one set of options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BeaverGang {
-    pub(super) players: usize,
-    rounds: usize,
-    pack: Counts,
-    pub(super) full_pile: Pile,
-    pub(super) may_discard_second: bool,
-    pub(super) number_first: bool,
-    first_knock: usize,
-    turn_limit: usize,
-    first_starter: Option<Seat>,
-changed: ChangedOptions,
-}
-
-/// Whether a seat knocks at the end of its turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Knock {
-/// It may not yet.
-Barred,
-/// It decides.
-Offered,
-/// The turn limit starts the last lap, as if it had knocked.
-Forced,
-}
+use crate::{
+    Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, RoundLength, Seat, Settings,
+    Spread,
+};
 
 /// A round's chance: the displays as dealt, and every card then taken from the draw pile.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,47 +31,6 @@ impl Deal {
 }
 
 impl BeaverGang {
-    /// Whether all options that differ from their defaults are among the `known` ones.
-#[doc(hidden)]
-pub fn changes_only(&self, known: &[&str]) -> bool {
-self.changed.are_among(options(self.players), known)
-}
-
-/// What follows the turn that completes so many `turns`, if nobody has knocked yet.
-#[doc(hidden)]
-#[inline(always)]
-pub fn knock_after(&self, turns: usize) -> Knock {
-match turns {
-_ if turns == self.turn_limit => Knock::Forced,
-_ if turns < self.first_knock => Knock::Barred,
-_ => Knock::Offered,
-}
-}
-
-/// All cards of the game.
-    #[inline]
-    pub fn pack(&self) -> Counts {
-        self.pack
-    }
-
-    /// Whether the second card of a `draw-twice` may be discarded.
-    #[inline]
-    pub fn may_discard_second(&self) -> bool {
-        self.may_discard_second
-    }
-
-    /// How many turns must be complete before a seat may knock.
-    #[inline]
-    pub fn first_knock(&self) -> usize {
-        self.first_knock
-    }
-
-    /// After how many turns of all seats together the last lap starts without a knock.
-    #[inline]
-    pub fn turn_limit(&self) -> usize {
-        self.turn_limit
-    }
-
     #[inline]
     fn announce(&self, state: &State, mut events: impl FnMut(Event)) {
         events(Event::RoundStarted { starter: state.board.starter });
@@ -106,24 +41,6 @@ _ => Knock::Offered,
         }
         events(Event::TurnedUp { card: state.board.top });
     }
-}
-
-fn options(players: usize) -> Vec<Param> {
-    vec![
-        Param::integer("rounds", players as i64, 1..=100)
-            .default_shown_as("the player count")
-            .about("The number of rounds."),
-        Param::integers("specials", &[9, 7, 5], 0..=9)
-            .about("How many exchange, peek and draw-twice cards."),
-        Param::choice("second-card", &["must-use", "may-discard"])
-            .about("The second card of a draw-twice."),
-        Param::choice("first-discard", &["any", "number"])
-            .about("What may start the discard pile."),
-        Param::choice("knock", &["any-turn", "after-lap"]).about("When knocking is first offered."),
-        Param::integer("turn-limit", 100, 1..=1000)
-            .about("Turns per seat, after which the last lap starts."),
-        Param::seat_or_cut("first-starter", players).about("Who starts the first round."),
-    ]
 }
 
 impl Game for BeaverGang {
@@ -173,7 +90,7 @@ impl Game for BeaverGang {
             first_knock: if options.word("knock") == "after-lap" { players } else { 1 },
             turn_limit: options.integer("turn-limit") as usize * players,
             first_starter: options.seat("first-starter"),
-changed: options.changed(),
+            changed: options.changed(),
         })
     }
 

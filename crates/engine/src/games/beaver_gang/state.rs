@@ -1,7 +1,7 @@
 //! The true state of a round.
 
 use super::pile::Pile;
-use super::{BeaverGang, Card, Counts, Slot, View};
+use super::{BeaverGang, Card, Counts, Slot};
 use crate::{InputError, MAX_PLAYERS, Rng, Seat};
 
 /// Where in its turn the seat to act is.
@@ -107,30 +107,6 @@ impl State {
         Ok(state)
     }
 
-    /// The world with these displays, in which the seat to act holds `held`. They must agree with
-    /// `view`. The other cards form the draw pile, which `chance` orders.
-    pub fn from_view(
-        game: &BeaverGang,
-        view: &View,
-        displays: &[[Card; Slot::NUM]],
-        held: Option<Card>,
-        chance: Rng,
-    ) -> Result<Self, InputError> {
-        if view.stage() == Stage::Over || held.is_some() != view.stage().is_holding() {
-            return Err(InputError::new(
-                "the round is over, or the card in hand is missing or extra",
-            ));
-        }
-        let mut state = Self::undealt(game, view.starter(), chance);
-        state.board = view.board;
-        state.held = held.unwrap_or_default();
-        state.lay_out(game, displays)?;
-        if state.view(view.seat()) != *view {
-            return Err(InputError::new("the cards differ from those that the seat has seen"));
-        }
-        Ok(state)
-    }
-
     /// The cards in a seat's slots. After scoring these are the numbers that counted.
     #[inline]
     pub fn display(&self, seat: Seat) -> [Card; Slot::NUM] {
@@ -173,7 +149,7 @@ impl State {
     }
 
     /// Puts `displays` on the table, and all cards that are nowhere else in the draw pile.
-    fn lay_out(
+    pub(super) fn lay_out(
         &mut self,
         game: &BeaverGang,
         displays: &[[Card; Slot::NUM]],
@@ -213,15 +189,5 @@ impl State {
             self.aside.iter().try_for_each(remove)?;
         }
         Ok(rest)
-    }
-
-    #[inline(always)]
-    pub(super) fn view(&self, seat: Seat) -> View {
-        let cards = std::array::from_fn(|owner| {
-            let seen = (self.board.marks[owner].0 >> seat.index() & 0x0101_0101) * 0xff;
-            SlotBytes(self.displays[owner].0 | !seen)
-        });
-        let held = self.held().filter(|_| seat == self.board.to_act);
-        View { seat, cards, held, pile_size: self.pile.cards().len() as u8, board: self.board }
     }
 }

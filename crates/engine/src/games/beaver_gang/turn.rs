@@ -1,10 +1,9 @@
 //! What each action does, and the scoring.
 
-use super::Knock;
 use super::action::Offer;
 use super::pile::{Order, Pile};
 use super::state::{EVERYONE, EXCHANGED, KEPT, SlotBytes};
-use super::{Action, BeaverGang, Card, Event, Legal, Slot, Stage, State};
+use super::{Action, BeaverGang, Card, Event, Knock, Legal, Slot, Stage, State};
 use crate::Seat;
 
 impl State {
@@ -104,9 +103,9 @@ impl State {
         let next = board.to_act.left(game.players);
         board.turns += 1;
         match (board.knocker, game.knock_after(board.turns.into())) {
-(Some(knocker), _) if knocker == next => return self.score(knocker, order, events),
-(Some(_), _) | (None, Knock::Barred) => {}
-(None, Knock::Forced) => {
+            (Some(knocker), _) if knocker == next => return self.score(knocker, order, events),
+            (Some(_), _) | (None, Knock::Barred) => {}
+            (None, Knock::Forced) => {
                 board.knocker = Some(seat);
                 board.hit_limit = true;
                 events(Event::LimitReached { seat });

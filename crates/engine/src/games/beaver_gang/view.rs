@@ -4,8 +4,8 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::state::{Board, EXCHANGED, KEPT, SlotBytes};
-use super::{Card, Counts, Slot, Stage};
-use crate::{MAX_PLAYERS, PerSeat, Seat};
+use super::{BeaverGang, Card, Counts, Slot, Stage, State};
+use crate::{InputError, MAX_PLAYERS, PerSeat, Rng, Seat};
 
 /// The table as one seat knows it, if it forgets nothing: each card that it has seen is followed
 /// through takes and exchanges.
@@ -127,5 +127,41 @@ impl Serialize for View {
         view.serialize_field("turns", &self.turns())?;
         view.serialize_field("knocker", &self.knocker())?;
         view.end()
+    }
+}
+
+impl State {
+    /// The world with these displays, in which the seat to act holds `held`. They must agree with
+    /// `view`. The other cards form the draw pile, which `chance` orders.
+    pub fn from_view(
+        game: &BeaverGang,
+        view: &View,
+        displays: &[[Card; Slot::NUM]],
+        held: Option<Card>,
+        chance: Rng,
+    ) -> Result<Self, InputError> {
+        if view.stage() == Stage::Over || held.is_some() != view.stage().is_holding() {
+            return Err(InputError::new(
+                "the round is over, or the card in hand is missing or extra",
+            ));
+        }
+        let mut state = Self::undealt(game, view.starter(), chance);
+        state.board = view.board;
+        state.held = held.unwrap_or_default();
+        state.lay_out(game, displays)?;
+        if state.view(view.seat()) != *view {
+            return Err(InputError::new("the cards differ from those that the seat has seen"));
+        }
+        Ok(state)
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self, seat: Seat) -> View {
+        let cards = std::array::from_fn(|owner| {
+            let seen = (self.board.marks[owner].0 >> seat.index() & 0x0101_0101) * 0xff;
+            SlotBytes(self.displays[owner].0 | !seen)
+        });
+        let held = self.held().filter(|_| seat == self.board.to_act);
+        View { seat, cards, held, pile_size: self.pile.cards().len() as u8, board: self.board }
     }
 }

@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::CardSet;
 use crate::{InputError, excerpt};
 
 /// The suits, from the cheapest Jack to the dearest.
@@ -21,12 +20,6 @@ pub enum Suit {
 impl Suit {
     /// The suits in order.
     pub const ALL: [Self; 4] = [Self::Clubs, Self::Spades, Self::Diamonds, Self::Hearts];
-
-    /// The suit's five cards.
-    #[inline]
-    pub const fn cards(self) -> CardSet {
-        CardSet::from_bits(0x11111 << self as u32)
-    }
 }
 
 /// The ranks, from low to high.
@@ -43,12 +36,6 @@ pub enum Rank {
 impl Rank {
     /// The ranks in order.
     pub const ALL: [Self; 5] = [Self::Ten, Self::Jack, Self::Queen, Self::King, Self::Ace];
-
-    /// The rank's four cards.
-    #[inline]
-    pub const fn cards(self) -> CardSet {
-        CardSet::from_bits(0xf << (4 * self as u32))
-    }
 }
 
 /// A card, and the action of playing it. Cards are ordered by rank, then by suit.
@@ -86,18 +73,6 @@ impl Card {
     #[inline]
     pub const fn suit(self) -> Suit {
         Suit::ALL[self.index() % 4]
-    }
-
-    /// The cards of the same suit that beat this one.
-    #[inline]
-    pub const fn above(self) -> CardSet {
-        CardSet::from_bits(0x11110 << self.0)
-    }
-
-    /// The cards of the same suit that this one beats.
-    #[inline]
-    pub const fn below(self) -> CardSet {
-        CardSet::from_bits(0x11111 >> (20 - self.0))
     }
 }
 

@@ -7,12 +7,42 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Card, Rank};
+use super::{Card, Rank, Suit};
 use crate::{Actions, InputError, Rng};
 
 /// A set of cards. Bit `card.index()` stands for `card`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CardSet(u32);
+
+impl Suit {
+    /// The suit's five cards.
+    #[inline]
+    pub const fn cards(self) -> CardSet {
+        CardSet::from_bits(0x11111 << self as u32)
+    }
+}
+
+impl Rank {
+    /// The rank's four cards.
+    #[inline]
+    pub const fn cards(self) -> CardSet {
+        CardSet::from_bits(0xf << (4 * self as u32))
+    }
+}
+
+impl Card {
+    /// The cards of the same suit that beat this one.
+    #[inline]
+    pub const fn above(self) -> CardSet {
+        CardSet::from_bits(0x11110 << self.index())
+    }
+
+    /// The cards of the same suit that this one beats.
+    #[inline]
+    pub const fn below(self) -> CardSet {
+        CardSet::from_bits(0x11111 >> (20 - self.index()))
+    }
+}
 
 impl CardSet {
     /// No cards.

@@ -1,26 +1,12 @@
 //! The options, the deal and the scores.
 
-use crate::ChangedOptions;
 use serde::{Deserialize, Serialize};
 
+use super::options::{CatchingFarmers, MAX_SEATS, options};
 use super::{Card, CardSet, Event, State, View, metrics, picture, scene};
 use crate::{
-    Colour, Game, GameInfo, Goal, InputError, Metric, Param, PerSeat, Rng, Seat, Settings, Spread,
+    Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread,
 };
-
-/// The most seats of Catching Farmers.
-pub const MAX_SEATS: usize = 5;
-
-/// The rules of Catching Farmers for one player count and one set of options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CatchingFarmers {
-    pub(super) players: usize,
-    pub(super) rounds: usize,
-    first_dealer: Option<Seat>,
-    /// The worth of each set of Jacks.
-    worths: [i16; 16],
-changed: ChangedOptions,
-}
 
 /// A round's chance: the hands as dealt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,34 +21,6 @@ impl Deal {
     }
 }
 
-impl CatchingFarmers {
-    /// Whether all options that differ from their defaults are among the `known` ones.
-#[doc(hidden)]
-pub fn changes_only(&self, known: &[&str]) -> bool {
-self.changed.are_among(options(self.players), known)
-}
-
-/// What the Jacks among `cards` are worth, without the round's sign.
-    #[inline]
-    pub fn worth(&self, cards: CardSet) -> i32 {
-        self.worths[cards.bits() as usize >> 4 & 15].into()
-    }
-
-    /// Whether Jacks count as minus in `round`, which is numbered from 0.
-    #[inline]
-    pub fn is_minus(&self, round: usize) -> bool {
-        round < self.rounds / 2
-    }
-
-    #[inline]
-    fn announce(&self, state: &State, mut events: impl FnMut(Event)) {
-        events(Event::RoundStarted { dealer: state.tricks.dealer, minus: state.tricks.minus });
-        for seat in Seat::all(self.players) {
-            events(Event::Dealt { seat, hand: state.hand(seat) });
-        }
-    }
-}
-
 #[inline(always)]
 fn share_out<const PLAYERS: usize>(hands: &mut [CardSet], chance: &mut Rng) {
     let mut pack = CardSet::PACK;
@@ -73,12 +31,14 @@ fn share_out<const PLAYERS: usize>(hands: &mut [CardSet], chance: &mut Rng) {
     hands[PLAYERS - 1] = pack;
 }
 
-fn options(players: usize) -> Vec<Param> {
-    vec![
-        Param::integer("rounds", 8, 2..=100).about("Even; the first half are the minus rounds."),
-        Param::integers("jacks", &[4, 3, 2, 1], 0..=1000).about("The worth of JH, JD, JS and JC."),
-        Param::seat_or_cut("first-dealer", players).about("Who deals the first round."),
-    ]
+impl CatchingFarmers {
+    #[inline]
+    fn announce(&self, state: &State, mut events: impl FnMut(Event)) {
+        events(Event::RoundStarted { dealer: state.tricks.dealer, minus: state.tricks.minus });
+        for seat in Seat::all(self.players) {
+            events(Event::Dealt { seat, hand: state.hand(seat) });
+        }
+    }
 }
 
 impl Game for CatchingFarmers {
@@ -114,7 +74,13 @@ impl Game for CatchingFarmers {
         let worths = std::array::from_fn(|set| {
             (0..4).filter(|suit| set >> suit & 1 == 1).map(|suit| jacks[3 - suit] as i16).sum()
         });
-        Ok(Self { players, rounds, first_dealer: options.seat("first-dealer"), worths, changed: options.changed() })
+        Ok(Self {
+            players,
+            rounds,
+            first_dealer: options.seat("first-dealer"),
+            worths,
+            changed: options.changed(),
+        })
     }
 
     #[inline]

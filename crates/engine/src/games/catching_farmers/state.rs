@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, CardSet, CatchingFarmers, Event, View};
-use crate::{InputError, MAX_PLAYERS, Seat};
+use super::{Card, CardSet, CatchingFarmers, Event};
+use crate::{MAX_PLAYERS, Seat};
 
 /// What every seat knows of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub(super) struct Tricks {
     /// The cards in the order played, of which `played` are filled.
     pub plays: [Card; Card::NUM],
     pub played: u8,
-    /// The same cards as a set.
+    /// The cards that were played, as a set.
     pub gone: CardSet,
     /// Four bits for each seat: the suits that it has failed to follow.
     pub voids: u32,
@@ -38,59 +38,6 @@ pub struct State {
 }
 
 impl State {
-    /// A round as dealt, from one hand for each seat. The hands must share out the pack evenly.
-    pub fn from_hands(
-        game: &CatchingFarmers,
-        round: usize,
-        dealer: Seat,
-        hands: &[CardSet],
-    ) -> Result<Self, InputError> {
-        if dealer.index() >= game.players || round >= game.rounds {
-            return Err(InputError::new("the dealer or the round is not in this game"));
-        }
-        let tricks = Self::undealt(game, round, dealer).tricks;
-        let hand = hands.first().copied().unwrap_or_default();
-        Self::from_view(&View { seat: Seat::new(0), hand, tricks }, hands)
-    }
-
-    /// The world in which the seats hold `hands` now. They must agree with all that `view` shows.
-    pub fn from_view(view: &View, hands: &[CardSet]) -> Result<Self, InputError> {
-        let players = view.players();
-        if hands.len() != players {
-            return Err(InputError::new(format!("{} hands for {players} players", hands.len())));
-        }
-        let mut gone = view.played();
-        let ruled_out = view.voids();
-        for (seat, &hand) in Seat::all(players).zip(hands) {
-            let fault = |cause: String| Err(InputError::new(format!("seat {seat} {cause}")));
-            if hand.len() != view.hand_size(seat) {
-                return fault(format!(
-                    "must hold {} cards, not {}",
-                    view.hand_size(seat),
-                    hand.len()
-                ));
-            } else if !(hand & gone).is_empty() {
-                return fault(format!("holds {}, which is elsewhere too", hand & gone));
-            } else if !(hand & ruled_out[seat]).is_empty() {
-                return fault(format!(
-                    "holds {}, of a suit it did not follow",
-                    hand & ruled_out[seat]
-                ));
-            } else if seat == view.seat && hand != view.hand {
-                return fault(format!("holds {}, not {hand}", view.hand));
-            }
-            gone |= hand;
-        }
-        Ok(Self::from_view_unchecked(view, hands))
-    }
-
-    /// [`from_view`](Self::from_view) without its checks, for samplers.
-    #[inline]
-    pub fn from_view_unchecked(view: &View, hands: &[CardSet]) -> Self {
-        let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
-        Self { hands, tricks: view.tricks }
-    }
-
     /// The cards that `seat` still holds.
     #[inline]
     pub fn hand(&self, seat: Seat) -> CardSet {

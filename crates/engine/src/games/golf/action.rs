@@ -74,7 +74,7 @@ impl Legal {
     pub(super) const TAKE_OR_DRAW: Self = Self((1 << KEEP) - 1);
     pub(super) const KEEP_OR_DISCARD: Self = Self((1 << FLIP) - (1 << KEEP));
 
-    /// Those of the slots whose bits are set in `down`.
+    /// The flips of the slots whose bits are set in `down`.
     #[inline]
     pub(super) const fn flips(down: u8) -> Self {
         Self((down as u32) << FLIP)

@@ -25,9 +25,9 @@ pub enum Event {
     Drew { seat: Seat },
     /// Which card that is.
     Held { seat: Seat, card: Card },
-    /// That card goes into a slot, and the `replaced` one on the discard pile.
+    /// The drawn card goes into a slot, and the `replaced` one on the discard pile.
     Kept { seat: Seat, slot: Slot, card: Card, replaced: Card },
-    /// That card goes on the discard pile.
+    /// The drawn card goes on the discard pile.
     Discarded { seat: Seat, card: Card },
     /// A seat is the first with all its cards face up.
     Closed { seat: Seat },

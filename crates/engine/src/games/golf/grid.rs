@@ -99,7 +99,7 @@ impl Grid {
         if look < BACK { Some(Card(look)) } else { None }
     }
 
-    /// That card's index, or 13 for one that is face down.
+    /// The index of the card in `slot`, or 13 for one that is face down.
     #[inline]
     pub const fn look(self, slot: Slot) -> usize {
         self.0.get(slot) as usize

@@ -1,8 +1,8 @@
 //! The true state of a round.
 
 use super::grid::Bytes;
-use super::{Card, Counts, Golf, Grid, MAX_SEATS, Slot, View};
-use crate::{InputError, Rng, Seat};
+use super::{Card, Counts, Golf, Grid, MAX_SEATS, Slot};
+use crate::{Rng, Seat};
 
 /// What the seat to act must decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -53,58 +53,6 @@ pub struct State {
 }
 
 impl State {
-    /// A round as dealt, from a grid for each seat and the first discard. `chance` orders the rest
-    /// of the cards.
-    pub fn from_grids(
-        game: &Golf,
-        starter: Seat,
-        grids: &[[Card; Slot::NUM]],
-        top: Card,
-        chance: Rng,
-    ) -> Result<Self, InputError> {
-        if starter.index() >= game.players {
-            return Err(InputError::new(format!("the starter {starter} is no seat")));
-        }
-        let board = Board::dealt(game, starter, top);
-        Self::from_view(&View::new(starter, None, &board), grids, chance)
-    }
-
-    /// The world in which the seats have these `grids`, which must agree with the `view` of the seat
-    /// to act. `chance` orders the draw pile.
-    pub fn from_view(
-        view: &View,
-        grids: &[[Card; Slot::NUM]],
-        chance: Rng,
-    ) -> Result<Self, InputError> {
-        let fault = |cause: String| Err(InputError::new(cause));
-        let players = view.players();
-        if grids.len() != players {
-            return fault(format!("{} grids for {players} players", grids.len()));
-        } else if view.held.is_some() != (view.stage() == Stage::Drawn) {
-            return fault("the view is not that of the seat which holds a card".to_owned());
-        }
-        let mut rest = view.face_down_pool();
-        let mut cards = [Bytes::default(); MAX_SEATS];
-        for (seat, grid) in Seat::all(players).zip(grids) {
-            cards[seat.index()] = Bytes::of(*grid);
-            for (slot, &card) in Slot::ALL.into_iter().zip(grid) {
-                match view.grid(seat).card(slot) {
-                    Some(shown) if shown != card => {
-                        return fault(format!(
-                            "seat {seat} shows `{shown}` in slot {slot}, not `{card}`"
-                        ));
-                    }
-                    None if !rest.remove(card) => {
-                        return fault(format!("more `{card}` cards than the pack holds"));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let pile = if view.board.is_reshuffled { view.draw_pool() } else { rest };
-        Ok(Self { cards, held: view.held, pile, chance, board: view.board })
-    }
-
     /// The cards in a seat's slots, face up or down.
     #[inline]
     pub fn grid(&self, seat: Seat) -> [Card; Slot::NUM] {
@@ -137,7 +85,7 @@ impl State {
 
 impl Board {
     #[inline]
-    fn dealt(game: &Golf, starter: Seat, top: Card) -> Self {
+    pub(super) fn dealt(game: &Golf, starter: Seat, top: Card) -> Self {
         let mut unseen = game.pack();
         unseen.remove(top);
         Self {

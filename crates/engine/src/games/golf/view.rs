@@ -3,9 +3,10 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::grid::Bytes;
 use super::state::Board;
-use super::{Card, Counts, Grid, Stage};
-use crate::Seat;
+use super::{Card, Counts, Golf, Grid, MAX_SEATS, Slot, Stage, State};
+use crate::{InputError, Rng, Seat};
 
 /// The table as one seat knows it, if it forgets nothing. Only the card in its hand is its secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl View {
         if self.board.is_reshuffled { self.board.unseen } else { self.draw_pool() }
     }
 
-    /// The same for the next card of the draw pile. Until a reshuffle the two are one.
+    /// What the next card of the draw pile may be. Until a reshuffle, a face-down card may be the same.
     #[inline]
     pub fn draw_pool(&self) -> Counts {
         let board = &self.board;
@@ -102,7 +103,7 @@ impl View {
         self.board.stage
     }
 
-    /// That seat; at the end, the last that moved.
+    /// The seat to act; at the end, the last that moved.
     #[inline]
     pub fn to_act(&self) -> Seat {
         self.board.to_act
@@ -142,5 +143,59 @@ impl Serialize for View {
             "closer": self.closer(),
         });
         view.serialize(serializer)
+    }
+}
+
+impl State {
+    /// A round as dealt, from a grid for each seat and the first discard. `chance` orders the rest
+    /// of the cards.
+    pub fn from_grids(
+        game: &Golf,
+        starter: Seat,
+        grids: &[[Card; Slot::NUM]],
+        top: Card,
+        chance: Rng,
+    ) -> Result<Self, InputError> {
+        if starter.index() >= game.players {
+            return Err(InputError::new(format!("the starter {starter} is no seat")));
+        }
+        let board = Board::dealt(game, starter, top);
+        Self::from_view(&View::new(starter, None, &board), grids, chance)
+    }
+
+    /// The world in which the seats have these `grids`, which must agree with the `view` of the seat
+    /// to act. `chance` orders the draw pile.
+    pub fn from_view(
+        view: &View,
+        grids: &[[Card; Slot::NUM]],
+        chance: Rng,
+    ) -> Result<Self, InputError> {
+        let fault = |cause: String| Err(InputError::new(cause));
+        let players = view.players();
+        if grids.len() != players {
+            return fault(format!("{} grids for {players} players", grids.len()));
+        } else if view.held.is_some() != (view.stage() == Stage::Drawn) {
+            return fault("the view is not that of the seat which holds a card".to_owned());
+        }
+        let mut rest = view.face_down_pool();
+        let mut cards = [Bytes::default(); MAX_SEATS];
+        for (seat, grid) in Seat::all(players).zip(grids) {
+            cards[seat.index()] = Bytes::of(*grid);
+            for (slot, &card) in Slot::ALL.into_iter().zip(grid) {
+                match view.grid(seat).card(slot) {
+                    Some(shown) if shown != card => {
+                        return fault(format!(
+                            "seat {seat} shows `{shown}` in slot {slot}, not `{card}`"
+                        ));
+                    }
+                    None if !rest.remove(card) => {
+                        return fault(format!("more `{card}` cards than the pack holds"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let pile = if view.board.is_reshuffled { view.draw_pool() } else { rest };
+        Ok(Self { cards, held: view.held, pile, chance, board: view.board })
     }
 }

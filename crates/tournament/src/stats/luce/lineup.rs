@@ -13,7 +13,7 @@ pub struct Lineup {
     /// How many seats each has.
     pub seats: Vec<u64>,
     pub blocks: u64,
-    /// As [`observations`](Self::observations) orders them.
+    /// The sums of its [`observations`](Self::observations), in their order.
     pub sums: Vec<Moments>,
 }
 

@@ -76,7 +76,7 @@ struct Candidate {
     action: Action,
     bonus: f32,
     total: f32,
-    /// Those of the latest batch.
+    /// The rewards of the latest batch.
     rewards: [f32; LANES],
     /// The sum of squared differences from each batch's leader, and their number.
     squares: f32,

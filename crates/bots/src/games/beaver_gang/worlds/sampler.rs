@@ -8,7 +8,7 @@ use fearless_simd::{Bytes as _, u8x64, u16x32};
 use super::Hidden;
 use crate::games::beaver_gang::worlds::Worlds;
 
-/// The same on every CPU, so that results are too.
+/// The number of lanes is the same on every CPU, so that results are too.
 pub(crate) const LANES: usize = 64;
 
 pub(crate) type Bytes = [u8; LANES];
@@ -18,7 +18,7 @@ pub(crate) type Bytes = [u8; LANES];
 pub(crate) struct Dice {
     seed: Seed,
     keys: [u16; LANES],
-    /// The same for the low bytes of 16-bit lanes, and for the high ones.
+    /// The keys for the low bytes of 16-bit lanes, and for the high ones.
     halves: [[u16; LANES / 2]; 2],
 }
 

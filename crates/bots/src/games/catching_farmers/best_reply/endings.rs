@@ -10,7 +10,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
 
 use super::lines::{CARD_BITS, Lines};
-use super::{LaneBot, Sums, can_win_a_trick};
 use crate::dispatch;
 use crate::games::catching_farmers::lanes::memory::MemoryLanes;
 use crate::games::catching_farmers::lanes::questions::{VECTORS, answer};
@@ -314,4 +313,30 @@ impl<S: Simd, P: LanePolicy<S> + Copy, const N: usize> Waiting<S, P, N> {
 fn number<S: Simd>(card: Cards<S>) -> u32x16<S> {
     let float: f32x16<S> = card.bitcast::<i32x16<S>>().to_float();
     (float.bitcast::<Cards<S>>() >> 23) - 127
+}
+
+/// The bot's lane bot in lanes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum LaneBot {
+    Heuristic,
+    Memory,
+}
+
+/// Over the deals that reach a node: their number, and the points still to come with the best
+/// reply and with the bot's own play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Sums {
+    pub deals: i64,
+    pub best: i64,
+    pub own: i64,
+}
+
+/// At the start of a trick. A seat that does not lead must first beat a card of another seat.
+#[inline(always)]
+pub(super) fn can_win_a_trick(hand: CardSet, others: CardSet, leads: bool) -> bool {
+    // The same suit is four bits on.
+    let mut above = others.bits() << 4;
+    above |= above << 4;
+    above |= above << 8;
+    leads || hand.bits() & above != 0
 }

@@ -17,7 +17,7 @@ use cardlab_engine::{Game, PerSeat, Rng, Seat};
 use fearless_simd::Level;
 
 use self::deals::Deals;
-use self::endings::Endings;
+use self::endings::{Endings, LaneBot, Sums, can_win_a_trick};
 use super::heuristic::Heuristic;
 use super::lanes::memory::choose_for_each;
 use super::mc::are_alike;
@@ -53,22 +53,6 @@ pub(super) fn gain(
         _ => solve(game, &bot.rollout()?, None, &view, stop),
     };
     (!stop.load(Ordering::Relaxed)).then_some(sums.best - sums.own)
-}
-
-/// The bot's lane bot in lanes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum LaneBot {
-    Heuristic,
-    Memory,
-}
-
-/// Over the deals that reach a node: their number, and the points still to come with the best
-/// reply and with the bot's own play.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Sums {
-    pub deals: i64,
-    pub best: i64,
-    pub own: i64,
 }
 
 /// Solves the rest of the round, over all worlds that `view` allows.
@@ -113,16 +97,6 @@ fn solve(
 #[inline(always)]
 fn legal(view: &View) -> CardSet {
     (view.hand() & view.suit_led()).or(view.hand())
-}
-
-/// At the start of a trick. A seat that does not lead must first beat a card of another seat.
-#[inline(always)]
-fn can_win_a_trick(hand: CardSet, others: CardSet, leads: bool) -> bool {
-    // The same suit is four bits on.
-    let mut above = others.bits() << 4;
-    above |= above << 4;
-    above |= above << 8;
-    leads || hand.bits() & above != 0
 }
 
 struct Solver<'a, P> {

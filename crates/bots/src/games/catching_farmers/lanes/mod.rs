@@ -12,7 +12,7 @@ use cardlab_engine::catching_farmers::{Card, CardSet, MAX_SEATS};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
-/// The same on every CPU, so that results are too.
+/// The number of lanes is the same on every CPU, so that results are too.
 pub(super) const LANES: usize = 16;
 
 /// A set of cards in each lane.

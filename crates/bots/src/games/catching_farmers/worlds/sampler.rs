@@ -126,7 +126,7 @@ impl Sampler {
         }));
     }
 
-    /// The same with four players, where every try takes two draws, whether it fails or not.
+    /// Samples in lanes for four players, where every try takes two draws, whether it fails or not.
     #[inline(always)]
     pub(in crate::games::catching_farmers) fn fill_in_lanes<S: Simd>(
         &self,
