@@ -94,6 +94,12 @@ impl Outcome {
         self.meter.iter_mut().for_each(|meter| meter.ledger.clear());
     }
 
+    /// The number of moves in all rounds.
+    #[inline(never)]
+    pub fn moves_made(&self) -> u64 {
+        self.rounds.iter().map(|round| u64::from(round.moves)).sum()
+    }
+
     /// Each seat's total.
     #[inline]
     pub fn totals(&self) -> PerSeat<i32> {

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use cardlab_bots::{Outcome, Ticket};
 use cardlab_engine::{Rng, split_list};
 use cardlab_tournament::catalogue::{Catalogue, Registry};
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::execute::too_many_threads;
+use cardlab_tournament::execute::{tally_blocks, too_many_threads};
 use cardlab_tournament::formats::RESULTS_FORMAT;
 use cardlab_tournament::monitor::Monitor;
 use cardlab_tournament::settings::{Seating, all_threads};
@@ -19,7 +20,7 @@ use cardlab_tournament::tables::Workers;
 
 pub use self::rows::BenchRow;
 pub(crate) use self::rows::{is_of_bench, timings};
-use crate::run::{Run, tally_blocks};
+use crate::run::Run;
 
 const REPEATS: usize = 5;
 /// The longest that one repeat is worth.
@@ -202,9 +203,10 @@ impl Case {
                 count +=
                     (0..batch).map(|_| plan.tables[0].rules.playouts(bench, &mut rng)).sum::<u64>();
             } else {
-                let tally = tally_blocks(worker, plan, first..first + batch, |_, _, outcome| {
-                    moves += outcome.rounds.iter().map(|round| u64::from(round.moves)).sum::<u64>();
-                })?;
+                let mut count_moves =
+                    |_, _: &Ticket, outcome: &Outcome| moves += outcome.moves_made();
+                let tally =
+                    tally_blocks(worker, plan, first..first + batch, Some(&mut count_moves))?;
                 count += black_box(tally).units;
             }
             batch *= if start.elapsed() < slice / 16 { 2 } else { 1 };

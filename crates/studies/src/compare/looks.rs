@@ -1,7 +1,9 @@
 //! A comparison's work: a unit is a block at both tables, and a segment reaches to the next look.
 
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
+use cardlab_tournament::execute::{
+    BlockSums, Segment, Summary, Tallies, Tally, Task, TaskOutput, Work, first_players_sums,
+};
 use cardlab_tournament::formats::Manifest;
 use cardlab_tournament::settings::Measure;
 use cardlab_tournament::settings::count::MAX_GAMES;
@@ -12,7 +14,6 @@ use cardlab_tournament::stats::{
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Comparison;
-use super::field::{BlockSums, block_sums};
 use super::verdict::Verdict;
 
 /// The first look comes after so many blocks, and each later one after a tenth more.
@@ -152,8 +153,8 @@ impl Work for Looks {
         let first = self.edges(&plan.manifest)[piece.segment];
         let blocks = first + piece.units.start..first + piece.units.end;
         let mut tally = Tally::new(CELLS);
-        let of_a = block_sums(workers.at(plan, 0), plan, blocks.clone(), &mut tally)?;
-        let of_b = block_sums(workers.at(plan, 1), plan, blocks, &mut tally)?;
+        let of_a = first_players_sums(workers.at(plan, 0), plan, blocks.clone(), &mut tally)?;
+        let of_b = first_players_sums(workers.at(plan, 1), plan, blocks, &mut tally)?;
         let mut leads = Moments::default();
         for (a, b) in of_a.into_iter().zip(of_b) {
             let difference = a.minus(b);

@@ -20,7 +20,7 @@ use cardlab_tournament::{execution_settings, study, table_settings};
 use serde_json::Value;
 
 pub use self::comparison::Comparison;
-pub(crate) use self::field::{Field, block_sums};
+pub(crate) use self::field::Field;
 pub(crate) use self::looks::Looks;
 pub(crate) use self::question::{Question, question_settings};
 pub(crate) use self::rows::{CompareRow, Warnings, read_row};

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use cardlab_engine::{WIN, win_shares};
+use cardlab_engine::WIN;
 use cardlab_tournament::error::Error;
-use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
+use cardlab_tournament::execute::{
+    Segment, Summary, Tallies, Tally, Task, TaskOutput, Work, player_sums,
+};
 use cardlab_tournament::formats::{Header, Manifest};
 use cardlab_tournament::stats::{Lineup, standings};
 use cardlab_tournament::tables::Plan;
@@ -74,19 +76,16 @@ impl Work for Passes {
         let mut surplus = without_wins.clone();
         let mut tally = Tally::new(Lineup::sums_of(table.bots.len()));
         let blocks = all.start + piece.units.start..all.start + piece.units.end;
-        workers.only(plan, index).play_blocks(plan, blocks, |game, ticket, outcome| {
-            tally.count_rounds(outcome);
-            let shares = win_shares(&outcome.totals(), table.goal());
-            for (&player, &share) in ticket.order.iter().zip(shares.iter()) {
-                surplus[usize::from(table.lineup[usize::from(player)])] += i64::from(share);
+        let mut cells = std::mem::take(&mut tally.cells);
+        player_sums(workers.only(plan, index), plan, blocks, &mut tally, &mut |players| {
+            surplus.copy_from_slice(&without_wins);
+            for (&bot, sums) in table.lineup.iter().zip(players) {
+                surplus[usize::from(bot)] += sums.wins;
             }
-            if (game + 1).is_multiple_of(table.block_size()) {
-                let sums = tally.cells.iter_mut().zip(Lineup::observations(&surplus));
-                sums.for_each(|(cell, value)| cell.wins.add(value, 0));
-                tally.units += 1;
-                surplus.copy_from_slice(&without_wins);
-            }
+            let sums = cells.iter_mut().zip(Lineup::observations(&surplus));
+            sums.for_each(|(cell, value)| cell.wins.add(value, 0));
         })?;
+        tally.cells = cells;
         Ok(tally.into())
     }
 

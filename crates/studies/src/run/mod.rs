@@ -2,7 +2,6 @@
 
 mod blocks;
 mod chapter;
-mod counter;
 mod family;
 mod league_chapter;
 mod metrics;
@@ -28,7 +27,7 @@ use cardlab_tournament::tables::Purpose;
 use cardlab_tournament::{execution_settings, study, table_settings};
 use serde_json::Value;
 
-pub(crate) use self::blocks::{Blocks, tally_blocks};
+pub(crate) use self::blocks::Blocks;
 pub(crate) use self::chapter::read_results;
 pub use self::metrics::MetricValue;
 pub use self::metrics_chapter::Metrics;

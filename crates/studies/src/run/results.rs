@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cardlab_engine::WIN;
 use cardlab_tournament::catalogue::BotId;
-use cardlab_tournament::execute::{Tallies, Tally};
+use cardlab_tournament::execute::{Scope, Tallies, Tally};
 use cardlab_tournament::formats::{Csv, Header, Manifest, RESULTS_FORMAT, SWEEP_PREFIX};
 use cardlab_tournament::settings::{By, Seating};
 use cardlab_tournament::stats::{ALPHA, Interval, student, wilson};
@@ -227,27 +227,6 @@ fn row(table: usize, header: &Header, tally: &Tally, cell: usize) -> Option<Row>
         mean_score,
         id: id.cloned(),
     })
-}
-
-/// What one cell covers in a block.
-pub(super) struct Scope {
-    pub seats: u64,
-    /// The games, or with [`By::Position`] the rounds.
-    pub games: u64,
-}
-
-impl Scope {
-    pub fn of(header: &Header, cell: usize) -> Self {
-        let games = header.block_size();
-        match header.by {
-            By::Bot => Self { seats: header.seats(cell), games },
-            By::Seat => Self { seats: 1, games },
-            By::Position => {
-                let (_, rounds) = header.phases[cell / header.players()];
-                Self { seats: 1, games: games * rounds }
-            }
-        }
-    }
 }
 
 /// Whether some of the metrics come from a file in which idle turns were counted.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use cardlab_tournament::error::{Error, refusal, writing};
 use cardlab_tournament::execute::{
     CHECKPOINT_EVERY, CHECKPOINT_KIND, Fingerprint, Layout, Runner, Segment, Summary, Tallies,
-    Tally, Task, TaskOutput, Work,
+    Tally, Task, TaskOutput, Work, first_players_sums,
 };
 use cardlab_tournament::formats::{Manifest, Streams};
 use cardlab_tournament::monitor::Monitor;
@@ -16,7 +16,6 @@ use cardlab_tournament::tables::Plan;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::Outcome;
-use crate::compare::block_sums;
 
 /// A unit is a block, and a segment is a candidate's table. In place of a score, its cell has the lead.
 #[derive(Clone, Debug, Serialize)]
@@ -40,7 +39,8 @@ impl Work for Trial {
         let Task { plan, workers, piece, .. } = task;
         let blocks = self.first_block + piece.units.start..self.first_block + piece.units.end;
         let mut tally = Tally::new(1);
-        for sums in block_sums(workers.only(plan, piece.segment), plan, blocks, &mut tally)? {
+        for sums in first_players_sums(workers.only(plan, piece.segment), plan, blocks, &mut tally)?
+        {
             tally.units += 1;
             tally.cells[0].wins.add(sums.wins, 0);
             tally.cells[0].score.add(sums.lead, 0);

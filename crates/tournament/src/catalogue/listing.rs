@@ -82,11 +82,12 @@ impl<G: Encoding + Features> Listing<G> {
         weights: &'static [u8],
         folder: Option<&Path>,
     ) -> Box<dyn AnyGame> {
-        let mut listing = Self {
-            fast_paths,
-            learning: Some(&Encoded),
-            ..Self::plain(G::INFO, Box::new(G::new), roster)
-        };
+        #[cfg(feature = "environments")]
+        let learning: Option<&'static dyn Learning<G>> = Some(&Encoded);
+        #[cfg(not(feature = "environments"))]
+        let learning = None;
+        let mut listing =
+            Self { fast_paths, learning, ..Self::plain(G::INFO, Box::new(G::new), roster) };
         listing.add_networks(Some(weights), folder);
         Box::new(listing)
     }

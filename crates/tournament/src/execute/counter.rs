@@ -2,12 +2,13 @@
 
 use cardlab_bots::{Outcome, Ticket};
 use cardlab_engine::{Scale, Seat};
-use cardlab_tournament::error::Error;
-use cardlab_tournament::formats::Header;
-use cardlab_tournament::stats::Ratio;
+
+use crate::error::Error;
+use crate::formats::Header;
+use crate::stats::Ratio;
 
 /// Sums the cases of some blocks, by bot and then by metric.
-pub(super) struct Counter<'a> {
+pub struct Counter<'a> {
     header: &'a Header,
     /// The sum and the count of each in the present block.
     block: Vec<(i64, i64)>,
