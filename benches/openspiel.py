@@ -123,7 +123,7 @@ def main() -> None:
     enter_environment("open_spiel==2.0.2")
     build()
     peer, name = OpenSpiel(), "OpenSpiel 2.0.2"
-    levels = filter(has_level, ["avx512", "avx2", "sse4.2", "neon", "plain"])
+    levels = filter(has_level, ["avx512", "avx2", "neon", "plain"])
     side_by_side(
         [
             ("random deals", name, our_deals, peer.deals),

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 
 use cardlab::beaver_gang::{BeaverGang, Event};
 use cardlab::study::{
-    Count, Csv, CsvRow, TaskOutput, Job, Manifest, Ratio, Request, Segment, Study, StudyKind, Summary,
-    Tallies, Tally, Task, Usage, Work, execution_settings, restore, study, table_settings,
+    Count, Csv, CsvRow, Job, Manifest, Ratio, Request, Segment, Study, StudyKind, Summary, Tallies,
+    Tally, Task, TaskOutput, Usage, Work, execution_settings, restore, study, table_settings,
 };
 use cardlab::{Error, GameRecord, Interval, Registry, Seat};
 use serde::{Deserialize, Serialize};

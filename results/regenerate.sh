@@ -41,7 +41,6 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
     if [[ $name == speed ]]; then
         $cardlab bench --bots net,expert --threads 1 --seconds 12 --out results/speed/net.csv
         $cardlab bench --out results/speed/bench.csv
-        $cardlab bench --game golf --threads 1 --out results/speed/golf.csv
         for level in avx512 avx2 neon plain; do
             # A level that this CPU lacks is refused as bad input.
             CARDLAB_SIMD=$level $cardlab bench --bots random,heuristic,mc --threads 1 --seconds 10 \

@@ -107,9 +107,13 @@ def keywords(study: dict[str, Any]) -> list[Keyword]:
     return [*start, *named, *sweep, *python, PROGRESS]
 
 
+def without_help(arguments: list[Keyword], known: list[Keyword]) -> list[Keyword]:
+    return [each._replace(help="") if each in known else each for each in arguments]
+
+
 def function(name: str, about: str, arguments: list[Keyword], returns: str, call: str) -> str:
     lines = [f"def {name}("]
-    lines += [f"    {'*' if each is STAR else each.declaration()}," for each in arguments]
+    lines += [f"    {'*' if each == STAR else each.declaration()}," for each in arguments]
     helps = [
         textwrap.fill(
             f"{each.name}: {each.help}", WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 12
@@ -128,19 +132,25 @@ def sources() -> dict[Path, str]:
         name = study["name"]
         findings = "Result" if study["findings"] == "Results" else study["findings"]
         call = f'cast({findings}, play("{name}", locals()))'
-        local.append(function(name, f"{study['about']}.", keywords(study), findings, call))
+        about, arguments = f"{study['about']}.", keywords(study)
+        if study is not studies[0]:
+            about += "\n\n    The keywords that are not listed here are as for `run`."
+            arguments = without_help(arguments, keywords(studies[0]))
+        local.append(function(name, about, arguments, findings, call))
         local_classes.add(findings)
         # A training has no part that could go to another machine.
         if findings != "Training":
-            shared = [each._replace(help="") if each.help else each for each in keywords(study)]
+            shared = without_help(keywords(study), keywords(study))
             about = f"`cardlab.{name}` on the client's cluster."
             cluster.append(function(name, about, [CLIENT, *shared, *OF_CLUSTER], findings, call))
             cluster_classes.add(findings)
             names.append(name)
     about = "Yields the rows of `cardlab run --rows` as they are played, in chunks of whole blocks."
-    arguments = [*(each._replace(help="") if each.help else each for each in keywords(studies[0]))]
+    arguments = without_help(keywords(studies[0]), keywords(studies[0]))
     returns = "Iterator[pd.DataFrame]"
-    local.append(function("rows", about, [*arguments, CHUNK_ROWS], returns, "stream_rows(locals())"))
+    local.append(
+        function("rows", about, [*arguments, CHUNK_ROWS], returns, "stream_rows(locals())")
+    )
     local_header = HEADER.format(
         doc=LOCAL,
         iterator="Iterator, ",

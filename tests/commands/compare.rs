@@ -76,7 +76,7 @@ fn exploit_is_exact_over_all_deals_and_reproducible() {
 fn two_bots_with_one_label_are_told_apart() {
     let text = Desk::new().ok("compare x=memory x=heuristic --game beaver-gang --field heuristic");
     let text = crate::support::as_released(&text);
-assert!(text.contains("x=memory:recall=1 wins more than x=heuristic:knock=10"), "{text}");
+    assert!(text.contains("x=memory:recall=1 wins more than x=heuristic:knock=10"), "{text}");
 }
 
 #[test]

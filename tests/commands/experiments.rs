@@ -162,7 +162,10 @@ fn the_committed_experiments_run_and_draw() {
             );
             let id = (as_released(&row[&format!("{bot}_spec")]), &row[&format!("{bot}_version")]);
             let mut bots = tables.iter().flat_map(|table| &table.bots);
-            assert!(row[bot] == "all" || bots.any(|bot| (as_released(&bot.spec), &bot.version) == id), "{name}");
+            assert!(
+                row[bot] == "all" || bots.any(|bot| (as_released(&bot.spec), &bot.version) == id),
+                "{name}"
+            );
         }
         std::fs::copy(committed, desk.path("results.csv")).unwrap();
         assert!(desk.ok("report results.csv --out -").contains("<img"));

@@ -276,7 +276,8 @@ fn figures_for_a_round_count_the_rounds_that_were_played() {
         assert!((number(&row, "mean_score") - mean("score")).abs() < 1e-5);
         assert!((number(&row, "win_rate") - mean("win_share")).abs() < 1e-5);
     }
-    let margin = results.metrics().into_iter().find(|each| each.metric == "winning-margin").unwrap();
+    let margin =
+        results.metrics().into_iter().find(|each| each.metric == "winning-margin").unwrap();
     assert!(margin.count > 0);
 
     let run = "run --game most --bots keeper,random --players 3 --games 900 --by position";

@@ -11,7 +11,7 @@ fn every_bot_plays_as_released() {
     for pin in pins {
         let records = desk.ok(&format!("run {} --record -", pin["flags"]));
         let records = as_released(&records);
-let crc32 = format!("{:08x}", crc32fast::hash(records.as_bytes()));
+        let crc32 = format!("{:08x}", crc32fast::hash(records.as_bytes()));
         assert_eq!(records.len().to_string(), pin["bytes"], "{}", pin["flags"]);
         assert_eq!(crc32, pin["crc32"], "{}", pin["flags"]);
     }
@@ -26,17 +26,17 @@ fn a_stored_run_of_search_bots_resumes_and_merges() {
 
     desk.ok("run search.toml --shard 2/2 --out shard-2.json");
     let merged = desk.ok("merge shard-1.json shard-2.json --out -");
-assert_eq!(as_released(&merged), desk.read("results.csv"));
-desk.ok("run search.toml --shard 1/2 --out again.json");
-let body = |name| desk.read(name).split_once("\"body\"").unwrap().1.to_owned();
-assert_eq!(as_released(&body("again.json")), body("shard-1.json"));
+    assert_eq!(as_released(&merged), desk.read("results.csv"));
+    desk.ok("run search.toml --shard 1/2 --out again.json");
+    let body = |name| desk.read(name).split_once("\"body\"").unwrap().1.to_owned();
+    assert_eq!(as_released(&body("again.json")), body("shard-1.json"));
 }
 
 /// Later releases add columns at the end.
 #[track_caller]
 fn assert_extends(written: &str, stored: &str) {
-let written = as_released(written);
-assert_eq!(written.lines().count(), stored.lines().count());
+    let written = as_released(written);
+    assert_eq!(written.lines().count(), stored.lines().count());
     for (line, stored) in written.lines().zip(stored.lines()) {
         assert!(line == stored || line.starts_with(&format!("{stored},")), "{line}");
     }

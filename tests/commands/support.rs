@@ -169,5 +169,6 @@ pub fn first_command(page: &str) -> String {
 
 /// `text` as earlier releases wrote it, whose specs of Beaver Gang's `memory` left these defaults out.
 pub fn as_released(text: &str) -> String {
-    text.replace("draw-twice=4:kept=2.75:knock=9:lead=4:", "").replace(":takes=4:tolerance=0.75", "")
+    let defaults = ["draw-twice=4:kept=2.75:", "knock=9:lead=4:", ":takes=4:tolerance=0.75"];
+    defaults.iter().fold(text.to_owned(), |text, default| text.replace(default, ""))
 }

@@ -1,6 +1,8 @@
+import inspect
 import io
 import os
 import re
+import runpy
 import signal
 import subprocess
 import sys
@@ -46,7 +48,7 @@ def test_results_have_the_command_lines_bytes(tmp_path):
 def test_errors_are_ordinary_exceptions():
     with pytest.raises(ValueError, match="did you mean `memory`"):
         cardlab.run(game="beaver-gang", bots=["memry", "random"])
-    with pytest.raises(ValueError, match="did you mean `threads`"):
+    with pytest.raises(TypeError, match="thraeds"):
         cardlab.run(**TABLE, thraeds=2)
     with pytest.raises(RuntimeError, match="cannot be started"):
         cardlab.run(game="beaver-gang", bots="x,random", exec={"x": "./nowhere"})
@@ -216,3 +218,10 @@ def test_a_slow_batch_policy_shows_progress_and_labels_come_back(capsys):
     result = cardlab.run(game="catching-farmers", bots=bots, players=4, games=8, progress=True)
     assert set(re.findall(r"(\d) of 8 games", capsys.readouterr().err)) - {"0", "8"}
     assert "a;=1" in [row["bot"] for row in result.rows()]
+
+
+def test_the_signatures_are_those_that_the_studies_declare():
+    script = ROOT / "crates/python/signatures.py"
+    for path, text in runpy.run_path(str(script))["sources"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run crates/python/signatures.py"
+    assert inspect.signature(cardlab.compare).parameters["max_games"].annotation == "Count | None"

@@ -40,7 +40,7 @@ pub struct BestReply<G: Game> {
     pub gain: fn(&G, &BotFactory<G>, Hand, &AtomicBool) -> Option<i64>,
 }
 
-/// A table of these bots in lanes, if each has a lane bot there.
+/// A table of these bots in lanes, if each has a version for lanes.
 type Lanes<G> = fn(&G, &[&BotFactory<G>], Level) -> Option<Box<dyn LaneTable>>;
 
 /// The code that a game brings for special cases. The default has none.

@@ -64,7 +64,7 @@ impl<G: Game> BotKind<G> {
         }
     }
 
-    /// Lets the fast paths put the bot's lane bot in lanes in its place.
+    /// Lets the fast paths play the bot's version for lanes in its place.
     pub(crate) fn with_lanes(mut self) -> Self {
         self.has_lanes = true;
         self

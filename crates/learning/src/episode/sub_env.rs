@@ -15,7 +15,7 @@ pub(super) struct Address {
     pub number: u64,
 }
 
-/// All that is needed to play a sub env's game again as far as it has come.
+/// All that is needed to play a sub-environment's game again as far as it has come.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ActionLog {
     pub present: Option<Address>,

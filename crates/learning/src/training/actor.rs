@@ -44,7 +44,7 @@ pub(super) struct BatchConfig<'a> {
     pub layers: &'a Layers,
     /// The decisions after which an actor starts no further game.
     pub quota: u64,
-    /// The worth of keeping the choices open, for each nat of entropy.
+    /// The reward for each nat of the policy's entropy.
     pub entropy_coefficient: f32,
     pub stop: &'a AtomicBool,
 }

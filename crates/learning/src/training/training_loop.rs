@@ -1,4 +1,4 @@
-//! The config of a training, one batch at a time.
+//! The loop of a training, one batch at a time.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,25 +15,25 @@ use crate::network::{Dimensions, Layers, Network, Tables, Tensor, Weights, pack,
 const CHECKPOINT_FORMAT: u32 = 1;
 /// The shares of a batch, and so the most threads that help.
 const ACTORS: usize = 8;
-/// The batches over which the rate rises at the start.
+/// The batches over which the learning rate rises at the start.
 const WARM_UP: f32 = 50.0;
-/// Adam's rate at the start. It falls to nothing.
+/// The learning rate at the start. It falls to nothing.
 const LEARNING_RATE: f32 = 0.0025;
 /// A short training has smaller batches, so as to have this many.
 const FEWEST_BATCHES: u64 = 1000;
 /// The decisions of one actor in a batch.
 const QUOTAS: [u64; 2] = [50, 4000];
-/// The worth of entropy at the end, and how much more at the start. With too little, Beaver
+/// The entropy coefficient at the end, and how much higher it is at the start. With too little, Beaver
 /// Gang's learner soon settles on far weaker play.
 const LAST_ENTROPY_COEFFICIENT: f32 = 0.003;
 const EARLY_ENTROPY_COEFFICIENT: f32 = 0.06;
-/// A network that is trained already gets these shares of the early entropy coefficient and of the rate.
+/// A network that is trained already gets these shares of the early entropy coefficient and learning rate.
 const FINE_TUNING_ENTROPY_COEFFICIENT: f32 = 0.3;
 const FINE_TUNING_RATE: f32 = 0.5;
 
 /// All that decides a training.
 pub struct TrainingConfig {
-    /// The game's.
+    /// The input and output sizes of the game's networks.
     pub dimensions: Dimensions,
     /// Each game is at one of these, all equally likely.
     pub training_tables: Vec<TrainingTable>,

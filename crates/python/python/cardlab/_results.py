@@ -40,7 +40,12 @@ class Findings:
     _tables: _core.Tables | None
 
     def __init__(
-        self, csv_text: str, text: str, text_columns: list[str], has_python_bots: bool, tables: _core.Tables
+        self,
+        csv_text: str,
+        text: str,
+        text_columns: list[str],
+        has_python_bots: bool,
+        tables: _core.Tables,
     ) -> None:
         self._tables = tables
         self._has_python_bots = has_python_bots

@@ -1,205 +1,452 @@
-"""The studies, played in this process."""
+# Made by crates/python/signatures.py. Do not edit.
+"""The studies, played in this process.
+
+Bad input raises `ValueError`, and a failure `RuntimeError`. A Python bot's own exception is raised
+as it is. After any game, the exception's `partial` has the results so far.
+"""
 
 from __future__ import annotations
 
-import io
-import os
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from . import _core
-from ._bots import Player, sparing_generators
-from ._extras import require
+from ._bots import Player
+from ._local import play, stream_rows
 from ._parameters import Vary
-from ._progress import Progress
-from ._requests import File, Request, course, refuse_files
-from ._results import (
-    Analysis,
-    Comparison,
-    Exploitation,
-    Findings,
-    Ratings,
-    Result,
-    Training,
-    Tuning,
-    choices_in_partial,
-    restore_choices,
-    unguard,
-)
+from ._requests import Count, Path
+from ._results import Analysis, Comparison, Exploitation, Ratings, Result, Training, Tuning
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-Merged: TypeAlias = Result | Comparison | Exploitation | Ratings | Analysis
-
-
-def _play(request: Request, progress: bool | None) -> Findings:
-    study, choices = request.study_with_choices()
-    with choices_in_partial(choices):
-        findings = _run(study, progress)
-    restore_choices(findings, choices)
-    return findings
-
-
-def _run(study: _core.Study | _core.Course, progress: bool | None) -> Findings:
-    with sparing_generators():
-        study.identify_bots()
-    with Progress(progress, study.noun) as listener:
-        return study.run(listener)
-
-
 def run(
-    file: File = None,
+    file: Path | None = None,
     *,
     game: str | None = None,
     bots: Player | Iterable[Player] | None = None,
-    games: int | float | str | None = None,
-    seed: int | None = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    seating: Literal["rotate", "fixed"] | None = None,
+    by: Literal["bot", "seat", "position"] | None = None,
+    league: bool | None = None,
+    name: str | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    record: Path | None = None,
+    rows: Path | None = None,
+    per: Literal["game", "round", "move"] | None = None,
+    metrics: Path | bool | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    python: Mapping[str, Player] | None = None,
     progress: bool | None = None,
-    **settings: Any,
 ) -> Result:
-    """Plays many games, as `cardlab run` does, from an experiment `file` or from keywords.
+    """Play many games, and report win rates with intervals.
 
-    Every flag is a keyword: `players`, `threads`, `deals`, `record`, `move_timeout` and so on.
-    `exec` maps names to commands, and `python` maps names to Python bots, for specs and files.
-    The programs that a `file` names start only with `allow_exec=True`.
-    `sweep` maps settings and placeholders to their values. With `metrics=True` the result has
-    `metrics`.
-
-    Bad input raises `ValueError`, and a failure `RuntimeError`. A Python bot's own exception is
-    raised as it is. After any game, the exception's `partial` has the results so far.
+    Args:
+        file: An experiment file. A keyword overrides it.
+        game: The game, with any options: beaver-gang:rounds=4.
+        bots: One bot for each seat, each SPEC or LABEL=SPEC: mc:samples=200,heuristic.
+        players: The number of seats. The last bot is repeated to fill them.
+        games: The games of each table, rounded up to whole blocks: 1000000, 1_000_000, 1e6, 1M or
+            50k. The default is 10k.
+        seed: Decides the deals. It is below 2^53, and each study has its own deals for one seed.
+            The default is 1.
+        deals: Whether the games of a block share their deals. The default is duplicate.
+        seating: Whether the bots take turns in the seats, or sit in the order given. The default is
+            rotate.
+        by: What the results have a row for. The default is bot.
+        league: Play each bot against a table of each other bot. The default is false.
+        name: What the table is called in the results.
+        title: A title for the results.
+        threads: The number of threads, which never changes a result. All cores are used unless it
+            is given.
+        out: Write the results to this file as a CSV, and keep a checkpoint beside it meanwhile. A -
+            is standard output, in place of the table.
+        resume: Go on from the checkpoint beside `out`, or start if there is none.
+        restart: Drop any checkpoint beside `out`.
+        shard: Play only part K of N, counted from 1, and write a shard for `merge` to `out`.
+        record: Write every game to this file, as JSON Lines.
+        rows: Write a flat CSV of the games to this file.
+        per: What the CSV of `rows` has a row for. The default is game.
+        metrics: Write a CSV of how each bot plays: rounds won, knocks, Jacks taken and so on. True
+            only counts them.
+        exec: Make an outside program available as a bot of this name. It can be given several
+            times.
+        move_timeout: How many seconds an outside program may take for a move. The default is 10.
+        exec_log: Add what outside programs write to standard error to this file.
+        allow_exec: Let an experiment file start the programs that it names.
+        sweep: The values of each swept setting or placeholder.
+        python: Python bots by the names that specs give them.
+        progress: Whether to show the progress.
     """
-    settings = {"game": game, "bots": bots, "games": games, "seed": seed, **settings}
-    return cast(Result, _play(Request("run", file, settings), progress))
-
-
-def league(
-    file: File = None,
-    *,
-    game: str | None = None,
-    bots: Iterable[Player] | None = None,
-    **settings: Any,
-) -> Result:
-    """Plays each bot as one seat against a table of each other bot. It takes `run`'s keywords."""
-    return run(file, game=game, bots=bots, league=True, **settings)
+    return cast(Result, play("run", locals()))
 
 
 def compare(
     a: Player | None = None,
     b: Player | None = None,
     *,
-    file: File = None,
+    file: Path | None = None,
     game: str | None = None,
+    players: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
     field: Player | Iterable[Player] | None = None,
+    games: Count | None = None,
+    max_games: Count | None = None,
+    on: Literal["wins", "lead"] | None = None,
+    above: float | None = None,
+    margin: float | None = None,
+    alpha: float | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    python: Mapping[str, Player] | None = None,
     progress: bool | None = None,
-    **settings: Any,
 ) -> Comparison:
-    """Finds out whether `a` is better than `b`, as `cardlab compare` does, with its flags."""
-    settings = {"a": a, "b": b, "game": game, "field": field, **settings}
-    return cast(Comparison, _play(Request("compare", file, settings), progress))
+    """Find out whether bot A is better than bot B, and stop as soon as that is known.
 
+    The keywords that are not listed here are as for `run`.
 
-def rate(
-    file: File = None,
-    *,
-    game: str | None = None,
-    bots: Iterable[Player] | None = None,
-    progress: bool | None = None,
-    **settings: Any,
-) -> Ratings:
-    """Ranks `bots` at mixed tables, as `cardlab rate` does, with its flags."""
-    settings = {"game": game, "bots": bots, **settings}
-    return cast(Ratings, _play(Request("rate", file, settings), progress))
+    Args:
+        a: The first bot.
+        b: The second bot.
+        players: The number of seats. It is 4, or the nearest that the game allows, unless it is
+            given.
+        field: The other seats' bots. The last fills the table.
+        games: Play exactly so many games with each bot, for an estimate to publish. Without it, the
+            comparison goes on until its verdict.
+        max_games: Give up after so many games with each bot. The default is 1M.
+        on: What decides: the share of games won, or the lead, which is the points ahead of the
+            other seats' mean. The default is wins.
+        above: Ask whether the difference is more than this, which may be negative: 0.005 is half a
+            point of win rate.
+        margin: The largest difference that counts as equivalent. Unless it is given, that is 0.005
+            in win rate, or 0.1 points of lead.
+        alpha: The chance of a false verdict. The default is 0.05.
+    """
+    return cast(Comparison, play("compare", locals()))
 
 
 def tune(
     bot: Player | None = None,
     *,
-    file: File = None,
-    vary: Vary | None = None,
+    file: Path | None = None,
     game: str | None = None,
+    players: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    vary: Vary | None = None,
     field: Player | Iterable[Player] | None = None,
+    games: Count | None = None,
+    confirm: Count | None = None,
+    on: Literal["wins", "lead"] | None = None,
+    above: float | None = None,
+    margin: float | None = None,
+    alpha: float | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    python: Mapping[str, Player] | None = None,
     progress: bool | None = None,
-    **settings: Any,
 ) -> Tuning:
-    """Finds good values for the parameters of `bot`, as `cardlab tune` does, with its flags.
+    """Find good values for a bot's parameters, and confirm them on fresh deals.
 
-    `vary` maps each name to a range `(low, high)` or to a list of choices. A Python bot's
-    parameters are the keywords of its class or function, or the attributes of its object. The
-    search starts from the values that they have.
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        bot: The bot as it starts.
+        players: The number of seats. It is 4, or the nearest that the game allows, unless it is
+            given.
+        vary: The parameters to vary: NAME for all its values, NAME=LOW..HIGH or NAME=A/B. A program
+            gets a value through {NAME} in its command.
+        field: The other seats' bots. The last fills the table. Without any, they are the bot as it
+            starts.
+        games: The most games that the search may play. The default is 100k.
+        confirm: The games for each bot in the closing comparison. Unless it is given, that is a
+            tenth of `games`, and at least 1,000.
+        on: What decides: the share of games won, or the lead, which is the points ahead of the
+            other seats' mean. The default is wins.
+        above: Ask whether the difference is more than this, which may be negative: 0.005 is half a
+            point of win rate.
+        margin: The largest difference that counts as equivalent. Unless it is given, that is 0.005
+            in win rate, or 0.1 points of lead.
+        alpha: The chance of a false verdict. The default is 0.05.
     """
-    settings = {"bot": bot, "vary": vary, "game": game, "field": field, **settings}
-    return cast(Tuning, _play(Request("tune", file, settings), progress))
+    return cast(Tuning, play("tune", locals()))
 
 
-def exploit(
-    *, game: str, bot: Player, progress: bool | None = None, **settings: Any
-) -> Exploitation:
-    """Finds what a best reply to a table of `bot` gains, as `cardlab exploit` does."""
-    request = Request("exploit", None, {"game": game, "bot": bot, **settings})
-    return cast(Exploitation, _play(request, progress))
+def rate(
+    file: Path | None = None,
+    *,
+    game: str | None = None,
+    bots: Player | Iterable[Player] | None = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    anchor: Player | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    python: Mapping[str, Player] | None = None,
+    progress: bool | None = None,
+) -> Ratings:
+    """Rate any number of bots at mixed tables, with intervals for ratings and ranks.
+
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        bots: The 2 to 100 bots to rate, each SPEC or LABEL=SPEC.
+        players: The number of seats. It is 4, or the nearest that the game allows, unless it is
+            given.
+        games: The games of all tables together. The default is 10k.
+        anchor: The label or spec of the bot whose rating is 0. Without one, the mean is 0.
+    """
+    return cast(Ratings, play("rate", locals()))
+
+
+def league(
+    file: Path | None = None,
+    *,
+    game: str | None = None,
+    bots: Player | Iterable[Player] | None = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    seating: Literal["rotate", "fixed"] | None = None,
+    by: Literal["bot", "seat", "position"] | None = None,
+    name: str | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    record: Path | None = None,
+    rows: Path | None = None,
+    per: Literal["game", "round", "move"] | None = None,
+    metrics: Path | bool | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    python: Mapping[str, Player] | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Play each bot against a table of each other bot, and rank them.
+
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        bots: The 2 to 100 bots to rank, each SPEC or LABEL=SPEC.
+        players: The number of seats. It is 4, or the nearest that the game allows, unless it is
+            given.
+        games: The games for each pair of one bot and a table of another. The default is 10k.
+        seating: A league takes only the default. The default is rotate.
+        by: A league takes only the default. The default is bot.
+    """
+    return cast(Result, play("league", locals()))
 
 
 def analyse(
-    file: str | os.PathLike[str], *, progress: bool | None = None, **settings: Any
+    file: Path,
+    *,
+    seed: Count | None = None,
+    index: Count | None = None,
+    table: Count | None = None,
+    round: Count | None = None,
+    move: Count | None = None,
+    bot: str | None = None,
+    games: Count | None = None,
+    adviser: Player | None = None,
+    samples: Count | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    progress: bool | None = None,
 ) -> Analysis:
-    """Values the moves in a `file` of records or a position, as `cardlab analyse` does."""
-    return cast(Analysis, _play(Request("analyse", file, settings), progress))
+    """Value the moves of a game or a position, or find where a bot loses points.
+
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        file: A file of records, or a position.
+        seed: Decides the worlds, and the sample of games. The default is 1.
+        index: The game's number, from 0. Without it, the first game is taken.
+        table: Only games of the table with this number, from 1.
+        round: Only the round with this number, from 1.
+        move: Only the move with this number in its round, from 1.
+        bot: Add up the losses of the bot that has this name in the records.
+        games: How many of that bot's games to sample, rounded up to whole blocks. The default is
+            200.
+        adviser: How all seats are taken to play on: as `net` or as a rule-based bot. Unless it is
+            given, that is `net` at the tables of its training, and else `memory`.
+        samples: The worlds for each decision. Unless it is given, that is 2,000 for one decision,
+            and 128 for each of many.
+        out: Write a CSV, or to FILE.html the game as a page. A - is standard output.
+    """
+    return cast(Analysis, play("analyse", locals()))
+
+
+def exploit(
+    *,
+    game: str | None = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    bot: Player | None = None,
+    method: Literal["exact", "learn"] | None = None,
+    hands: Count | None = None,
+    steps: Count | None = None,
+    aim: Literal["win", "points"] | None = None,
+    save: Path | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    python: Mapping[str, Player] | None = None,
+    progress: bool | None = None,
+) -> Exploitation:
+    """Find what a best reply gains against a table of one bot.
+
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        players: The number of seats. It is 4, or the nearest that the game allows, unless it is
+            given.
+        games: For a learned reply: the fresh games that measure it. The default is 10k.
+        bot: The bot in all other seats.
+        method: How to find the reply. A learned one is a lower bound, for any bot. Unless it is
+            given, the other settings decide, and else it is exact where all deals can be listed.
+        hands: For an exact reply: the hands to solve, rounded up so that all positions count alike.
+            The default is 200.
+        steps: For a learned reply: the decisions to train on, starting from `net`. The default is
+            20M.
+        aim: For a learned reply: what it plays for. The default is points.
+        save: For a learned reply: write its weights to this file.
+    """
+    return cast(Exploitation, play("exploit", locals()))
 
 
 def train(
     *,
-    game: str,
+    game: str | None = None,
+    seed: Count | None = None,
     players: int | str | Iterable[int] | None = None,
-    start: str | os.PathLike[str] | None = None,
+    field: Player | Iterable[Player] | None = None,
+    among: Player | Iterable[Player] | None = None,
+    start: Path | None = None,
+    aim: Literal["win", "points"] | None = None,
+    steps: Count | None = None,
+    log: Path | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    python: Mapping[str, Player] | None = None,
     progress: bool | None = None,
-    **settings: Any,
 ) -> Training:
-    """Trains a network, as `cardlab train` does, with its flags. `start` is its `--from`."""
-    if players is not None and not isinstance(players, int | str):
-        players = ",".join(map(str, players))
-    settings = {"game": game, "players": players, "from": start, **settings}
-    return cast(Training, _run(course(settings), progress))
+    """Train a network for the bot `net`, by self-play or against a field.
 
+    The keywords that are not listed here are as for `run`.
 
-def merge(shards: Iterable[str | os.PathLike[str]]) -> Merged:
-    """Adds up the shards of one study, in any order, as `cardlab merge` does."""
-    findings = _core.merge(list(shards), Progress(False))
-    return cast(Merged, findings)
+    Args:
+        game: The game. Several specs of one game, with commas between, share a network.
+        players: The numbers of seats, all equally likely. It is 4, or the nearest that the game
+            allows, unless it is given.
+        field: Seat one learner with these bots, of which the last fills the table. Without any, the
+            learner has all seats.
+        among: Draw one of these bots for each game, to fill the other seats. `self` is the learner.
+        start: Start from this file of weights, or with `net` from the shipped ones.
+        aim: What the learner plays for. The default is win.
+        steps: The learner's decisions, forced ones not counted. The default is 40M.
+        log: Write the learning curve to this file as a CSV, for `report`.
+        out: Write the weights to this file, and keep a checkpoint beside it meanwhile.
+    """
+    return cast(Training, play("train", locals()))
 
 
 def rows(
-    file: File = None,
+    file: Path | None = None,
     *,
-    per: Literal["game", "round", "move"] = "game",
-    chunk_rows: int = 1_000_000,
+    game: str | None = None,
+    bots: Player | Iterable[Player] | None = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    deals: Literal["duplicate", "independent"] | None = None,
+    seating: Literal["rotate", "fixed"] | None = None,
+    by: Literal["bot", "seat", "position"] | None = None,
+    league: bool | None = None,
+    name: str | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    shard: str | None = None,
+    record: Path | None = None,
+    rows: Path | None = None,
+    per: Literal["game", "round", "move"] | None = None,
+    metrics: Path | bool | None = None,
+    exec: Mapping[str, str] | str | None = None,
+    move_timeout: float | None = None,
+    exec_log: Path | None = None,
+    allow_exec: bool | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    python: Mapping[str, Player] | None = None,
     progress: bool | None = None,
-    **settings: Any,
+    chunk_rows: int = 1_000_000,
 ) -> Iterator[pd.DataFrame]:
-    """Yields the rows of `cardlab run --rows` in chunks of about `chunk_rows`, as they are played.
+    """Yields the rows of `cardlab run --rows` as they are played, in chunks of whole blocks.
 
-    It takes `run`'s keywords. A chunk holds whole blocks, and all chunks have the same dtypes.
+    Args:
+        chunk_rows: About how many rows a chunk has.
     """
-    require("pandas", "pandas")
-    import pandas as pd
-
-    study = Request("run", file, settings).study()
-    refuse_files(study, "rows")
-    step = max(1, int(chunk_rows) // study.rows_per_block(per))
-
-    def chunks() -> Iterator[pd.DataFrame]:
-        with Progress(progress) as listener:
-            listener.note(*study.notes)
-            for start in range(0, study.units, step):
-                listener(study.weight_before(start), study.weight_before(study.units))
-                text = io.BytesIO(study.rows(start, min(start + step, study.units), per))
-                chunk = pd.read_csv(
-                    text,
-                    dtype={"bot": "category", "cards": "str", "action": "str"},
-                    na_filter=False,
-                )
-                chunk["bot"] = chunk["bot"].cat.rename_categories(unguard).astype(str)
-                yield chunk
-
-    return chunks()
+    return stream_rows(locals())

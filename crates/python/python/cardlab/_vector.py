@@ -106,7 +106,7 @@ class VectorEnv(vector.VectorEnv[Any, ArrayLike, NDArray[Any]]):
         )
 
     def _info(self, step: Step) -> Info:
-        """Each key has a twin that starts with `_`, and says which rows have a value."""
+        """Beside each key, one that starts with `_` says which rows have a value."""
         masks = step.safe_masks()
         self._masks = masks.astype(np.bool_)
         everyone = np.ones(self.num_envs, np.bool_)

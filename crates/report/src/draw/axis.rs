@@ -7,7 +7,7 @@ use super::lettering::{
 
 /// The share of the values' range that is left free at each end.
 const MARGIN: f64 = 0.05;
-/// Values get a logarithmic axis if they span this factor, and game batch at its low end.
+/// Values get a logarithmic axis if they span this factor, and crowd at its low end.
 const LOG_FACTOR: f64 = 30.0;
 /// In pixels.
 const MIN_TICK_DISTANCE: f64 = 44.0;

@@ -18,7 +18,7 @@ pub(super) const SAMPLES_FOR_MANY: usize = 128;
 /// The most moves of a game whose choices are all valued, or that becomes a page.
 pub(super) const MAX_MOVES: usize = 20_000;
 
-/// Valuers the decisions of one game.
+/// Values the decisions of one game.
 pub(super) struct Valuer<'a> {
     pub plan: &'a Plan,
     pub position: &'a Position,

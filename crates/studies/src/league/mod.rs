@@ -20,6 +20,8 @@ study! {
         games = "The games for each pair of one bot and a table of another.",
         seed,
         deals,
+        seating = "A league takes only the default.",
+        by = "A league takes only the default.",
         name,
     ];
     struct Options {}

@@ -207,13 +207,13 @@ fn has_same_game(a: &Scoreboard, b: &Scoreboard) -> bool {
 fn has_same_bots(a: &Scoreboard, b: &Scoreboard) -> bool {
     let has_counterpart = |row: &Standing, own: &Scoreboard, other: &Scoreboard| {
         match other.row_of(&row.series) {
-            Some(twin) => {
+            Some(counterpart) => {
                 let keeps_seats = own.terms.players != other.terms.players
                     || own.rows.len() != other.rows.len()
-                    || twin.seats == row.seats;
+                    || counterpart.seats == row.seats;
                 keeps_seats
                     && (row.series.contains('{')
-                        || differ_by_sweep(own, other, &row.bot, &twin.bot))
+                        || differ_by_sweep(own, other, &row.bot, &counterpart.bot))
             }
             // More players have more seats and positions.
             None if own.terms.by != By::Bot => true,
@@ -221,7 +221,7 @@ fn has_same_bots(a: &Scoreboard, b: &Scoreboard) -> bool {
             None => {
                 own.rows.len() > other.rows.len()
                     && (row.series.contains('{')
-                        || other.rows.iter().any(|twin| twin.bot == row.bot))
+                        || other.rows.iter().any(|counterpart| counterpart.bot == row.bot))
             }
         }
     };

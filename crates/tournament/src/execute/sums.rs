@@ -1,4 +1,4 @@
-//! Adds the games of blocks up. These loops see every game, and so live in an optimised crate.
+//! Adds up the games of blocks: by the rows of a table, or by player.
 
 use std::ops::Range;
 

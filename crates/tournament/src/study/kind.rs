@@ -175,7 +175,7 @@ impl StudyKind {
         Ok(given)
     }
 
-    /// Checks all settings. `outside_bots` are outside bots beside its programs.
+    /// Checks all settings. `outside_bots` are those that its settings do not name, such as Python's.
     pub fn job(
         &self,
         given: &Given,

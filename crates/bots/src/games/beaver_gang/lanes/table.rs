@@ -51,7 +51,7 @@ pub(crate) fn seat(
     }))
 }
 
-/// One of the table's bots.
+/// One of the table's bots, as it plays in lanes.
 struct LaneBot {
     /// `random` has none.
     lane_policy: Option<LanePolicy>,

@@ -315,7 +315,7 @@ fn number<S: Simd>(card: Cards<S>) -> u32x16<S> {
     (float.bitcast::<Cards<S>>() >> 23) - 127
 }
 
-/// The bot's lane bot in lanes.
+/// The version of the bot that plays in lanes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum LaneBot {
     Heuristic,
