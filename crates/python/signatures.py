@@ -46,11 +46,7 @@ from ._results import {classes}
 if TYPE_CHECKING:
     {late}
 """
-LOCAL = """The studies, played in this process.
-
-Bad input raises `ValueError`, and a failure `RuntimeError`. A Python bot's own exception is raised
-as it is. After any game, the exception's `partial` has the results so far.
-"""
+LOCAL = """The studies, played in this process. An exception's `partial` has any results so far."""
 CLUSTER = """Studies on a Dask cluster. Each gives the result of the local function of its name.
 
 All also take `tasks`, the number of ranges into which the work is cut, at most 4096 however many

@@ -1,9 +1,5 @@
 # Made by crates/python/signatures.py. Do not edit.
-"""The studies, played in this process.
-
-Bad input raises `ValueError`, and a failure `RuntimeError`. A Python bot's own exception is raised
-as it is. After any game, the exception's `partial` has the results so far.
-"""
+"""The studies, played in this process. An exception's `partial` has any results so far."""
 
 from __future__ import annotations
 

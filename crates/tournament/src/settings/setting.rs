@@ -50,7 +50,7 @@ pub trait SettingType {
     fn parse(setting: &Setting, texts: &[Written]) -> Result<Self::Value, InputError>;
 }
 
-/// One setting, as [`study!`](crate::study) declares it.
+/// One setting, as [`study!`](macro@crate::study) declares it.
 #[derive(Clone, Debug)]
 pub struct Setting {
     /// Its name, with underscores between the words.

@@ -15,7 +15,7 @@ use crate::execute::{Summary, Work};
 use crate::monitor::{Monitor, Unmetered};
 use crate::settings::{Document, Execution, Given, Outline, Setting, Values};
 
-/// One kind of study. Declare its settings with [`study!`](crate::study), and implement this.
+/// One kind of study. Declare its settings with [`study!`](macro@crate::study), and implement this.
 pub trait Study: Declared + 'static {
     /// What its work finds.
     type Findings: Summary;
@@ -31,7 +31,7 @@ pub trait Study: Declared + 'static {
     }
 }
 
-/// What [`study!`](crate::study) implements.
+/// What [`study!`](macro@crate::study) implements.
 pub trait Declared {
     /// Its settings, in the order of its help.
     fn settings() -> Vec<Setting>;

@@ -27,7 +27,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// The root of a study's training or search, apart from the games of its [`Schedule`].
+    /// The root of a study's training or search, apart from the games that it plays.
     pub fn training(self, seed: u64) -> Seed {
         Seed::new(seed).child(self as u64).child(3)
     }
