@@ -20,7 +20,7 @@ TYPES = {
     "real": "float",
     "seconds": "float",
     "text": "str",
-    "game": "str",
+    "game": "Path",
     "bot": "Player",
     "bots": "Player | Iterable[Player]",
     "ranges": "Vary",

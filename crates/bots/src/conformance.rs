@@ -1,8 +1,12 @@
 //! The checks that a game with a [`Tracker`] can pass beyond the others: its views hide cards.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 
 use cardlab_engine::{Actions, Game, InputError, Match, Rng, Seat, Seed, conformance};
+
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::api::Tracker;
 use crate::table::Listener;
@@ -11,6 +15,9 @@ use crate::table::Listener;
 const WORLDS: usize = 4;
 /// Longer histories hardly ever come twice.
 const LONGEST_HISTORY: usize = 16;
+
+/// A message lists so many differences between two views.
+const LISTED: usize = 5;
 
 /// Does all that [`check`](conformance::check) does, and tests that a view hides what it should.
 ///
@@ -72,9 +79,8 @@ fn check_game<G: Game>(
                 };
                 let other = *views.entry(history).or_insert(view);
                 if other != view {
-                    return Err(format!(
-                        "a view shows what no event told its seat: {view:?} and {other:?}"
-                    ));
+                    let differences = differences(&view, &other);
+                    return Err(format!("a view shows what no event told its seat: {differences}"));
                 }
             }
             let action = play.legal().get(rng.below(play.legal().len()));
@@ -94,11 +100,56 @@ fn check_world<G: Game>(play: &Match<G>, seat: Seat, world: &G::State) -> Result
     let truth = play.view(seat);
     let sampled = game.view(world, seat);
     if sampled != truth {
+        let differences = differences(&truth, &sampled);
         return Err(format!(
-            "a view shows a hidden card, or the tracker changes a seen one: {truth:?} and {sampled:?}"
+            "a view shows a hidden card, or the tracker changes a seen one: {differences}"
         ));
     }
     let has_same_choice =
         game.to_act(world) == Some(seat) && game.legal(world).iter().eq(play.legal().iter());
     if has_same_choice { Ok(()) } else { Err("the legal actions depend on a hidden card".into()) }
+}
+
+/// Where two views differ: in their JSON, or else in the first line of their debug text that does.
+fn differences<V: Debug + Serialize>(one: &V, other: &V) -> String {
+    let json = |view| serde_json::to_value(view).unwrap_or_default();
+    let mut found = Vec::new();
+    compare("view", &json(one), &json(other), &mut found);
+    if found.is_empty() {
+        let [one, other] = [one, other].map(|view| format!("{view:#?}"));
+        let lines = one.lines().zip(other.lines()).find(|(a, b)| a != b);
+        found.extend(lines.map(|(a, b)| format!("`{}` against `{}`", a.trim(), b.trim())));
+    }
+    found.truncate(LISTED);
+    found.join(", ")
+}
+
+fn compare(path: &str, one: &Value, other: &Value, found: &mut Vec<String>) {
+    match (one, other) {
+        _ if one == other => {}
+        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
+            a.iter()
+                .for_each(|(key, value)| compare(&format!("{path}.{key}"), value, &b[key], found));
+        }
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            (0..a.len()).for_each(|index| {
+                compare(&format!("{path}[{index}]"), &a[index], &b[index], found)
+            });
+        }
+        _ => found.push(format!("`{path}` is {one} against {other}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn only_what_differs_is_shown() {
+        let view = |card| json!({"seat": 0, "hands": [["2C"], [card, "5D"]]});
+        assert_eq!(
+            super::differences(&view("QS"), &view("3H")),
+            r#"`view.hands[1][0]` is "QS" against "3H""#
+        );
+    }
 }

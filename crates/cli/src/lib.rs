@@ -14,6 +14,7 @@ mod study;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use cardlab_engine::catch_faults;
 use cardlab_studies::STUDIES;
 use cardlab_tournament::Error;
 use cardlab_tournament::catalogue::Registry;
@@ -53,7 +54,9 @@ pub fn run(
     signals::catch_interrupts();
     let (name, matches) = matches.subcommand().expect("a command is required");
     let call = Call { registry, studies, matches, arguments: &arguments };
-    let Err(error) = commands::run(name, &call) else { return 0 };
+    let ending =
+        catch_faults(|| commands::run(name, &call)).unwrap_or_else(|fault| Err(fault.into()));
+    let Err(error) = ending else { return 0 };
     match error {
         Error::ClosedPipe => return 0,
         Error::Interrupted => return 130,

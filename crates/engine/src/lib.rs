@@ -21,6 +21,7 @@
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
 mod error;
+mod fault;
 mod game;
 mod games;
 mod metrics;
@@ -30,6 +31,7 @@ mod spec;
 mod text;
 
 pub use error::{IllegalAction, InputError};
+pub use fault::{abandon, catch_faults};
 pub use game::{
     ActionList, Actions, Colour, Ending, Face, Game, GameInfo, Goal, Match, Moment, Replay,
     RoundLength, RoundRecord, Spread, Start, WIN, conformance, cut, fixed_rounds, idle_actions,
@@ -44,6 +46,7 @@ pub use rng::{Rng, Seed};
 pub use seat::{MAX_PLAYERS, PerSeat, Seat};
 pub use spec::{
     ChangedOptions, Declaration, LabelledSpec, NumberError, Param, Settings, Span, Spec,
-    join_choices, normal_key, real_number, split_choices, split_list, undeclared, whole_number,
+    is_rules_file, join_choices, normal_key, real_number, split_choices, split_list, undeclared,
+    whole_number,
 };
 pub use text::{excerpt, one_line, printable};

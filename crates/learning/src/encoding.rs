@@ -38,6 +38,7 @@ impl Shape {
 }
 
 /// All that a seat knows at one moment.
+#[allow(missing_docs)]
 pub struct Knowledge<'a, G: Encoding> {
     pub view: &'a G::View,
     pub memory: &'a G::Memory,

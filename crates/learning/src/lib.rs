@@ -24,7 +24,7 @@ use cardlab_bots::{
     WorldSource,
 };
 use cardlab_engine::{Game, Spec};
-pub use encoding::{Encoding, LAYOUT_VERSION, Part, Shape};
+pub use encoding::{Encoding, Knowledge, LAYOUT_VERSION, Part, Shape};
 pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
 };

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cardlab_engine::{InputError, split_list};
+use cardlab_engine::{InputError, catch_faults, split_list};
 use cardlab_learning::{BatchError, Outputs, Poll, Terms};
 use cardlab_tournament::Error;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArrayDyn};
@@ -52,7 +52,8 @@ fn polled<T: Send>(
     work: impl FnOnce(Poll<'_>) -> Result<T, BatchError> + Send,
 ) -> PyResult<T> {
     let mut poller = Poller::new();
-    let error = match py.detach(|| work(&mut || poller.must_stop())) {
+    let ending = py.detach(|| catch_faults(|| work(&mut || poller.must_stop())));
+    let error = match ending.unwrap_or_else(|fault| Err(BatchError::Refused(fault))) {
         Ok(done) => return Ok(done),
         Err(BatchError::Refused(cause)) => cause.into(),
         Err(BatchError::Bot(game, cause)) => {

@@ -1,6 +1,6 @@
 //! From errors to exceptions.
 
-use cardlab_engine::printable;
+use cardlab_engine::{InputError, catch_faults, printable};
 use cardlab_tournament::Error;
 use pyo3::exceptions::{PyBrokenPipeError, PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -15,4 +15,9 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
         Error::ClosedPipe => PyBrokenPipeError::new_err(message),
         _ => PyRuntimeError::new_err(message),
     }
+}
+
+/// Does some `work` in a game, and raises a fault of its rules file like any other error.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, InputError>) -> PyResult<T> {
+    catch_faults(work).flatten().map_err(raise)
 }

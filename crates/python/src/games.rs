@@ -1,5 +1,6 @@
 //! The built-in games.
 
+use crate::errors::raise;
 use std::sync::{Arc, LazyLock};
 
 use cardlab_engine::InputError;
@@ -14,5 +15,12 @@ pub fn rules(game: &str, players: usize) -> Result<Arc<dyn Rules>, InputError> {
 
 #[pyfunction]
 pub fn game_names() -> Vec<&'static str> {
-    Catalogue(&REGISTRY).games().map(|game| game.info().name).collect()
+    Catalogue(&REGISTRY).names()
+}
+
+/// The usual player count of a game, its baseline bot, and the checksum of any rules file.
+#[pyfunction]
+pub fn game_facts(game: &str) -> PyResult<(usize, &'static str, Option<&'static str>)> {
+    let game = Catalogue(&REGISTRY).game(game).map_err(raise)?;
+    Ok((game.usual_players(), game.baseline(), game.info().checksum))
 }

@@ -28,6 +28,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("LAYOUT_VERSION", cardlab_learning::LAYOUT_VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(games::game_names, module)?)?;
+    module.add_function(wrap_pyfunction!(games::game_facts, module)?)?;
     module.add_function(wrap_pyfunction!(study::sweep_range, module)?)?;
     module.add_function(wrap_pyfunction!(study::merge, module)?)?;
     module.add_function(wrap_pyfunction!(study::declarations, module)?)?;

@@ -3,7 +3,7 @@
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::errors::raise;
+use crate::errors::{guarded, raise};
 use crate::games::rules;
 
 /// So many playouts are made between two looks at Ctrl-C.
@@ -17,7 +17,7 @@ pub struct Sandbox(pub Box<dyn cardlab_learning::Sandbox>);
 impl Sandbox {
     #[new]
     fn new(game: &str, players: usize, seed: u64) -> PyResult<Self> {
-        rules(game, players).and_then(|rules| rules.sandbox(seed)).map(Self).map_err(raise)
+        guarded(|| rules(game, players)?.sandbox(seed)).map(Self)
     }
 
     fn copy(&self) -> Self {
@@ -41,7 +41,7 @@ impl Sandbox {
     }
 
     fn play(&mut self, action: &str) -> PyResult<Option<Vec<i32>>> {
-        self.0.play(action).map_err(raise)
+        guarded(|| self.0.play(action))
     }
 
     fn view(&self, seat: usize) -> PyResult<String> {
@@ -49,7 +49,7 @@ impl Sandbox {
     }
 
     fn sample(&self, seed: u64) -> PyResult<Self> {
-        self.0.sample(seed).map(Self).map_err(raise)
+        guarded(|| self.0.sample(seed)).map(Self)
     }
 
     fn play_out<'py>(
@@ -63,7 +63,7 @@ impl Sandbox {
         let mut scores = Vec::new();
         for start in (0..count).step_by(AT_ONCE as usize) {
             let worlds = start..count.min(start + AT_ONCE);
-            scores.extend(py.detach(|| self.0.play_out(bot, first, seed, worlds)).map_err(raise)?);
+            scores.extend(py.detach(|| guarded(|| self.0.play_out(bot, first, seed, worlds)))?);
             py.check_signals()?;
         }
         Ok(PyArray1::from_vec(py, scores))

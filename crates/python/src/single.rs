@@ -4,7 +4,7 @@ use cardlab_learning::Shape;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::errors::raise;
+use crate::errors::{guarded, raise};
 use crate::games::rules;
 
 /// The name and the shape of each part of an observation, and the number of actions.
@@ -25,7 +25,7 @@ impl Single {
     #[new]
     fn new(game: &str, players: usize, reward: &str, illegal: &str) -> PyResult<Self> {
         let build = || rules(game, players)?.single(reward.parse()?, illegal.parse()?);
-        build().map(Self).map_err(raise)
+        guarded(build).map(Self)
     }
 
     fn shape(&self) -> Sizes {
@@ -33,7 +33,7 @@ impl Single {
     }
 
     fn reset(&mut self, seed: u64, number: u64, deal: Option<&str>) -> PyResult<()> {
-        self.0.reset(seed, number, deal).map_err(raise)
+        guarded(|| self.0.reset(seed, number, deal))
     }
 
     fn to_act(&self) -> Option<usize> {
@@ -49,7 +49,7 @@ impl Single {
     }
 
     fn step(&mut self, action: i64) -> PyResult<Vec<f32>> {
-        self.0.step(action).map_err(raise)
+        guarded(|| self.0.step(action))
     }
 
     fn observe<'py>(&mut self, py: Python<'py>, seat: usize) -> PyResult<Arrays<'py>> {

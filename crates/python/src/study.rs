@@ -1,9 +1,10 @@
 //! A study of any kind, whole or in ranges. All games are played without the GIL.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use cardlab_engine::InputError;
+use cardlab_engine::{InputError, catch_faults, is_rules_file};
 use cardlab_studies::STUDIES;
 use cardlab_tournament::Error;
 use cardlab_tournament::catalogue::registry_in;
@@ -59,7 +60,7 @@ fn parse<T: FromStr<Err = InputError>>(word: &str) -> PyResult<T> {
 
 #[pymethods]
 impl Study {
-    /// Relative paths of weights and programs start in `folder`, if one is given.
+    /// On a worker, `elsewhere` has the folder in which relative paths start, and the texts of rules files.
     #[new]
     #[allow(clippy::too_many_arguments)]
     fn new(
@@ -70,7 +71,7 @@ impl Study {
         bots: Vec<PythonBot>,
         sweeps: Vec<(String, Vec<String>)>,
         keeps_metrics: bool,
-        folder: Option<PathBuf>,
+        elsewhere: Option<(Option<PathBuf>, BTreeMap<String, String>)>,
     ) -> PyResult<Self> {
         let exceptions = PendingExceptions::default();
         let mut watcher = Watcher::new(None, exceptions.clone());
@@ -82,11 +83,12 @@ impl Study {
             if keeps_metrics {
                 given.keep_metrics()?;
             }
-            let elsewhere = folder.map(registry_in);
+            let elsewhere = elsewhere.map(|(folder, texts)| registry_in(folder, texts));
             let registry = elsewhere.as_ref().unwrap_or(&REGISTRY);
             kind.job(&given, registry, outside_bots(bots, &exceptions)?, &mut watcher)
         };
-        let job = py.detach(check).map_err(|error| exceptions.raise(py, error))?;
+        let job =
+            py.detach(|| catch_faults(check)?).map_err(|error| exceptions.raise(py, error))?;
         Ok(Self::of(job, exceptions))
     }
 
@@ -124,6 +126,16 @@ impl Study {
     #[getter]
     fn identity(&self) -> String {
         self.job.identity()
+    }
+
+    /// The text of each rules file of its tables, by its path.
+    #[getter]
+    fn texts(&self) -> BTreeMap<&'static str, &'static str> {
+        let games = self.job.plan.tables.iter().map(|table| table.rules.info());
+        games
+            .filter(|game| is_rules_file(game.name))
+            .filter_map(|game| Some((game.name, game.text?)))
+            .collect()
     }
 
     #[getter]

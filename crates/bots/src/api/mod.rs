@@ -7,5 +7,6 @@ mod tracker;
 
 pub use any_bot::AnyBot;
 pub use bot::{Bot, BotError, Turn, turn_at};
+pub(crate) use policy::act_in;
 pub use policy::{Policy, Random, Rollout};
 pub use tracker::{AnyTracker, Tracker, Tracking};

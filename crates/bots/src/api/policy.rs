@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use cardlab_engine::{Actions, Game, PerSeat, Rng};
+use cardlab_engine::{Actions, Game, PerSeat, Rng, Seat};
 
 /// A bot that needs no history: its choice follows from the view. Search can play out with it.
 pub trait Policy<G: Game>: Clone + Send + Sync + 'static {
+    /// Whether it is [`Random`], which can do without a view. A view of a rules file is costly.
+    #[doc(hidden)]
+    const IS_UNIFORM: bool = false;
+
     /// Picks one of `legal`.
     fn act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action;
 
@@ -13,11 +17,27 @@ pub trait Policy<G: Game>: Clone + Send + Sync + 'static {
     /// The actions are not checked.
     fn play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {
         while let Some(seat) = game.to_act(world) {
-            let action = self.act(game, &game.view(world, seat), game.legal(world), rng);
+            let action = act_in(self, game, world, seat, rng);
             game.play_unchecked(world, action, |_| {});
         }
         game.scores(world)
     }
+}
+
+/// The choice of `policy` for `seat`, which is to act in `state`.
+#[inline(always)]
+pub(crate) fn act_in<G: Game, P: Policy<G>>(
+    policy: &P,
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+    rng: &mut Rng,
+) -> G::Action {
+    if P::IS_UNIFORM {
+        let legal = game.legal(state);
+        return legal.get(rng.below(legal.len()));
+    }
+    policy.act(game, &game.view(state, seat), game.legal(state), rng)
 }
 
 /// Picks uniformly among the legal actions.
@@ -25,6 +45,8 @@ pub trait Policy<G: Game>: Clone + Send + Sync + 'static {
 pub struct Random;
 
 impl<G: Game> Policy<G> for Random {
+    const IS_UNIFORM: bool = true;
+
     #[inline(always)]
     fn act(&self, _game: &G, _view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
         legal.get(rng.below(legal.len()))

@@ -71,7 +71,9 @@ impl<G: Game> Roster<G> {
         self
     }
 
-    pub(crate) fn with_tracker<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
+    /// Sets the tracker of `analyse`, hints and `net`.
+    #[doc(hidden)]
+    pub fn with_tracker<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
         Self { tracking: Some(Arc::new(move |game| AnyTracker::new(tracker(game)))), ..self }
     }
 

@@ -16,8 +16,15 @@ impl<G: Game> Roster<G> {
     /// searches with it too.
     #[must_use]
     pub fn with_search<T: Tracker<G>>(self, tracker: fn(&G) -> T) -> Self {
+        self.with_search_by(tracker, "random")
+    }
+
+    /// Adds them like [`with_search`](Self::with_search), with the rule-based bot of the spec
+    /// `rollout` in their playouts by default.
+    #[must_use]
+    pub fn with_search_by<T: Tracker<G>>(self, tracker: fn(&G) -> T, rollout: &str) -> Self {
         self.with_tracker(tracker)
-            .with(monte_carlo::kind(tracker))
-            .with(ismcts::kind(tracker, "random"))
+            .with(monte_carlo::kind(tracker, rollout))
+            .with(ismcts::kind(tracker, rollout))
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn inference_param(words: &'static [&'static str]) -> Param {
         .about("`none` draws uniform worlds; `choices` reads the others' play.")
 }
 
-pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T) -> BotKind<G> {
+pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T, rollout: &str) -> BotKind<G> {
     BotKind::new("mc", 1, move |setup| {
         let tracker = tracker(setup.game());
         let samples = setup.integer("samples") as usize;
@@ -29,7 +29,7 @@ pub(crate) fn kind<G: Game, T: Tracker<G>>(tracker: fn(&G) -> T) -> BotKind<G> {
     })
     .about(ABOUT)
     .param(samples_param(100))
-    .param(rollout_param("random"))
+    .param(rollout_param(rollout))
 }
 
 /// Sets each action's value to its mean lead. All actions get the same worlds and the same draws.

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use cardlab_engine::{Game, Ledger, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed};
+use cardlab_engine::{
+    Game, InputError, Ledger, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed,
+};
 
 use super::Questions;
 use crate::api::BotError;
@@ -118,6 +120,8 @@ pub enum Fault {
     Bot(Seat, BotError),
     /// The game's own code failed.
     Rules(String),
+    /// The game's rules file has a fault.
+    File(InputError),
     /// The machine failed a bot.
     Machine(BotError),
 }

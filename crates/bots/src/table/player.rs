@@ -3,7 +3,7 @@
 use cardlab_engine::{Game, Match, Rng, Seat, Seed};
 
 use super::Questions;
-use crate::api::{Bot, BotError, Policy, Turn};
+use crate::api::{Bot, BotError, Policy, Turn, act_in};
 
 /// What the game loop talks to. `log` holds all events of the round so far, hidden ones too.
 ///
@@ -134,7 +134,7 @@ impl<G: Game, P: Policy<G>> Player<G> for PolicyPlayer<P> {
     #[inline(always)]
     fn act(&mut self, play: &Match<G>, _log: &[G::Event]) -> Result<G::Action, BotError> {
         let seat = play.to_act().unwrap_or(self.seat);
-        Ok(self.policy.act(play.game(), &play.view(seat), play.legal(), &mut self.rng))
+        Ok(act_in(&self.policy, play.game(), play.state(), seat, &mut self.rng))
     }
 }
 

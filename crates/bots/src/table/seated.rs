@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::{
-    Game, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
+    Game, InputError, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
 };
 
 use super::{Fault, MoveOutcome, Outcome, Player, Questions, RoundOutcome, Table, Ticket};
@@ -180,6 +180,10 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
     #[inline(always)]
     fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            if let Some(fault) = panic.downcast_ref::<InputError>() {
+                self.deciding = None;
+                return Err(Fault::File(fault.clone()));
+            }
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
             let message = format!("it panicked: {text}");

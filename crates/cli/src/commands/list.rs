@@ -19,7 +19,11 @@ pub fn run(call: &Call<'_>) -> Result<(), Error> {
     let catalogue = Catalogue(call.registry);
     let games = match call.text("game") {
         Some(name) => vec![catalogue.game(name)?],
-        None => catalogue.games().collect(),
+        None => catalogue
+            .names()
+            .into_iter()
+            .map(|name| catalogue.game(name))
+            .collect::<Result<_, _>>()?,
     };
     let texts: Vec<String> = games.into_iter().map(describe).collect();
     console::print(&format!(

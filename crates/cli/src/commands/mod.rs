@@ -1,11 +1,13 @@
 //! A file for each command that is no study, with its arguments.
 
 mod bench;
+mod check;
 mod list;
 mod merge;
 mod play;
 mod replay;
 mod report;
+mod rules;
 
 use std::path::Path;
 
@@ -29,6 +31,8 @@ const ALL: &[Subcommand] = &[
     Subcommand { define: bench::define, run: bench::run },
     Subcommand { define: replay::define, run: replay::run },
     Subcommand { define: play::define, run: play::run },
+    Subcommand { define: rules::define, run: rules::run },
+    Subcommand { define: check::define, run: check::run },
     Subcommand { define: list::define, run: list::run },
     Subcommand { define: define_completions, run: print_completions },
 ];

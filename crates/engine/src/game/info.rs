@@ -48,6 +48,10 @@ pub struct GameInfo {
     pub decisions: &'static [&'static str],
     /// The options for a player count.
     pub options: fn(usize) -> Vec<Param>,
+    /// The checksum of its rules file, if it has one.
+    pub checksum: Option<&'static str>,
+    /// The text of that file.
+    pub text: Option<&'static str>,
     /// Further options, for each allowed player count in turn.
     loaded_options: &'static [Vec<Param>],
 }
@@ -67,6 +71,8 @@ impl GameInfo {
             phases: &[""],
             decisions: &["move"],
             options: |_| Vec::new(),
+            checksum: None,
+            text: None,
             loaded_options: &[],
         }
     }

@@ -167,7 +167,8 @@ impl<G: Game> Match<G> {
         self.round += 1;
         self.first = self.game.next_first_seat(self.first, &self.state, &totals);
         let chance = round_chance(self.chance, self.round);
-        self.state = self.game.deal(self.round, self.first, chance, events);
+        self.state =
+            self.game.deal_after(&self.state, &totals, self.round, self.first, chance, events);
         true
     }
 }

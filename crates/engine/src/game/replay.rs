@@ -49,6 +49,15 @@ struct ReplayedRound<G: Game> {
     scores: PerSeat<i32>,
 }
 
+/// Where a game stands before a round.
+struct Before<G: Game> {
+    totals: PerSeat<i32>,
+    /// The first seat that the round must have, if that is settled.
+    due: Option<Seat>,
+    /// The last state of the round before, if the record has that.
+    end: Option<G::State>,
+}
+
 /// Gets the state and the new events after the deal and after each action, with that action.
 type Step<'a, G> =
     &'a mut dyn FnMut(&<G as Game>::State, &[<G as Game>::Event], Option<<G as Game>::Action>);
@@ -82,8 +91,8 @@ impl<G: Game> Replay<G> {
         is_whole: bool,
         mut step: impl FnMut(usize, &G::State, &[G::Event]),
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
-        let mut totals = PerSeat::new(self.game.players());
-        let mut due = self.game.opening_seat();
+        let totals = PerSeat::new(self.game.players());
+        let mut before = Before { totals, due: self.game.opening_seat(), end: None };
         let mut all = Vec::new();
         let mut is_over = false;
         for (round, record) in rounds.iter().enumerate() {
@@ -91,12 +100,13 @@ impl<G: Game> Replay<G> {
                 return Err(miscount(rounds, round));
             }
             let place = |error: InputError| error.within(format!("round {}", round + 1));
-            let played = self.play(round, record, Demand::Record, &mut |state, events, _| {
-                step(round, state, events)
-            });
+            let played =
+                self.play(round, record, Some(&before), Demand::Record, &mut |state, events, _| {
+                    step(round, state, events)
+                });
             let played = played.map_err(place)?;
-            self.add_round(&played, &mut totals, &mut due).map_err(place)?;
-            is_over = is_last_round(&self.game, round, &totals);
+            self.add_round(&played, &mut before).map_err(place)?;
+            is_over = is_last_round(&self.game, round, &before.totals);
             all.push(played.scores);
         }
         match rounds.len() {
@@ -122,9 +132,11 @@ impl<G: Game> Replay<G> {
         }
         let mut moments: Vec<Moment<G>> = Vec::new();
         let players = self.game.players();
-        let mut standings = start.standings.unwrap_or(PerSeat::new(players));
-        let mut due = self.game.opening_seat().filter(|_| start.round == 0);
+        let totals = start.standings.unwrap_or(PerSeat::new(players));
+        let due = self.game.opening_seat().filter(|_| start.round == 0);
+        let mut before = Before { totals, due, end: None };
         for (round, record) in (start.round..).zip(rounds) {
+            let standings = before.totals;
             if round > 0 && is_last_round(&self.game, round - 1, &standings) {
                 return Err(InputError::new(format!(
                     "the game is over before round {}",
@@ -133,16 +145,17 @@ impl<G: Game> Replay<G> {
             }
             let demand = if round + 1 == end { Demand::Start } else { Demand::Ending };
             let start = moments.len();
-            let played = self.play(round, record, demand, &mut |&state, events, action| {
-                if let Some(before) = moments[start..].last_mut() {
-                    before.next = action;
-                }
-                let moves = moments.len() - start;
-                let events = events.to_vec();
-                moments.push(Moment { round, moves, standings, state, events, next: None });
-            });
+            let played =
+                self.play(round, record, Some(&before), demand, &mut |&state, events, action| {
+                    if let Some(last) = moments[start..].last_mut() {
+                        last.next = action;
+                    }
+                    let moves = moments.len() - start;
+                    let events = events.to_vec();
+                    moments.push(Moment { round, moves, standings, state, events, next: None });
+                });
             let place = |error: InputError| error.within(format!("round {}", round + 1));
-            self.add_round(&played.map_err(place)?, &mut standings, &mut due).map_err(place)?;
+            self.add_round(&played.map_err(place)?, &mut before).map_err(place)?;
         }
         Ok(moments)
     }
@@ -155,26 +168,26 @@ impl<G: Game> Replay<G> {
         record: &Value,
         mut step: impl FnMut(&G::State, &[G::Event]),
     ) -> Result<(Seat, PerSeat<i32>), InputError> {
-        let played =
-            self.play(round, record, Demand::Record, &mut |state, events, _| step(state, events))?;
+        let played = self.play(round, record, None, Demand::Record, &mut |state, events, _| {
+            step(state, events)
+        })?;
         Ok((played.first, played.scores))
     }
 
-    /// Checks that the round's first seat is the one that was `due`, adds its scores to `totals`, and
-    /// makes the next first seat due.
+    /// Checks that the round's first seat is the one that was due, and moves `before` on to the next round.
     fn add_round(
         &self,
         round: &ReplayedRound<G>,
-        totals: &mut PerSeat<i32>,
-        due: &mut Option<Seat>,
+        before: &mut Before<G>,
     ) -> Result<(), InputError> {
         let first = round.first;
-        if let Some(due) = due.filter(|&due| due != first) {
+        if let Some(due) = before.due.filter(|&due| due != first) {
             let noun = self.game.info().first_seat;
             return Err(InputError::new(format!("the {noun} must be seat {due}, not {first}")));
         }
-        *totals += round.scores;
-        *due = round.end.map(|end| self.game.next_first_seat(first, &end, totals));
+        before.totals += round.scores;
+        before.due = round.end.map(|end| self.game.next_first_seat(first, &end, &before.totals));
+        before.end = round.end;
         Ok(())
     }
 
@@ -183,6 +196,7 @@ impl<G: Game> Replay<G> {
         &self,
         round: usize,
         record: &Value,
+        before: Option<&Before<G>>,
         demand: Demand,
         step: Step<'_, G>,
     ) -> Result<ReplayedRound<G>, InputError> {
@@ -195,10 +209,13 @@ impl<G: Game> Replay<G> {
             )));
         }
         let first = Seat::new(first);
-        let deal =
+        let mut deal =
             G::Deal::deserialize(record).map_err(|error| InputError::new(error.to_string()))?;
         if demand != Demand::Record {
             refuse_unknown_keys(game, record, &deal)?;
+        }
+        if let Some(Before { totals, end, .. }) = before {
+            game.complete_deal(&mut deal, totals, end.as_ref())?;
         }
         let mut unused = deal.clone();
         let mut events = Vec::new();

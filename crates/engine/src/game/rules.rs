@@ -134,6 +134,38 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         first.left(self.players())
     }
 
+    /// Deals a round that follows one which has reached its `end`, and has led to these `totals`. Only
+    /// a game whose rounds depend on earlier ones needs its own.
+    #[inline(always)]
+    fn deal_after(
+        &self,
+        _end: &Self::State,
+        _totals: &PerSeat<i32>,
+        round: usize,
+        first: Seat,
+        chance: Rng,
+        events: impl FnMut(Self::Event),
+    ) -> Self::State {
+        self.deal(round, first, chance, events)
+    }
+
+    /// Adds to a recorded `deal` what [`deal_after`](Self::deal_after) would take over, and refuses a
+    /// deal that says otherwise. The `end` of the round before is not known where a position starts.
+    fn complete_deal(
+        &self,
+        _deal: &mut Self::Deal,
+        _totals: &PerSeat<i32>,
+        _end: Option<&Self::State>,
+    ) -> Result<(), InputError> {
+        Ok(())
+    }
+
+    /// Whether a replay with all cards open tells `event`. It need not tell one that only repeats
+    /// another with less in it.
+    fn onlooker_sees(_event: &Self::Event) -> bool {
+        true
+    }
+
     /// Which of [`GameInfo::phases`] a round belongs to.
     fn phase(&self, _round: usize) -> usize {
         0
@@ -185,6 +217,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The colour in which a terminal shows `word`, such as a card's name.
     fn colour(_word: &str) -> Option<Colour> {
         None
+    }
+
+    /// The [`colour`](Self::colour) of `word` in this very game. Only a type whose games are not known
+    /// until the program runs needs its own.
+    fn colour_of(&self, word: &str) -> Option<Colour> {
+        Self::colour(word)
     }
 }
 

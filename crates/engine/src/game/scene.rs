@@ -1,6 +1,6 @@
 //! A table as a page draws it: spreads of cards, before the seats and in the middle.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Seat;
 
@@ -11,6 +11,8 @@ pub struct Face {
     text: Option<String>,
     colour: Option<Colour>,
     is_unseen: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_gap: bool,
 }
 
 impl Face {
@@ -22,6 +24,11 @@ impl Face {
     /// A card that shows its back.
     pub fn down() -> Self {
         Self::default()
+    }
+
+    /// An empty place among cards.
+    pub fn gap() -> Self {
+        Self { is_gap: true, ..Self::default() }
     }
 
     /// Gives its letters this colour.
@@ -63,7 +70,7 @@ impl Spread {
 }
 
 /// A colour, in a terminal or on a card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 #[allow(missing_docs)]

@@ -12,7 +12,8 @@ const MAX_DEPTH: usize = 8;
 /// The longest label, in characters.
 const MAX_LABEL: usize = 200;
 
-/// A name with options, not yet checked against any game or bot. Only values keep their letter case.
+/// A name with options, not yet checked against any game or bot. Only values and the path of a
+/// rules file keep their letter case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     name: String,
@@ -49,13 +50,20 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let fault = |cause: String| InputError::new(format!("in `{}`: {cause}", excerpt(text)));
         let parts = split(text, ':')?;
-        let mut spec = Self { name: parts[0].to_lowercase(), options: Vec::new() };
+        let path = Some(unbracket(parts[0])).filter(|path| is_rules_file(path));
+        let name = path.map_or_else(|| parts[0].to_lowercase(), str::to_owned);
+        let mut spec = Self { name, options: Vec::new() };
         if spec.name.is_empty() {
             return Err(fault("the name is missing".into()));
         }
         for part in &parts[1..] {
             let Some((key, value)) = part.split_once('=') else {
-                return Err(fault(format!("`{}` is not of the form key=value", excerpt(part))));
+                let advice =
+                    if is_rules_file(part) { ". A path with a colon goes in brackets" } else { "" };
+                return Err(fault(format!(
+                    "`{}` is not of the form key=value{advice}",
+                    excerpt(part)
+                )));
             };
             if spec.get(&normal_key(key)).is_some() {
                 return Err(fault(format!("`{}` is given twice", excerpt(key.trim()))));
@@ -68,7 +76,7 @@ impl FromStr for Spec {
 
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
+        f.write_str(&written_name(&self.name))?;
         self.options().try_for_each(|(key, value)| write!(f, ":{key}={}", bracket(value)))
     }
 }
@@ -163,6 +171,16 @@ fn split(text: &str, separator: char) -> Result<Vec<&str>, InputError> {
     }
     parts.push(text[start..].trim());
     Ok(parts)
+}
+
+/// Whether a game with this name is a rules file.
+pub fn is_rules_file(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("lua"))
+}
+
+/// A name as a spec starts with it.
+pub(super) fn written_name(name: &str) -> String {
+    if is_rules_file(name) { bracket(name) } else { name.to_owned() }
 }
 
 /// A key as specs keep it: in lower case, with hyphens.

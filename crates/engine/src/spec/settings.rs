@@ -1,6 +1,6 @@
 //! The values that a spec gives to a game's options or a bot's parameters.
 
-use super::grammar::bracket;
+use super::grammar::{bracket, written_name};
 use super::{Param, Spec};
 use crate::{InputError, Seat};
 
@@ -105,14 +105,14 @@ impl Settings {
     /// The spec with aliases resolved, options sorted and defaults dropped.
     pub fn short_spec(&self) -> String {
         let changed = self.values.iter().filter(|setting| !setting.is_default);
-        changed.fold(self.name.clone(), |spec, setting| {
+        changed.fold(written_name(&self.name), |spec, setting| {
             format!("{spec}:{}={}", setting.key, bracket(&setting.text))
         })
     }
 
     /// The spec with every option spelled out.
     pub fn full_spec(&self) -> String {
-        self.values.iter().fold(self.name.clone(), |spec, setting| {
+        self.values.iter().fold(written_name(&self.name), |spec, setting| {
             let text = setting.nested.as_ref().map_or(setting.text.clone(), Self::full_spec);
             format!("{spec}:{}={}", setting.key, bracket(&text))
         })

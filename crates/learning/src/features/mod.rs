@@ -34,6 +34,11 @@ pub trait Features: Game {
         (Self::INPUTS, Self::OUTPUTS)
     }
 
+    /// Whether the others' play so far can tell anything of the cards that `view` hides.
+    fn play_tells(&self, _view: &Self::View) -> bool {
+        Self::PLAY_TELLS
+    }
+
     /// Hears an event that every seat sees.
     fn hear(&self, _history: &mut Self::History, _event: &Self::Event) {}
 

@@ -148,7 +148,9 @@ impl<'a, G: Features> Likelihood<'a, G> {
             self.steps = Some(self.steps_in(world)?);
         }
         let game = self.turn.game;
-        let Past { first, mut deal, actions } = self.past(world)?;
+        let Some(Past { first, mut deal, actions }) = game.retrace(world, self.seen) else {
+            return Ok(f64::NEG_INFINITY);
+        };
         let mut state = game.restore(self.turn.round, first, &mut deal, |_| {})?;
         let mut then = self.turn.clone();
         let mut log_likelihood = 0.0;

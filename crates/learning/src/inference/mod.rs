@@ -55,6 +55,9 @@ impl<G: Features> WorldSource<G> for Inference<G> {
         seen: &'a [G::Event],
         count: usize,
     ) -> NextWorld<'a, G> {
+        if !turn.game.play_tells(&turn.view) {
+            return self.tracker.worlds(turn, seen, count);
+        }
         let chains = (count / WORLDS_A_CHAIN).clamp(1, MAX_CHAINS);
         let mut sampler = Sampler {
             turn,

@@ -34,6 +34,8 @@ pub enum TrainingFault {
     Stopped,
     /// A bot or the game failed.
     Failed(String),
+    /// The game's rules file has a fault.
+    Rules(cardlab_engine::InputError),
 }
 
 /// What all actors of one batch share.
@@ -111,6 +113,7 @@ fn explain(training_table: &TrainingTable, ticket: &Ticket, fault: Fault) -> Tra
             let bot = &training_table.players[usize::from(ticket.order[seat])];
             format!("the bot `{bot}` in seat {seat} failed in a training game: {cause}")
         }
+        Fault::File(fault) => return TrainingFault::Rules(fault),
         Fault::Rules(cause) => format!("the game's code failed in training: {cause}"),
         Fault::Machine(cause) => cause.to_string(),
     })

@@ -127,7 +127,8 @@ impl TrainingLoop {
         let mut counts = vec![Ok(0); ACTORS];
         let shares = (0..).zip(&mut self.actors).zip(&mut counts);
         in_parallel(threads, shares, |((index, actor), count)| {
-            *count = actor.study(&batch, seed.child(index))
+            let studied = cardlab_engine::catch_faults(|| actor.study(&batch, seed.child(index)));
+            *count = studied.unwrap_or_else(|fault| Err(TrainingFault::Rules(fault)));
         });
         self.steps += counts.into_iter().sum::<Result<u64, _>>()?;
         self.batches += 1;

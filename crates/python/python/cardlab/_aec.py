@@ -9,17 +9,17 @@ from pettingzoo import AECEnv
 
 from . import _core, _spaces
 from ._checks import ForfeitWarning, checked_seed
+from ._setup import Setup, check_unchanged
 
 
 class CardEnv(AECEnv[str, dict[str, Any], int | None]):
     """One game. The agents are `seat_0`, `seat_1` and so on."""
 
-    def __init__(
-        self, game: str, players: int, reward: str, render_mode: str | None, illegal: str
-    ) -> None:
+    def __init__(self, setup: Setup, reward: str, render_mode: str | None, illegal: str) -> None:
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
-        self._settings = (game, players, reward)
+        self._settings = (setup.spec, setup.players, reward)
+        self._checksum = setup.checksum
         self._illegal = illegal
         self._warning = ForfeitWarning()
         self._game = _core.Single(*self._settings, illegal)
@@ -35,7 +35,7 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
         }
         self.render_mode = render_mode
         self.layout = _spaces.layout(parts)
-        self.possible_agents = [f"seat_{seat}" for seat in range(players)]
+        self.possible_agents = [f"seat_{seat}" for seat in range(setup.players)]
         self.agents = []
         seats = self.possible_agents
         self.observation_spaces = {s: _spaces.observation_space(parts, actions) for s in seats}
@@ -46,7 +46,8 @@ class CardEnv(AECEnv[str, dict[str, Any], int | None]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy plays the present game again, as far as it has come."""
-        vars(self).update({"_illegal": "raise", **state})
+        vars(self).update({"_illegal": "raise", "_checksum": None, **state})
+        check_unchanged(self._settings[0], self._checksum)
         self._game = _core.Single(*self._settings, self._illegal)
         if self._start is not None:
             self._game.reset(*self._start)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._bots import BatchPolicy, PythonBots
 from ._checks import ForfeitWarning, checked_actions, checked_count, checked_seed
+from ._setup import check_unchanged
 
 Opponents: TypeAlias = str | BatchPolicy | Sequence[str | BatchPolicy]
 Seeds: TypeAlias = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
@@ -31,6 +32,7 @@ class Settings:
     reward: str
     illegal: str = "raise"
     """An environment that was pickled without it goes on raising."""
+    checksum: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,15 +62,15 @@ class Games:
     def __init__(
         self, settings: Settings, saved: str | None = None, versions: list[str] | None = None
     ) -> None:
+        check_unchanged(settings.game, settings.checksum)
         python_bots = PythonBots()
         specs = None if settings.bots is None else python_bots.specs(settings.bots)
         if any(python_bot.reads != "batches" for python_bot in python_bots.python_bots):
             raise TypeError("an environment's other seats take specs, or a BatchPolicy")
         count = checked_count(settings.count, "num_envs", _MAX_GAMES)
-        players = checked_count(settings.players, "players", 8)
         self._batch = _core.Batch(
             settings.game,
-            players,
+            settings.players,
             specs,
             python_bots.python_bots,
             count,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import _spaces
 from ._checks import checked_seed
 from ._games import Games, Opponents, Settings, Step
+from ._setup import Game, Setup
 
 if TYPE_CHECKING:
     _Discrete = gymnasium.spaces.Discrete[np.int64]
@@ -37,9 +38,9 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
 
     def __init__(
         self,
-        game: str,
-        bots: Opponents = "heuristic",
-        players: int = 4,
+        game: Game,
+        bots: Opponents | None = None,
+        players: int | None = None,
         reward: str = "win",
         render_mode: None = None,
         illegal: str = "forfeit",
@@ -47,7 +48,10 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         if render_mode is not None:
             # Stable-Baselines3 asks for one first, and goes without after this kind of error.
             raise TypeError("this environment has no render_mode; that of `cardlab.env` has")
-        self._games = Games(Settings(game, players, bots, 1, reward, illegal))
+        setup = Setup.of(game, players)
+        bots = setup.baseline if bots is None else bots
+        settings = Settings(setup.spec, setup.players, bots, 1, reward, illegal, setup.checksum)
+        self._games = Games(settings)
         self._last: Step | None = None
         self._actions = LegalActions(self._games.actions)
         self.layout = _spaces.layout(self._games.parts)

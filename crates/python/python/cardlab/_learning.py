@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from . import _core
 from ._extras import require
 from ._games import Games, Opponents, Settings
+from ._setup import Game, Setup
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
@@ -19,8 +20,8 @@ LAYOUT_VERSION: int = _core.LAYOUT_VERSION
 
 
 def env(
-    game: str,
-    players: int = 4,
+    game: Game,
+    players: int | None = None,
     *,
     reward: Literal["win", "lead"] = "win",
     illegal: Literal["forfeit", "raise"] = "forfeit",
@@ -35,15 +36,15 @@ def env(
     require("pettingzoo", "pettingzoo", "gymnasium")
     from ._aec import CardEnv
 
-    return CardEnv(game, players, reward, render_mode, illegal)
+    return CardEnv(Setup.of(game, players), reward, render_mode, illegal)
 
 
 def vector_env(
-    game: str,
+    game: Game,
     num_envs: int,
     *,
-    bots: Opponents = "heuristic",
-    players: int = 4,
+    bots: Opponents | None = None,
+    players: int | None = None,
     reward: Literal["win", "lead"] = "win",
     illegal: Literal["forfeit", "raise"] = "forfeit",
     autoreset_mode: str | AutoresetMode = "next-step",
@@ -52,22 +53,23 @@ def vector_env(
     """A Gymnasium vector environment of `num_envs` games, each with one learner in a random seat.
 
     The other seats hold `bots`, of which the last fills the table: built-in ones or a
-    `BatchPolicy`. With `next-step`, the step after a game's end ignores that game's action and
+    `BatchPolicy`, and by default `heuristic`. With `next-step`, the step after a game's end ignores that game's action and
     starts a new one; with `same-step`, the step that ends it does. With `flat`, an observation is
     one array, and the masks come from `action_masks()`.
     """
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv
 
-    return VectorEnv(
-        Games(Settings(game, players, bots, num_envs, reward, illegal)), autoreset_mode, flat
-    )
+    setup = Setup.of(game, players)
+    bots = setup.baseline if bots is None else bots
+    settings = Settings(setup.spec, setup.players, bots, num_envs, reward, illegal, setup.checksum)
+    return VectorEnv(Games(settings), autoreset_mode, flat)
 
 
 def self_play_env(
-    game: str,
+    game: Game,
     num_envs: int,
-    players: int = 4,
+    players: int | None = None,
     *,
     reward: Literal["win", "lead"] = "win",
     illegal: Literal["forfeit", "raise"] = "forfeit",
@@ -82,19 +84,23 @@ def self_play_env(
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv
 
-    return VectorEnv(
-        Games(Settings(game, players, None, num_envs, reward, illegal)), autoreset_mode, flat
-    )
+    setup = Setup.of(game, players)
+    settings = Settings(setup.spec, setup.players, None, num_envs, reward, illegal, setup.checksum)
+    return VectorEnv(Games(settings), autoreset_mode, flat)
 
 
 def register() -> None:
-    """Gives each game an id such as `cardlab/BeaverGang-v1`, if Gymnasium is installed."""
+    """Gives each game an id such as `cardlab/BeaverGang-v1`, if Gymnasium is installed.
+
+    `cardlab/Game-v1` takes any `game`.
+    """
     try:
         import gymnasium
     except ImportError:
         return
-    for game in _core.game_names():
-        name = f"cardlab/{game.title().replace('-', '')}-v{LAYOUT_VERSION}"
+    games = {game.title().replace("-", ""): {"game": game} for game in _core.game_names()}
+    for title, kwargs in {**games, "Game": {}}.items():
+        name = f"cardlab/{title}-v{LAYOUT_VERSION}"
         if name not in gymnasium.registry:
             # Wrappers would hide `action_masks`, and it checks the order of calls itself.
             gymnasium.register(
@@ -102,5 +108,5 @@ def register() -> None:
                 "cardlab._gym:LearnerEnv",
                 order_enforce=False,
                 disable_env_checker=True,
-                kwargs={"game": game},
+                kwargs=kwargs,
             )

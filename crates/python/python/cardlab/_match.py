@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._checks import checked_count, checked_seed
+from ._setup import Game, Setup, check_unchanged
 
 _MAX_PLAYOUTS = 100_000_000
 
@@ -20,11 +21,13 @@ class Match:
     It has the deals of `env(game).reset(seed=seed)`. A call that is refused changes nothing.
     """
 
-    def __init__(self, game: str, players: int = 4, seed: int | None = None) -> None:
+    def __init__(self, game: Game, players: int | None = None, seed: int | None = None) -> None:
         self._seed = checked_seed(seed)
-        self._game = _core.Sandbox(game, checked_count(players, "players", 8), self._seed)
+        setup = Setup.of(game, players)
+        self._checksum = setup.checksum
+        self._game = _core.Sandbox(setup.spec, setup.players, self._seed)
         # How to make it again: its arguments, and then each action played and seed sampled with.
-        self._origin: tuple[str, int, int] | None = (game, players, self._seed)
+        self._origin: tuple[str, int, int] | None = (setup.spec, setup.players, self._seed)
         self._steps: list[str | int] = []
 
     @classmethod
@@ -33,6 +36,7 @@ class Match:
         match._game = game
         match._seed = seed
         match._origin = None if source is None else source._origin
+        match._checksum = None if source is None else source._checksum
         match._steps = [] if source is None else source._steps[:]
         return match
 
@@ -106,14 +110,15 @@ class Match:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._origin is None:
             raise TypeError("the world that a Searcher gets can be copied, but not pickled")
-        return _played_again, (self._origin, self._steps)
+        return _played_again, (self._origin, self._steps, self._checksum)
 
     def __repr__(self) -> str:
         turn = "over" if self.to_act is None else f"seat {self.to_act} to act"
         return f"<Match: round {self.round}, {turn}, totals {self.totals}>"
 
 
-def _played_again(origin: tuple[str, int, int], steps: list[str | int]) -> Match:
+def _played_again(origin: tuple[str, int, int], steps: list[str | int], checksum: str | None = None) -> Match:
+    check_unchanged(origin[0], checksum)
     match = Match(*origin)
     for step in steps:
         if isinstance(step, str):

@@ -89,6 +89,8 @@ class Order:
     request: bytes = field(repr=False)
     folder: str
     """Where relative paths start, if the worker has that folder."""
+    texts: dict[str, str] = field(repr=False)
+    """Its rules files, which a worker need not have."""
     digest: str
     is_probed: bool
     """Whether a worker's Python bots are its own, so that trial games must show them the same."""
@@ -98,7 +100,8 @@ class Order:
     def of(cls, request: Request, study: _core.Study) -> Order:
         pickled, has_code = _pickled(request)
         digest = _digest(study, not has_code)
-        return cls(version(), pickled, os.getcwd(), digest, not has_code, uuid.uuid4().hex)
+        key = uuid.uuid4().hex
+        return cls(version(), pickled, os.getcwd(), study.texts, digest, not has_code, key)
 
     def study(self) -> _core.Study:
         if getattr(_built, "key", None) != self.key:
@@ -113,7 +116,7 @@ class Order:
         if (theirs := version()) != self.version:
             raise RuntimeError(f"this is cardlab {self.version}, but {worker} has cardlab {theirs}")
         request: Request = pickle.loads(self.request)
-        study = request.study(self.folder if os.path.isdir(self.folder) else None)
+        study = request.study((self.folder if os.path.isdir(self.folder) else None, self.texts))
         if _digest(study, self.is_probed) != self.digest:
             raise RuntimeError(
                 f"{worker} has other bots, or another file. If a module has changed, restart it"

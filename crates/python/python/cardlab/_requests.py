@@ -10,6 +10,7 @@ from typing import Any, Self, TypeAlias
 from . import _core
 from ._bots import PythonBots
 from ._parameters import Choices, normal_key, search
+from ._setup import game_spec
 
 Path: TypeAlias = str | os.PathLike[str]
 # A whole number, which may be written 1e6 or "1M".
@@ -18,6 +19,8 @@ Count: TypeAlias = int | float | str
 _MAX_TABLES = 10_000
 # Python reserves the word `from`.
 _FLAGS = {"start": "from"}
+Elsewhere = tuple[str | None, dict[str, str]]
+"""For a worker: the folder in which relative paths start, and the texts of rules files."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,10 @@ class Request:
         given = {key: value for key, value in arguments.items() if value is not None}
         return cls(kind, given.pop("file", None), given)
 
-    def study(self, folder: str | None = None) -> _core.Study:
-        """Relative paths of weights and programs start in `folder`, or in the working folder."""
-        return self.study_with_choices(folder)[0]
+    def study(self, elsewhere: Elsewhere | None = None) -> _core.Study:
+        return self.study_with_choices(elsewhere)[0]
 
-    def study_with_choices(self, folder: str | None = None) -> tuple[_core.Study, Choices]:
+    def study_with_choices(self, elsewhere: Elsewhere | None = None) -> tuple[_core.Study, Choices]:
         python_bots = PythonBots()
         settings = dict(self.settings)
         _add_named(settings.pop("python", None), python_bots)
@@ -53,7 +55,7 @@ class Request:
                 settings["bot"] = spec + "".join(values)
         flags = _flags(settings, python_bots)
         study = _core.Study(
-            self.kind, self.file, flags, python_bots.python_bots, sweeps, keeps_metrics, folder
+            self.kind, self.file, flags, python_bots.python_bots, sweeps, keeps_metrics, elsewhere
         )
         return study, python_bots.choices
 
@@ -106,6 +108,8 @@ def _flags(settings: Mapping[str, Any], python_bots: PythonBots) -> list[tuple[s
             continue
         if key in ("a", "b", "anchor", "bot", "bots", "field", "among"):
             flags.append((key, python_bots.specs(value)))
+        elif key == "game" and isinstance(value, os.PathLike):
+            flags.append((key, game_spec(value)))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]
         elif key == "players" and isinstance(value, Iterable) and not isinstance(value, str):

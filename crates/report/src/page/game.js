@@ -30,9 +30,9 @@ function drawSpread(parent, { label, faces, columns }) {
   const spread = add(parent, "div");
   const cards = add(spread, "div", columns ? "cards rows" : "cards");
   cards.style.gridTemplateColumns = `repeat(${columns ?? 1}, auto)`;
-  for (const { text, colour, is_unseen: isUnseen } of faces) {
+  for (const { text, colour, is_unseen: isUnseen, is_gap: isGap } of faces) {
     const words = text?.split(" ") ?? [];
-    const looks = [text === null && "down", colour, isUnseen && "unseen", words.some((word) => word.length > 3) && "long"];
+    const looks = [isGap ? "gap" : text === null && "down", colour, isUnseen && "unseen", words.some((word) => word.length > 3) && "long"];
     add(cards, "div", ["card", ...looks.filter(Boolean)].join(" "), words.join("\n"));
   }
   add(spread, "div", "label", label);
@@ -90,7 +90,7 @@ function drawEvents({ move }) {
   byId("events").replaceChildren();
   for (let back = Math.min(HISTORY, move) - 1; back >= 0; back--) {
     for (const [sentence, isSeenBy] of game.frames[at - back].events) {
-      if (isSeenBy[viewer] ?? true) add(byId("events"), "li", back ? "" : "new", sentence);
+      if (isSeenBy[viewer] ?? isSeenBy.at(-1)) add(byId("events"), "li", back ? "" : "new", sentence);
     }
   }
 }

@@ -36,6 +36,9 @@ pub struct ValueRow {
     pub samples: u64,
     pub seed: u64,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub format: u64,
     pub read_as: String,
     pub rounds_at_limit: u64,
@@ -68,6 +71,9 @@ pub struct LossRow {
     pub samples: u64,
     pub seed: u64,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub format: u64,
     pub read_as: String,
     pub rounds_at_limit: u64,

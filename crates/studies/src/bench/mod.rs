@@ -99,7 +99,7 @@ impl Bench {
 
     fn cases(&self, registry: &Registry) -> Result<Vec<Case>, Error> {
         let catalogue = Catalogue(registry);
-        let all = || catalogue.games().map(|game| game.info().name.to_owned()).collect();
+        let all = || catalogue.names().into_iter().map(str::to_owned).collect();
         let games: Vec<String> = self.game.clone().map_or_else(all, |game| vec![game]);
         let mut cases = Vec::new();
         let mut refused: Vec<(&str, Error)> = Vec::new();
@@ -114,7 +114,12 @@ impl Bench {
                 run.prepared(registry)
             };
             let rollouts = catalogue.rules(spec, players)?.playout_benches();
-            let own = || Ok(game.bots().iter().map(|bot| bot.name).collect());
+            // One game of a search in a rules file can take minutes.
+            let is_slow =
+                |name: &str| game.info().checksum.is_some() && ["mc", "ismcts"].contains(&name);
+            let own = || {
+                Ok(game.bots().iter().map(|bot| bot.name).filter(|name| !is_slow(name)).collect())
+            };
             let bots: Vec<&str> = self.bots.as_deref().map_or_else(own, split_list)?;
             for &bot in &bots {
                 match job(bot) {

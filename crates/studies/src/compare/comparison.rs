@@ -103,6 +103,7 @@ impl Comparison {
             max_games: table.games(),
             deals: table.deals,
             game_spec: table.game_spec.clone(),
+            rules_checksum: table.rules_checksum.clone(),
             a_spec: a.entry(),
             b_spec: b.entry(),
             field_specs: self.field(BotId::entry, ","),

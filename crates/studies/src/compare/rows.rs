@@ -58,6 +58,9 @@ pub struct CompareRow {
     pub max_games: u64,
     pub deals: Deals,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub a_spec: String,
     pub b_spec: String,
     pub field_specs: String,

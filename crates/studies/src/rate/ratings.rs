@@ -141,6 +141,7 @@ impl Ratings {
             lineups: self.lineups,
             deals: table.deals,
             game_spec: table.game_spec.clone(),
+            rules_checksum: table.rules_checksum.clone(),
             bot_spec: row.id.spec.clone(),
             bot_version: row.id.version.clone(),
             bots: self.entries.clone(),

@@ -53,6 +53,9 @@ pub struct RateRow {
     pub lineups: usize,
     pub deals: Deals,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub bot_spec: String,
     pub bot_version: String,
     pub bots: String,
@@ -84,6 +87,7 @@ pub fn read_rows(sheet: &Sheet) -> Result<Vec<Vec<RateRow>>, InputError> {
         let texts = [&row.title, &row.game, &row.game_spec, &row.bots, &row.anchor, &row.programs];
         let terms = (
             texts.map(|text| plain_spaces(text)),
+            row.rules_checksum.clone(),
             row.players,
             row.total_games,
             row.seed,

@@ -81,6 +81,14 @@ fn tell_apart(families: &mut [Family]) {
         let series: std::collections::BTreeSet<&str> =
             table.rows.iter().map(|row| &*row.series).collect();
         let mut words = vec![table.game.clone()];
+        words.push(
+            table
+                .terms
+                .rules_checksum
+                .iter()
+                .map(|checksum| format!("checksum {checksum}"))
+                .collect(),
+        );
         words.extend(fixed_settings(table));
         words.push(Vec::from_iter(series).join(" and "));
         words
@@ -175,7 +183,9 @@ impl Family {
     /// Whether it takes a `table` with its fixed settings, which would stand at `place`.
     fn admits(&self, table: &Scoreboard, place: &[String]) -> bool {
         let first = &self.tables[0];
-        if self.taken.contains(place) {
+        let is_edited = first.game.split(':').next() == table.game.split(':').next()
+            && first.terms.rules_checksum != table.terms.rules_checksum;
+        if self.taken.contains(place) || is_edited {
             return false;
         } else if self.is_league() {
             let agrees =

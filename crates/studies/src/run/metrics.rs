@@ -87,6 +87,7 @@ pub(super) fn metric_rows(results: &Results) -> Vec<MetricRow> {
             deals: header.deals,
             seating: header.seating,
             game_spec: header.game_spec.clone(),
+            rules_checksum: header.rules_checksum.clone(),
             bot_spec: each.id.spec,
             bot_version: each.id.version,
             lineup: header.lineup_text(BotId::entry),

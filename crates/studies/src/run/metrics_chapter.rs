@@ -50,7 +50,9 @@ fn read(sheet: &Sheet) -> Result<Chapter, InputError> {
                 line.interval("value")?
             };
         }
-        let texts = [&row.game_spec, &row.lineup, &row.bot, &row.metric].map(String::clone);
+        let checksum = row.rules_checksum.clone().unwrap_or_default();
+        let texts =
+            [&checksum, &row.game_spec, &row.lineup, &row.bot, &row.metric].map(String::clone);
         if !seen.insert((row.table, row.seed, texts)) {
             return Err(line.fault("its bot has a second row for this metric"));
         }
@@ -78,7 +80,8 @@ fn estimate(row: &MetricRow) -> Option<Interval> {
 }
 
 fn chapter(rows: &[MetricRow]) -> Chapter {
-    let settings = gather(rows, |row| (&row.game, &row.game_spec, row.players));
+    let settings =
+        gather(rows, |row| (&row.game, (&row.game_spec, &row.rules_checksum), row.players));
     let sections = settings.iter().enumerate().map(|(index, ((game, _, players), rows))| {
         let name = setting(game, players);
         let tables = gather(rows.iter().copied(), |each| (each.table, &each.lineup, each.seed));

@@ -160,6 +160,7 @@ impl Results {
             rounds_at_limit: Some(self.rounds_at_limit(table)),
             caveat: None,
             game_spec: header.game_spec.clone(),
+            rules_checksum: header.rules_checksum.clone(),
             bot_spec: row.id.as_ref().map(|id| id.spec.clone()).unwrap_or_default(),
             bot_version: row.id.as_ref().map(|id| id.version.clone()).unwrap_or_default(),
             lineup: header.lineup_text(BotId::entry),

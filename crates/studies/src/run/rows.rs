@@ -38,6 +38,9 @@ pub struct ResultRow {
     pub turns_per_round: f64,
     pub rounds_at_limit: Option<u64>,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub bot_spec: String,
     pub bot_version: String,
     pub lineup: String,
@@ -98,6 +101,9 @@ pub struct MetricRow {
     pub deals: Deals,
     pub seating: Seating,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub bot_spec: String,
     pub bot_version: String,
     pub lineup: String,

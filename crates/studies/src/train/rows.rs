@@ -23,6 +23,9 @@ pub struct CurveRow {
     pub win_rate_high: Option<f64>,
     pub seed: u64,
     pub game_spec: String,
+    /// Only a file with a game of a rules file has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub field_versions: String,
     pub recipe: String,
     pub format: Option<u64>,

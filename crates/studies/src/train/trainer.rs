@@ -218,6 +218,7 @@ impl TrainingRun<'_> {
             let mut training_loop = training_loop.lock().unwrap_or_else(PoisonError::into_inner);
             training_loop.advance(self.threads, stop).map_err(|fault| match fault {
                 TrainingFault::Stopped => Error::Interrupted,
+                TrainingFault::Rules(fault) => fault.into(),
                 TrainingFault::Failed(cause) => Error::Failed(cause),
             })
         })

@@ -69,6 +69,7 @@ impl Training {
             win_rate_high: win_rate.high(),
             seed: table.seed,
             game_spec: table.game_spec.clone(),
+            rules_checksum: table.rules_checksum.clone(),
             field_versions: self.field(|bot| bot.version.clone()),
             recipe: self.recipe.clone(),
             format: Some(RESULTS_FORMAT),

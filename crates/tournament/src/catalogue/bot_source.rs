@@ -43,8 +43,12 @@ pub trait BotSource {
 
     /// The bot that stands for plain play, and that no user can replace.
     fn baseline(&self) -> &'static str {
-        if self.bot_names().contains(&"heuristic") { "heuristic" } else { "random" }
+        baseline_among(self.bot_names())
     }
+}
+
+pub(super) fn baseline_among(names: impl IntoIterator<Item = &'static str>) -> &'static str {
+    names.into_iter().find(|&name| name == "heuristic").unwrap_or("random")
 }
 
 impl<G: Game> BotSource for GameRules<G> {

@@ -8,6 +8,7 @@ use cardlab_bots::{BotKind, FastPaths, Roster, tracking_of, with_options};
 use cardlab_engine::{Game, GameInfo, InputError, Metric, Param, Settings, Spec, all_metrics};
 use cardlab_learning::{Encoded, Encoding, Features, Learning, MAX_FILE_MIB, Networks, Sources};
 
+use super::bot_source::baseline_among;
 use super::game_rules::GameRules;
 use super::rules::Rules;
 use super::trainable::GameTrainable;
@@ -32,6 +33,11 @@ pub trait AnyGame: Any + Send + Sync {
 
     /// Checks the options and the player count.
     fn set_up(&self, spec: &Spec, players: usize) -> Result<Arc<dyn Rules>, InputError>;
+
+    /// The bot that stands for plain play.
+    fn baseline(&self) -> &'static str {
+        baseline_among(self.bots().iter().map(|bot| bot.name))
+    }
 
     /// The player count where none is given: four, or the nearest that the game allows.
     fn usual_players(&self) -> usize {
@@ -76,18 +82,23 @@ impl<G: Features> Listing<G> {
 }
 
 impl<G: Encoding + Features> Listing<G> {
+    /// Offers Python's environments, where those are built.
+    pub fn with_encoding(self) -> Self {
+        #[cfg(feature = "environments")]
+        let learning: Option<&'static dyn Learning<G>> = Some(&Encoded);
+        #[cfg(not(feature = "environments"))]
+        let learning = None;
+        Self { learning, ..self }
+    }
+
     pub fn full(
         roster: Roster<G>,
         fast_paths: FastPaths<G>,
         weights: &'static [u8],
         folder: Option<&Path>,
     ) -> Box<dyn AnyGame> {
-        #[cfg(feature = "environments")]
-        let learning: Option<&'static dyn Learning<G>> = Some(&Encoded);
-        #[cfg(not(feature = "environments"))]
-        let learning = None;
         let mut listing =
-            Self { fast_paths, learning, ..Self::plain(G::INFO, Box::new(G::new), roster) };
+            Self { fast_paths, ..Self::plain(G::INFO, Box::new(G::new), roster).with_encoding() };
         listing.add_networks(Some(weights), folder);
         Box::new(listing)
     }

@@ -11,6 +11,8 @@ mod participant;
 mod registry;
 mod review;
 mod rules;
+#[cfg(feature = "lua")]
+mod rules_files;
 mod solvers;
 mod trainable;
 

@@ -1,6 +1,7 @@
 //! The built-in games and bots, with a user's own beside them.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ use cardlab_engine::{Game, GameInfo, InputError, Metric, Settings, Spec};
 use cardlab_learning::Features;
 
 use super::listing::Listing;
+#[cfg(feature = "lua")]
+use super::rules_files;
 use super::{AnyGame, Rules, games};
 
 /// The games and bots that the commands offer. Add your own, and hand it to `cardlab::main`.
@@ -17,6 +20,9 @@ pub struct Registry {
     is_extended: bool,
     /// Where the relative paths of weights and programs start, if not in the working folder.
     folder: Option<PathBuf>,
+    /// The texts of rules files that another process has sent, by their paths.
+    #[cfg_attr(not(feature = "lua"), expect(dead_code))]
+    texts: BTreeMap<String, String>,
 }
 
 impl Default for Registry {
@@ -28,13 +34,18 @@ impl Default for Registry {
 impl Registry {
     /// The built-in games and bots.
     pub fn new() -> Self {
-        Self { games: games::built_in(None), is_extended: false, folder: None }
+        Self {
+            games: games::built_in(None),
+            is_extended: false,
+            folder: None,
+            texts: BTreeMap::new(),
+        }
     }
 
-    /// Adds a game with its bots.
+    /// Adds a game with its bots. It hides any shipped rules file of its name.
     ///
     /// # Panics
-    /// If one of its names is taken.
+    /// If a Rust game has one of its names.
     #[must_use]
     pub fn with_game<G: Game>(self, roster: Roster<G>) -> Self {
         self.with_loaded_game(G::INFO, G::new, roster)
@@ -57,7 +68,7 @@ impl Registry {
     ) -> Self {
         for name in info.names() {
             assert!(
-                Catalogue(&self).game(name).is_err(),
+                Catalogue(&self).registered(name).is_none(),
                 "there is already a game called `{name}`"
             );
         }
@@ -118,9 +129,10 @@ impl Registry {
     }
 }
 
-/// The built-in games and bots, for a study that was asked for in another process, in `folder`.
-pub fn registry_in(folder: PathBuf) -> Registry {
-    Registry { games: games::built_in(Some(&folder)), is_extended: false, folder: Some(folder) }
+/// The built-in games and bots, for a study that was asked for in another process. That has sent the
+/// `texts` of its rules files, and its other paths start in `folder`.
+pub fn registry_in(folder: Option<PathBuf>, texts: BTreeMap<String, String>) -> Registry {
+    Registry { games: games::built_in(folder.as_deref()), is_extended: false, folder, texts }
 }
 
 /// Looks games up in a registry.
@@ -128,22 +140,64 @@ pub fn registry_in(folder: PathBuf) -> Registry {
 pub struct Catalogue<'a>(pub &'a Registry);
 
 impl<'a> Catalogue<'a> {
-    /// All games, in the order added.
-    pub fn games(self) -> impl Iterator<Item = &'a dyn AnyGame> {
-        self.0.games.iter().map(AsRef::as_ref)
+    /// The names of all games: the Rust games in the order added, and then the shipped rules files.
+    pub fn names(self) -> Vec<&'static str> {
+        let names = self.0.games.iter().map(|game| game.info().name);
+        #[cfg(feature = "lua")]
+        let names = names
+            .chain(rules_files::shipped_names().filter(|name| self.registered(name).is_none()));
+        names.collect()
+    }
+
+    fn registered(self, name: &str) -> Option<&'a dyn AnyGame> {
+        self.0
+            .games
+            .iter()
+            .map(AsRef::as_ref)
+            .find(|game| game.info().names().any(|other| other == name))
+    }
+
+    /// The rules file that `spec` names. For a built-in Rust game it is the twin of that.
+    #[cfg(feature = "lua")]
+    pub fn rules_file(
+        self,
+        spec: &Spec,
+    ) -> Result<&'static cardlab_scripting::RulesFile, InputError> {
+        let name = self.registered(spec.name()).map_or(spec.name(), |game| game.info().name);
+        rules_files::read(name, self.folder(), self.0.texts.get(name).map(String::as_str))
     }
 
     /// The game that `spec` names.
     pub fn game(self, spec: &str) -> Result<&'a dyn AnyGame, InputError> {
         let spec: Spec = spec.parse()?;
-        let game = self.games().find(|game| game.info().names().any(|name| name == spec.name()));
-        let names = self.games().flat_map(|game| game.info().names());
-        game.ok_or_else(|| InputError::unknown("game", spec.name(), names))
+        let name = spec.name();
+        if let Some(game) = self.registered(name) {
+            return Ok(game);
+        }
+        #[cfg(feature = "lua")]
+        if cardlab_engine::is_rules_file(name) || self.names().contains(&name) {
+            return Ok(rules_files::listing(self.rules_file(&spec)?, self.folder()));
+        }
+        let aliases = self.0.games.iter().flat_map(|game| game.info().names().skip(1));
+        Err(InputError::unknown("game", name, self.names().into_iter().chain(aliases)))
     }
 
     /// Sets a game up from its spec.
     pub fn rules(self, spec: &str, players: usize) -> Result<Arc<dyn Rules>, InputError> {
-        self.game(spec)?.set_up(&spec.parse()?, players)
+        let game = self.game(spec)?;
+        let spec: Spec = spec.parse()?;
+        let info = game.info();
+        let is_unknown = |(key, _)| info.params(players).iter().all(|param| param.name() != key);
+        game.set_up(&spec, players).map_err(|error| {
+            let has_unknown_option = info.players.contains(&players) && spec.options().any(is_unknown);
+            match has_unknown_option && Catalogue(&Registry::new()).names().contains(&info.name) {
+                true => InputError::new(format!(
+                    "{error}. For a rule of your own, `cardlab rules {} > mine.lua` writes a file that you can change",
+                    info.name
+                )),
+                false => error,
+            }
+        })
     }
 
     /// Where relative paths start, if not in the working folder.

@@ -46,8 +46,8 @@ pub struct Frame {
     pub to_act: Option<Seat>,
     /// The totals of all rounds that are over.
     pub totals: PerSeat<i32>,
-    /// What has just happened, each with whether each seat has seen it.
-    pub events: Vec<(String, PerSeat<bool>)>,
+    /// What has just happened, each with whether each seat is told it, and last an onlooker.
+    pub events: Vec<(String, Vec<bool>)>,
     /// What each seat knows, and last all cards.
     pub sights: Vec<Sight>,
 }
@@ -156,14 +156,16 @@ impl<G: Game> Review for GameReview<G> {
         let players = self.game.players();
         let viewers = Seat::all(players).map(Some).chain([None]);
         let tell = |event: &G::Event| {
-            (event.to_string(), PerSeat::from_fn(players, |seat| G::sees(seat, event)))
+            let seats = Seat::all(players).map(|seat| G::sees(seat, event));
+            let told = Vec::from_iter(seats.chain([G::onlooker_sees(event)]));
+            told.contains(&true).then(|| (event.to_string(), told))
         };
         let frame = |moment: &Moment<G>| Frame {
             round: moment.round + 1,
             moves: moment.moves,
             to_act: self.game.to_act(&moment.state),
             totals: self.totals_at(moment),
-            events: moment.events.iter().map(tell).collect(),
+            events: moment.events.iter().filter_map(tell).collect(),
             sights: viewers.clone().map(|viewer| self.sight(&moment.state, viewer)).collect(),
         };
         self.moments.iter().map(frame).collect()

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use cardlab_bots::Meter;
 use cardlab_engine::{
-    Colour, Game, GameInfo, InputError, PerSeat, Scale, Seat, Settings, fixed_rounds,
+    Colour, Game, GameInfo, InputError, PerSeat, Scale, Seat, Settings, catch_faults, fixed_rounds,
 };
 use serde_json::Value;
 
@@ -91,7 +91,7 @@ impl<G: Game> Rules for GameRules<G> {
     }
 
     fn colour(&self, word: &str) -> Option<Colour> {
-        G::colour(word)
+        self.game.colour_of(word)
     }
 
     fn metrics(&self) -> Vec<(String, Scale)> {
@@ -116,17 +116,20 @@ impl<G: Game> Rules for GameRules<G> {
         is_whole: bool,
         mut viewer: Option<Viewer<'_>>,
     ) -> Result<Vec<PerSeat<i32>>, InputError> {
-        self.replayer().game(rounds, is_whole, |round, state, events| {
+        let step = |round, state: &G::State, events: &[G::Event]| {
             if let Some(Viewer { seat, show }) = &mut viewer {
                 show(round, self.narrate(state, events, *seat));
             }
-        })
+        };
+        catch_faults(|| self.replayer().game(rounds, is_whole, step))?
     }
 }
 
 impl<G: Game> GameRules<G> {
     fn narrate(&self, state: &G::State, events: &[G::Event], viewer: Option<Seat>) -> Narration {
-        let seen = events.iter().filter(|event| viewer.is_none_or(|seat| G::sees(seat, event)));
+        let seen = events
+            .iter()
+            .filter(|event| viewer.map_or(G::onlooker_sees(event), |seat| G::sees(seat, event)));
         let sentences = seen.map(ToString::to_string).collect();
         Narration { sentences, picture: picture(&self.game, state, viewer) }
     }

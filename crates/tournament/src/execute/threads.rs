@@ -3,6 +3,7 @@
 //! A thread claims a piece of about 20 ms, and shares nothing while it plays it. Nobody waits for a
 //! slow piece unless the pieces behind it would fill the memory.
 
+use cardlab_engine::catch_faults;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -105,7 +106,8 @@ impl Shared<'_> {
         let mut claim_size = ClaimSize { segment: None, units: 1, lead: LEAD };
         while let Some((number, piece)) = self.claim(&claim_size) {
             let start = Instant::now();
-            let output = (self.pool.play)(&mut workers, &piece);
+            let output = catch_faults(|| (self.pool.play)(&mut workers, &piece))
+                .unwrap_or_else(|fault| Err(fault.into()));
             let mut growth = PIECE_TIME.div_duration_f64(start.elapsed()).min(8.0);
             let size = |output: &TaskOutput| output.lines.records.len() + output.lines.rows.len();
             if let Ok(bytes @ 1..) = output.as_ref().map(size) {

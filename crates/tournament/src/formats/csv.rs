@@ -45,8 +45,16 @@ pub struct Csv {
 impl Csv {
     /// The file of these rows.
     pub fn of<R: CsvRow>(rows: &[R]) -> Self {
-        let header = fields(rows.first().unwrap_or(&R::default()));
-        let cells = |row| fields(row).iter().map(|(name, value)| cell::<R>(name, value)).collect();
+        let rows = Vec::from_iter(rows.iter().map(fields));
+        // Tables of Rust games and of rules files may share a file, and only the latter have a checksum.
+        let header = rows.iter().rev().max_by_key(|row| row.len()).cloned();
+        let header = header.unwrap_or_else(|| fields(&R::default()));
+        let cells = |row: &Map<String, Value>| {
+            header
+                .keys()
+                .map(|name| cell::<R>(name, row.get(name).unwrap_or(&Value::Null)))
+                .collect()
+        };
         let names = header.keys().cloned().collect();
         let texts = header.iter().filter(|(name, value)| is_text(name, value));
         Self {

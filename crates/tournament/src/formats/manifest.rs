@@ -22,6 +22,9 @@ pub struct Header {
     pub game: String,
     /// The full spec.
     pub game_spec: String,
+    /// The checksum of the game's rules file, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     pub most_wins: bool,
     /// Each phase's name, and how many rounds it has at most.
     pub phases: Vec<(String, u64)>,
@@ -154,6 +157,10 @@ impl Manifest {
             let facts = |table: &Header| {
                 [
                     ("game is", table.game.clone()),
+                    (
+                        "rules file has the checksum",
+                        table.rules_checksum.clone().unwrap_or_default(),
+                    ),
                     ("bots are", table.lineup_text(|bot| bot.name.clone())),
                     ("bots' versions are", table.lineup_text(|bot| bot.version.clone())),
                     ("bots' parameters are", table.lineup_text(|bot| bot.spec.clone())),

@@ -75,6 +75,10 @@ impl<'a> Encoder<'a> {
         outcome.moves = (streams.rows == Some(Per::Move)).then(Vec::new);
         let number = table + 1;
         let game = json!(header.game);
+        let checksum = header.rules_checksum.as_ref();
+        let game = checksum.map_or(game.to_string(), |checksum| {
+            format!(r#"{game},"rules_checksum":"{checksum}""#)
+        });
         let seed = header.seed;
         let opening =
             format!(r#"{{"format":{RECORD_FORMAT},"game":{game},"seed":{seed},"table":{number}"#);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use cardlab_bots::GAMES_A_BATCH;
-use cardlab_engine::{Goal, InputError, MAX_PLAYERS, one_line};
+use cardlab_engine::{Goal, InputError, MAX_PLAYERS, is_rules_file, one_line};
 use indexmap::IndexSet;
 
 use super::lineup::{self};
@@ -224,12 +224,18 @@ impl Plan {
         Ok(())
     }
 
-    /// The files that its bots are made from, and `other`.
+    /// The files that its games and bots are made from, and `other`.
     pub fn inputs<'a>(&'a self, other: Option<&'a Path>) -> Vec<&'a Path> {
         let bots = self.tables.iter().flat_map(|table| &table.lineup);
         let named = self.files.values().map(|file| file.path.as_path());
-        let paths: IndexSet<_> =
-            bots.flat_map(|bot| bot.settings.paths()).chain(named).chain(other).collect();
+        let games = self.tables.iter().map(|table| table.rules.options().name());
+        let rules = games.filter(|name| is_rules_file(name)).map(Path::new);
+        let paths: IndexSet<_> = bots
+            .flat_map(|bot| bot.settings.paths())
+            .chain(rules)
+            .chain(named)
+            .chain(other)
+            .collect();
         paths.into_iter().collect()
     }
 
@@ -351,6 +357,7 @@ fn header(
         is_league: settings.league(),
         game: rules.options().short_spec(),
         game_spec: rules.options().full_spec(),
+        rules_checksum: info.checksum.map(str::to_owned),
         most_wins: info.goal == Goal::Most,
         phases: named_phases.map(|(phase, &name)| (name.to_owned(), rounds_in(phase))).collect(),
         ends_on_totals: rules.fixed_rounds().is_none(),

@@ -1,5 +1,6 @@
 //! One thread's players.
 
+use crate::error::refusal;
 use std::ops::Range;
 
 use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
@@ -183,6 +184,19 @@ impl Worker {
             }
             Fault::Rules(cause) => {
                 format!("the code of `{}` failed in {place}: {cause}", header.game)
+            }
+            Fault::File(fault) => {
+                let index = format!(
+                    "--index {index}{}",
+                    if table.is_empty() {
+                        String::new()
+                    } else {
+                        format!(" --table {}", self.table + 1)
+                    }
+                );
+                return refusal(format!(
+                    "{fault}\n  in {place}. `cardlab replay` with the same flags and {index} repeats it"
+                ));
             }
             Fault::Machine(cause) => cause.to_string(),
         })

@@ -33,7 +33,7 @@ pub fn define() -> Command {
         .after_help("Example:\n  cardlab play --game beaver-gang --bots net,memory --memory-aid")
         .args(run_flags())
         .mut_arg("game", |game| game.required(true))
-        .arg(flag("bots", "SPEC,…", "The other players [default: three of memory]"))
+        .arg(flag("bots", "SPEC,…", "The other players [default: memory, or else heuristic]"))
         .arg(number("players", "Repeat the last bot to fill N seats, yours included"))
         .arg(number("seat", "Your seat [default: 0]"))
         .arg(number("seed", "Decides the deals [default: a new one each time]"))
@@ -120,9 +120,9 @@ fn save(log: Option<(&RecordLog, &Path)>, line: &[u8], is_whole: bool) -> Result
 
 /// A run whose first game has the person in `seat`.
 fn set_table(call: &Call<'_>, game: &dyn AnyGame, seat: usize) -> Result<Job, Error> {
-    let has_memory = game.bots().iter().any(|bot| bot.name == "memory");
-    let mut bots =
-        split_list(call.text("bots").unwrap_or(if has_memory { "memory" } else { "random" }))?;
+    let has = |name: &&str| game.bots().iter().any(|bot| bot.name == *name);
+    let usual_bot = ["memory", "heuristic"].into_iter().find(has).unwrap_or("random");
+    let mut bots = split_list(call.text("bots").unwrap_or(usual_bot))?;
     let usual = match call.text("bots") {
         Some(_) => (bots.len() + 1).max(*game.info().players.start()),
         None => game.usual_players(),

@@ -14,8 +14,9 @@ use crate::catalogue::{Participant, Review, Rules};
 use crate::error::Error;
 use crate::monitor::Monitor;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "game",
+    "rules_checksum",
     "players",
     "bots",
     "specs",

@@ -1,0 +1,88 @@
+//! The bots of a rules file: its own, and those of every game.
+
+use std::sync::Arc;
+
+use cardlab_bots::{BotKind, Policy, Roster};
+use cardlab_engine::{InputError, Rng, Settings, abandon};
+use serde_json::Value as Json;
+
+use crate::definition::{Definition, ScriptBot};
+use crate::game::ScriptedGame;
+use crate::limits::MAX_LISTED;
+use crate::lua::{Value, with_machine};
+use crate::table::{Action, Legal, Mode, Round, View};
+use crate::worlds::Worlds;
+
+/// A bot of the script. It runs on a view, so no hidden card is within its reach.
+#[derive(Clone)]
+pub struct ScriptPolicy {
+    index: usize,
+    parameters: Arc<[Json]>,
+}
+
+impl ScriptPolicy {
+    /// The bot with this `index`, with the parameters of `settings` or else its defaults.
+    pub fn new(definition: &Definition, index: usize, settings: Option<&Settings>) -> Self {
+        let given =
+            |name: &str| settings?.iter().find(|(key, _)| *key == name).map(|(_, text)| text);
+        let parameters = definition.bots[index].parameters.iter();
+        Self {
+            index,
+            parameters: parameters
+                .map(|parameter| parameter.value(given(&parameter.name)))
+                .collect(),
+        }
+    }
+}
+
+impl Policy<ScriptedGame> for ScriptPolicy {
+    fn act(&self, game: &ScriptedGame, view: &View, legal: Legal, rng: &mut Rng) -> Action {
+        let mut values = [Value::count(view.seat.index()); 1 + MAX_LISTED];
+        for (value, parameter) in values[1..].iter_mut().zip(&*self.parameters) {
+            *value = match (parameter.as_i64(), parameter.as_f64()) {
+                (Some(whole), _) => Value::Integer(whole),
+                (_, Some(number)) => Value::Number(number),
+                _ => Value::Text(parameter.as_str().unwrap_or_default().as_bytes()),
+            };
+        }
+        let mut known = view.known;
+        let events = &mut |_| {};
+        let mut round = Round::new(&mut known, Mode::Bot(view.seat), events);
+        round.bot_rng = game.definition.bots[self.index].uses_chance.then_some(rng);
+        let values = &values[..=self.parameters.len()];
+        with_machine(game.definition, |machine| {
+            machine.choose(self.index, &mut round, &legal, values)
+        })
+        .unwrap_or_else(|error| {
+            let moves = view.known.moves + 1;
+            abandon(InputError::new(format!(
+                "{error}\n  at move {moves} of round {}, for seat {}",
+                view.known.round + 1,
+                view.seat
+            )))
+        })
+    }
+}
+
+fn kind(bot: &'static ScriptBot) -> BotKind<ScriptedGame> {
+    let kind = BotKind::rule(&bot.name, 1, move |setup| {
+        let game: &ScriptedGame = setup.game();
+        let index = game.definition.bots.iter().position(|other| other.name == bot.name);
+        let index = index
+            .ok_or_else(|| InputError::new("the file does not declare it for these options"))?;
+        Ok(ScriptPolicy::new(&game.definition, index, Some(setup)))
+    });
+    let kind = bot
+        .parameters
+        .iter()
+        .fold(kind.about(&bot.about), |kind, parameter| kind.param(parameter.param()));
+    if bot.uses_chance { kind } else { kind.deterministic() }
+}
+
+pub fn roster(definition: &'static Definition) -> Roster<ScriptedGame> {
+    let has_heuristic = definition.bots.iter().any(|bot| bot.name == "heuristic");
+    let roster = definition.bots.iter().map(kind).fold(Roster::new(), Roster::with);
+    roster
+        .with_search_by(Worlds::new, if has_heuristic { "heuristic" } else { "random" })
+        .with_tracker(Worlds::replaying)
+}

@@ -1,0 +1,386 @@
+//! An interpreter with a rules file loaded. Each thread has its own.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cardlab_engine::{Actions, InputError, PerSeat, Seat, Settings, printable};
+use mlua::chunk::ChunkMode;
+use mlua::{IntoLua, Lua, LuaString, Table};
+use serde_json::{Value as Json, json};
+
+use super::arguments::{argument_of, expected};
+use super::bytecode::assignment;
+use super::ffi::{Arguments, CHUNK, HostFunction, Interpreter, Raised};
+use super::functions::{COUNTERS, GLOBALS, METHODS};
+use super::value::{Handle, Value};
+use crate::definition::{Defined, Definition};
+use crate::limits::MAX_ARGUMENTS;
+use crate::source::Source;
+use crate::table::{Action, Fault, Legal, Round};
+
+/// The interpreters that a thread keeps.
+const KEPT: usize = 4;
+/// The most values in one declaration, and how deep they may nest.
+const MAX_VALUES: usize = 100_000;
+const MAX_DEPTH: usize = 6;
+
+thread_local! {
+    /// The latest used comes first.
+    static MACHINES: RefCell<Vec<(*const Definition, Rc<Machine>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A function of the script. declarations.lua files them under the same codes.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Load,
+    Deal,
+    Ending,
+    Verb(u8),
+    Bot(usize),
+    Metric(usize),
+}
+
+impl Entry {
+    #[inline]
+    fn code(self) -> i64 {
+        match self {
+            Self::Load => 1,
+            Self::Deal => 2,
+            Self::Ending => 3,
+            Self::Verb(verb) => 100 + i64::from(verb),
+            Self::Bot(bot) => 200 + bot as i64,
+            Self::Metric(metric) => 300 + metric as i64,
+        }
+    }
+}
+
+/// Why a file cannot be loaded.
+pub struct Failure {
+    pub error: InputError,
+    /// Whether the file itself has refused its options.
+    pub is_refusal: bool,
+}
+
+pub struct Machine {
+    interpreter: Interpreter,
+    source: &'static Source,
+    /// Working space for a bot's legal actions.
+    legal: RefCell<Vec<u16>>,
+}
+
+/// Runs a file, and returns what it declares.
+pub fn load(
+    source: &'static Source,
+    players: Option<usize>,
+    options: Option<Settings>,
+) -> Result<Definition, Failure> {
+    Machine::new(Definition::new(source, players, options)).map(|(_, definition)| definition)
+}
+
+/// Gives `work` this thread's interpreter for `definition`.
+#[inline]
+pub fn with_machine<T>(
+    definition: Defined,
+    work: impl FnOnce(&Machine) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let key = std::ptr::from_ref(definition.0);
+    let latest = MACHINES.with_borrow(|machines| {
+        machines.first().filter(|(other, _)| *other == key).map(|(_, machine)| Rc::clone(machine))
+    });
+    work(&*latest.map_or_else(|| switch_to(definition), Ok)?)
+}
+
+#[cold]
+fn switch_to(definition: Defined) -> Result<Rc<Machine>, InputError> {
+    let key = std::ptr::from_ref(definition.0);
+    MACHINES.with_borrow_mut(|machines| {
+        let machine = match machines.iter().position(|(other, _)| *other == key) {
+            Some(index) => machines.remove(index).1,
+            None => {
+                let empty = Definition::new(
+                    definition.source,
+                    definition.given_players,
+                    definition.given_options.clone(),
+                );
+                Rc::new(Machine::new(empty).map_err(|failure| failure.error)?.0)
+            }
+        };
+        machines.truncate(KEPT - 1);
+        machines.insert(0, (key, Rc::clone(&machine)));
+        Ok(machine)
+    })
+}
+
+/// A declaration as plain data. An empty table is an empty list.
+fn to_json(value: mlua::Value, depth: usize, budget: &mut usize) -> Result<Json, String> {
+    *budget = budget
+        .checked_sub(1)
+        .filter(|_| depth <= MAX_DEPTH)
+        .ok_or("this table is too large, or holds itself")?;
+    let table = match value {
+        mlua::Value::Nil => return Ok(Json::Null),
+        mlua::Value::Boolean(flag) => return Ok(json!(flag)),
+        mlua::Value::Integer(number) => return Ok(json!(number)),
+        mlua::Value::Number(number) => return Ok(json!(number)),
+        mlua::Value::String(text) => return Ok(json!(text.to_string_lossy())),
+        mlua::Value::Table(table) if table.metatable().is_none() => table,
+        _ => return Err("only numbers, words and lists of them can stand here".to_owned()),
+    };
+    let mut list = Vec::new();
+    let mut keyed = Vec::new();
+    for (key, value) in table.pairs::<mlua::Value, mlua::Value>().flatten() {
+        let value = to_json(value, depth + 1, budget)?;
+        match key {
+            mlua::Value::Integer(index) => list.push((index, value)),
+            mlua::Value::String(key) => keyed.push((key.to_string_lossy(), value)),
+            _ => return Err("a key must be a word".to_owned()),
+        }
+    }
+    list.sort_by_key(|(index, _)| *index);
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    match (list.is_empty(), keyed.is_empty()) {
+        (_, true) => Ok(list.into_iter().map(|(_, value)| value).collect()),
+        (true, _) => Ok(Json::Object(keyed.into_iter().collect())),
+        _ => Err("each entry of this table needs a key, as in `key = value`".to_owned()),
+    }
+}
+
+fn from_json(lua: &Lua, json: Json) -> mlua::Result<mlua::Value> {
+    match json {
+        Json::Number(number) if number.is_f64() => number.as_f64().into_lua(lua),
+        Json::Number(number) => number.as_i64().into_lua(lua),
+        Json::String(text) => text.into_lua(lua),
+        Json::Array(list) => list
+            .into_iter()
+            .map(|item| from_json(lua, item))
+            .collect::<mlua::Result<Vec<_>>>()?
+            .into_lua(lua),
+        _ => Ok(mlua::Value::Nil),
+    }
+}
+
+/// What the host's own Lua is given.
+fn host(interpreter: &Interpreter, definition: &Rc<RefCell<Definition>>) -> mlua::Result<Table> {
+    let lua = &interpreter.lua;
+    let table_of = |functions: &'static [(&str, HostFunction)]| {
+        let table = lua.create_table()?;
+        functions
+            .iter()
+            .try_for_each(|(name, function)| table.set(*name, interpreter.function(function)?))?;
+        mlua::Result::Ok(table)
+    };
+    let declared = Rc::clone(definition);
+    let declare = move |lua: &Lua, (what, fields): (String, mlua::Value)| {
+        let fields = to_json(fields, 0, &mut { MAX_VALUES });
+        match fields.and_then(|fields| declared.borrow_mut().declare(&what, fields)) {
+            Ok(answer) => Ok((from_json(lua, answer)?, None)),
+            Err(cause) => Ok((mlua::Value::Nil, Some(cause))),
+        }
+    };
+    let assignment = |_: &Lua, dump: LuaString| {
+        Ok(assignment(&dump.as_bytes()).map(|found| (found.upvalue + 1, found.line)).unzip())
+    };
+    let print = |_: &Lua, line: LuaString| {
+        use std::io::Write;
+        writeln!(std::io::stderr(), "{}", printable(&line.to_string_lossy())).ok();
+        Ok(())
+    };
+    let host = lua.create_table()?;
+    host.set("text", definition.borrow().source.text.as_str())?;
+    host.set("chunk", CHUNK)?;
+    host.set("handle", interpreter.handle_key())?;
+    host.set("objects", &interpreter.objects)?;
+    host.set("globals", table_of(GLOBALS)?)?;
+    host.set("methods", table_of(METHODS)?)?;
+    host.set("counters", table_of(COUNTERS)?)?;
+    host.set("declare", lua.create_function(declare)?)?;
+    host.set("assignment", lua.create_function(assignment)?)?;
+    host.set("print", lua.create_function(print)?)?;
+    host.set("exp", lua.create_function(|_, x: f64| Ok(libm::exp(x)))?)?;
+    host.set("log", lua.create_function(|_, x: f64| Ok(libm::log(x)))?)?;
+    Ok(host)
+}
+
+impl Machine {
+    fn new(definition: Definition) -> Result<(Self, Definition), Failure> {
+        let source = definition.source;
+        let definition = Rc::new(RefCell::new(definition));
+        let start = || {
+            let interpreter = Interpreter::new()?;
+            let host = host(&interpreter, &definition)?;
+            for text in [
+                include_str!("sandbox.lua"),
+                include_str!("helpers.lua"),
+                include_str!("declarations.lua"),
+            ] {
+                interpreter
+                    .lua
+                    .load(text)
+                    .set_name("=host")
+                    .set_mode(ChunkMode::Text)
+                    .call::<()>(&host)?;
+            }
+            mlua::Result::Ok(Self { interpreter, source, legal: RefCell::default() })
+        };
+        let loaded =
+            start().map_err(|error| source.fault(None, &error.to_string())).and_then(|machine| {
+                machine.call(Entry::Load, None, None, &[], None, |_| Ok(())).map(|()| machine)
+            });
+        let definition = definition.replace(Definition::new(source, None, None));
+        match loaded {
+            Ok(machine) => Ok((machine, definition)),
+            Err(error) => Err(Failure { error, is_refusal: definition.is_refused }),
+        }
+    }
+
+    /// `start` is the line that an error without one of its own is put on.
+    #[inline]
+    fn call<T>(
+        &self,
+        entry: Entry,
+        start: Option<usize>,
+        round: Option<&mut Round<'_>>,
+        values: &[Value<'_>],
+        list: Option<&[u16]>,
+        read: impl FnOnce(Arguments<'_>) -> Result<T, Fault>,
+    ) -> Result<T, InputError> {
+        match self.interpreter.call(entry.code(), round, values, list, read) {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(fault)) => Err(self.source.fault(start, &fault)),
+            Err(raised) => Err(self.explain(raised, start)),
+        }
+    }
+
+    /// Lua starts a message with a chunk's name and a line.
+    #[cold]
+    fn explain(&self, Raised { line, cause }: Raised, start: Option<usize>) -> InputError {
+        let located = |chunk: &str| {
+            let (line, cause) = cause.strip_prefix(chunk)?.split_once(": ")?;
+            Some((line.parse().ok()?, cause))
+        };
+        match (located("rules:"), located("host:")) {
+            (Some((line, cause)), _) => self.source.fault(Some(line), cause),
+            (_, own) => self.source.fault(line.or(start), own.map_or(&cause, |(_, cause)| cause)),
+        }
+    }
+
+    /// Runs the deal, or the action that `round` has begun, up to the next decision.
+    #[inline]
+    pub fn step(&self, round: &mut Round<'_>) -> Result<(), InputError> {
+        let seat = |seat: Seat| Value::count(seat.index());
+        let mut values = [Value::Nil; 1 + MAX_ARGUMENTS];
+        let (entry, start, count) = match round.action.zip(round.actor) {
+            Some((action, actor)) => {
+                let verb = action.verb();
+                values[0] = seat(actor);
+                for index in 0..verb.arguments.len() {
+                    let secret = Value::Handle(Handle::Secret(index as u8));
+                    values[1 + index] =
+                        if verb.is_secret { secret } else { argument_of(action, index) };
+                }
+                (Entry::Verb(action.info().verb), verb.line, 1 + verb.arguments.len())
+            }
+            None => {
+                values[0] = seat(round.state.first);
+                (Entry::Deal, round.definition.deal_line, 1)
+            }
+        };
+        self.call(entry, start, Some(round), &values[..count], None, |_| Ok(()))?;
+        round.conclude().map_err(|fault| self.source.fault(start, &fault))
+    }
+
+    /// Whether the game is over with these `totals`.
+    pub fn is_over(&self, totals: &PerSeat<i32>) -> Result<bool, InputError> {
+        let values = Vec::from_iter(totals.iter().map(|&total| Value::Integer(total.into())));
+        self.call(Entry::Ending, None, None, &values, None, |results| {
+            Ok(results.get(0) == Value::Flag(true))
+        })
+    }
+
+    /// The choice of the script's `bot`. `values` are its seat and its parameters.
+    pub fn choose(
+        &self,
+        bot: usize,
+        round: &mut Round<'_>,
+        legal: &Legal,
+        values: &[Value<'_>],
+    ) -> Result<Action, InputError> {
+        let definition = round.definition;
+        let mut list = self.legal.borrow_mut();
+        list.clear();
+        list.extend(legal.iter().map(|action| action.index));
+        let read = |results: Arguments<'_>| {
+            let index = match results.get(0) {
+                Value::Handle(Handle::Action(action)) => action.into(),
+                Value::Text(_) => {
+                    let (verb, given) = results.pattern(&definition)?;
+                    let verb = &definition.verbs[verb];
+                    if given[..verb.arguments.len()].contains(&None) {
+                        return Err(format!(
+                            "this bot returns `{}` without all its arguments",
+                            verb.name
+                        )
+                        .into());
+                    }
+                    verb.action(&given.map(Option::unwrap_or_default))
+                }
+                other => return Err(expected(&definition, "this bot to return an action", other)),
+            };
+            let action = Action::new(definition, index);
+            let illegal = || cardlab_engine::IllegalAction::new(&action.to_string(), legal.iter());
+            if legal.contains(action) {
+                Ok(action)
+            } else {
+                Err(format!("this bot's {}", illegal()).into())
+            }
+        };
+        self.call(
+            Entry::Bot(bot),
+            definition.bots[bot].line,
+            Some(round),
+            values,
+            Some(&list),
+            read,
+        )
+    }
+
+    /// The case of the script's `metric` for `seat`, before any `action`, if it has one.
+    pub fn measure(
+        &self,
+        metric: usize,
+        round: &mut Round<'_>,
+        seat: Seat,
+        action: Option<Action>,
+    ) -> Result<Option<f64>, InputError> {
+        let definition = round.definition.0;
+        let info = &definition.metrics[metric];
+        let action =
+            action.map_or(Value::Nil, |action| Value::Handle(Handle::Action(action.index)));
+        let (allowed, wanted) = match info.share {
+            true => (0.0..=1.0, "this metric to return true, false, nil or a number from 0 to 1"),
+            false => (-1e9..=1e9, "this metric to return nil, or a number within a billion of 0"),
+        };
+        let read = |results: Arguments<'_>| {
+            let case = match results.get(0) {
+                Value::Nil => return Ok(None),
+                Value::Flag(flag) => flag.into(),
+                Value::Integer(number) => number as f64,
+                Value::Number(number) => number,
+                _ => f64::NAN,
+            };
+            if allowed.contains(&case) {
+                Ok(Some(case))
+            } else {
+                Err(expected(definition, wanted, results.get(0)))
+            }
+        };
+        self.call(
+            Entry::Metric(metric),
+            info.line,
+            Some(round),
+            &[Value::count(seat.index()), action],
+            None,
+            read,
+        )
+    }
+}

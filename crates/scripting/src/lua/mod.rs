@@ -1,0 +1,12 @@
+//! The interpreter, and the functions that a script can call.
+
+mod arguments;
+mod bytecode;
+#[allow(unsafe_code)]
+mod ffi;
+mod functions;
+mod machine;
+mod value;
+
+pub use machine::{Failure, load, with_machine};
+pub use value::Value;

@@ -1,0 +1,10 @@
+//! Worlds that agree with all that one seat has seen, for any rules file.
+
+mod distribution;
+mod history;
+mod knowledge;
+mod matching;
+mod tracker;
+
+pub use history::{History, this_round};
+pub use tracker::Worlds;
