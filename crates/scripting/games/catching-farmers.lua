@@ -63,7 +63,7 @@ action("play", CARD, function(seat, card)
     ask(left(seat), "follow")
     return follow("play", hands[left(seat)], SUIT[led])
   end
-  local _, winner = trick:highest("rank", SUIT[led])
+  local winner = trick:highest_slot("rank", SUIT[led])
   score(winner, trick:sum "worth" * (is_minus(round_number()) and -1 or 1))
   move(ALL, trick, won[winner])
   now.led = nil

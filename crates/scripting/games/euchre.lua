@@ -121,9 +121,9 @@ local function finish_round(maker)
   finish()
 end
 
--- The card that takes the trick so far, and its seat.
+-- The seat that takes the trick so far.
 local function winning(trump, led)
-  return trick:highest("power_" .. trump, SUIT_UNDER[trump][trump], SUIT_UNDER[trump][led])
+  return trick:highest_slot("power_" .. trump, SUIT_UNDER[trump][trump], SUIT_UNDER[trump][led])
 end
 
 action("play", CARD, function(seat, card)
@@ -135,7 +135,7 @@ action("play", CARD, function(seat, card)
     ask(next, "follow")
     return follow("play", hands[next], SUIT_UNDER[trump][led])
   end
-  local _, winner = winning(trump, led)
+  local winner = winning(trump, led)
   move(ALL, trick, won[winner])
   now.led = nil
   if hands[winner]:is_empty() then
@@ -173,7 +173,8 @@ bot("heuristic", {
   elseif kind ~= "follow" then
     return best(legal, function(action) return power(action.card, trump) * (kind == "lead" and 1 or -1) end)
   end
-  local top, holder = winning(trump, led)
+  local holder = winning(trump, led)
+  local top = trick[holder]:card()
   return best(legal, function(action)
     local own, suit = power(action.card, trump), action.card["suit_" .. trump]
     local wins = (suit == led or suit == trump) and own > power(top, trump)

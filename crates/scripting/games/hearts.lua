@@ -29,6 +29,7 @@ local SUIT = cards_by "suit"
 local HARMLESS = cards_where(function(card) return card.points == 0 end)
 local NO_HEART = cards_where(function(card) return card.suit ~= "H" end)
 local OPENING = cards_where(function(card) return card.name == "2C" end)
+local QUEEN = card_named "QS"
 -- How many places to the left cards are passed, round by round.
 local DIRECTIONS = { 1, 3, 2, 0 }
 
@@ -36,7 +37,7 @@ local hands = zone("hands", { kind = "hand", each_seat = true })
 local passed = zone("passed", { kind = "pile", each_seat = true, seen_by = "owner" })
 local trick = zone("trick", { kind = "slots", size = players, seen_by = "all" })
 local won = zone("won", { kind = "pile", each_seat = true })
-local now = counters { led = words "C D H S", hearts_broken = "flag" }
+local now = counters { led = words "C D H S", first_trick = "flag", hearts_broken = "flag" }
 
 local function direction()
   return DIRECTIONS[(round_number() - 1) % 4 + 1]
@@ -48,6 +49,7 @@ local function ask_to_pass(seat)
 end
 
 local function open_play()
+  now.first_trick = true
   for seat in seats() do
     if announce(hands[seat], OPENING) then
       ask(seat, "lead")
@@ -81,21 +83,20 @@ end)
 
 local function finish_round()
   for seat in seats() do
-    if points_of(seat) == 26 then
+    if won[seat]:has(QUEEN) and points_of(seat) == 26 then
       for other in seats() do
         score(other, other == seat and -26 or 26)
       end
-      break
     end
   end
   finish()
 end
 
 local function finish_trick(led)
-  local _, winner = trick:highest("rank", SUIT[led])
+  local winner = trick:highest_slot("rank", SUIT[led])
   score(winner, trick:sum "points")
   move(ALL, trick, won[winner])
-  now.led = nil
+  now.led, now.first_trick = nil, false
   if hands[winner]:is_empty() then
     return finish_round()
   end
@@ -121,12 +122,11 @@ action("play", CARD, function(seat, card)
   if not trick[next]:is_empty() then
     return finish_trick(led)
   end
-  local hand = hands[next]
   ask(next, "follow")
-  if hand:count() == 13 then
-    return follow("play", hand, SUIT[led], HARMLESS)
+  if now.first_trick then
+    return follow("play", hands[next], SUIT[led], HARMLESS)
   end
-  follow("play", hand, SUIT[led])
+  follow("play", hands[next], SUIT[led])
 end)
 
 -- How much a seat would like to be rid of a card.
@@ -153,7 +153,6 @@ bot("heuristic", { about = "Passes and discards dangerous cards, leads low, and 
   end)
 end)
 
-local QUEEN = card_named "QS"
 metric("takes-queen", { share = true }, function(seat) return won[seat]:has(QUEEN) end)
 metric("shoots-the-moon", { share = true }, function(seat) return won[seat]:sum "points" == 26 end)
 metric("tricks", function(seat) return won[seat]:count() // players end)

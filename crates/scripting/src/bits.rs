@@ -29,7 +29,7 @@ impl Bits {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline]
@@ -40,6 +40,11 @@ impl Bits {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = u8> {
         ones(self.0).map(|number| number as u8)
+    }
+
+    #[inline]
+    pub fn words(self) -> [u64; 4] {
+        self.0
     }
 
     #[inline]

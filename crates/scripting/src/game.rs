@@ -11,8 +11,8 @@ use crate::definition::{Defined, ZoneKind, bit};
 use crate::lua::with_machine;
 use crate::metrics::metrics;
 use crate::table::{
-    Action, Carried, Deal, Event, Happening, Legal, Mode, Round, State, Token, Vacancy, View,
-    cards_of, picture, scene,
+    Action, Carried, Deal, Event, Happening, Legal, Mode, Round, State, View, cards_of, picture,
+    scene,
 };
 
 /// A rules file, set up for one player count and one set of options.
@@ -270,8 +270,7 @@ impl Game for ScriptedGame {
     }
 
     fn audit(&self, state: &State) -> Result<(), String> {
-        let tokens = state.zones.all().iter().filter(|token| **token != Token::VACANT);
-        let mut cards = Vec::from_iter(tokens.map(|token| token.card));
+        let mut cards = Vec::from_iter(state.zones.all().map(|token| token.card));
         cards.sort_unstable();
         if cards == self.definition.pack {
             Ok(())

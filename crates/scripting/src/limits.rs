@@ -15,8 +15,8 @@ pub const MAX_SETS: usize = 4096;
 pub const MAX_VERBS: usize = 64;
 pub const MAX_ARGUMENTS: usize = 3;
 pub const MAX_ACTIONS: usize = 2048;
-/// The sets of one call of `follow`.
-pub const MAX_FOLLOWED: usize = 4;
+/// The sets that one call takes.
+pub const MAX_GIVEN_SETS: usize = 4;
 /// The options of a game, the parameters of a bot, the bots, the metrics or the kinds of decision.
 pub const MAX_LISTED: usize = 32;
 pub const MAX_NAME: usize = 40;
@@ -27,6 +27,6 @@ pub const MAX_MOVES: u32 = 100_000;
 pub const MAX_SCORE: i64 = 100_000;
 pub const MAX_NUMBER: i64 = 1_000_000_000;
 
-/// The instructions of Lua for one move, or for loading the file.
-pub const MAX_INSTRUCTIONS: usize = 5_000_000;
+/// The calls and the turns of loops for one move, or for loading the file.
+pub const MAX_STEPS: usize = 2_000_000;
 pub const MAX_MEMORY_MIB: usize = 32;

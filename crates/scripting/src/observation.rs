@@ -279,9 +279,9 @@ impl Features for ScriptedGame {
     }
 
     fn play_tells(&self, view: &View) -> bool {
-        let is_others_secret = |token: &Token| token.known().is_none() && token.seen != 0;
+        let is_others_secret = |token: Token| token.known().is_none() && token.seen != 0;
         view.known.moves > 0
-            && (self.has_private_counters() || view.known.zones.all().iter().any(is_others_secret))
+            && (self.has_private_counters() || view.known.zones.all().any(is_others_secret))
     }
 
     fn retrace(&self, world: &State, seen: &[Event]) -> Option<Past<Self>> {

@@ -165,6 +165,7 @@ impl Definition {
             header: Header::default(),
             options: Vec::new(),
             is_refused: false,
+            prints: source.text.contains("print"),
             rounds: 0,
             ends_on_totals: false,
             phase_names: Vec::new(),

@@ -42,6 +42,8 @@ pub struct Definition {
     pub options: Vec<Parameter>,
     /// Whether the file has refused its options.
     pub is_refused: bool,
+    /// Whether the file may call `print`, so that each of its calls must really be run.
+    pub prints: bool,
     pub rounds: usize,
     pub ends_on_totals: bool,
     pub phase_names: Vec<String>,

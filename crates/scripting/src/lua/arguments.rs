@@ -6,7 +6,7 @@ use super::ffi::Arguments;
 use super::value::{Handle, Value};
 use crate::definition::{Argument, CounterType, Definition, Place, Word};
 use crate::limits::{MAX_ARGUMENTS, MAX_NUMBER};
-use crate::table::{Action, Fault};
+use crate::table::{Action, Fault, Sets};
 
 #[cold]
 pub fn expected(definition: &Definition, wanted: &str, found: Value<'_>) -> Fault {
@@ -85,21 +85,17 @@ impl Arguments<'_> {
         }
     }
 
+    /// The sets from `first` on.
     #[inline]
-    pub fn whole(self, definition: &Definition, index: usize) -> Result<i64, Fault> {
-        match self.get(index) {
-            Value::Integer(number) => Ok(number),
-            other => Err(expected(definition, "a whole number", other)),
-        }
+    pub fn sets(self, definition: &Definition, first: usize) -> Result<Sets, Fault> {
+        let mut sets = Sets::default();
+        (first..self.len()).try_for_each(|index| sets.push(self.set(definition, index)?))?;
+        Ok(sets)
     }
 
-    /// A number of cards, if one is given.
-    pub fn count(self, definition: &Definition, index: usize) -> Result<Option<usize>, Fault> {
-        match self.get(index) {
-            Value::Nil => Ok(None),
-            Value::Integer(count @ 0..) => Ok(Some(count as usize)),
-            other => Err(expected(definition, "a number of cards", other)),
-        }
+    #[inline]
+    pub fn whole(self, definition: &Definition, index: usize) -> Result<i32, Fault> {
+        stored(definition, &CounterType::Number, self.get(index))
     }
 
     #[inline]
@@ -112,27 +108,22 @@ impl Arguments<'_> {
         )
     }
 
-    /// The values of the attribute that is named at `index`, by card.
+    /// The attribute that is named at `index`.
     #[inline]
-    pub fn attribute(
-        self,
-        definition: &Definition,
-        index: usize,
-    ) -> Result<&(String, Vec<Option<i64>>), Fault> {
+    pub fn attribute(self, definition: &Definition, index: usize) -> Result<u16, Fault> {
         let names = definition.attributes.iter().map(|(name, _)| name);
-        Ok(&definition.attributes
-            [name_among(definition, "whole-number attribute", self.get(index), names)?])
+        Ok(name_among(definition, "whole-number attribute", self.get(index), names)? as u16)
     }
 
     /// The counter that the first two arguments name.
     #[inline]
-    pub fn counter(self, definition: &Definition) -> Result<usize, Fault> {
+    pub fn counter(self, definition: &Definition) -> Result<u8, Fault> {
         let Value::Handle(Handle::Counters(group)) = self.get(0) else {
             return Err(expected(definition, "counters", self.get(0)));
         };
         let range = definition.counter_groups[usize::from(group)].clone();
         let names = definition.counters[range.clone()].iter().map(|counter| &counter.name);
-        Ok(range.start + name_among(definition, "counter", self.get(1), names)?)
+        Ok((range.start + name_among(definition, "counter", self.get(1), names)?) as u8)
     }
 
     /// A verb, and the index of each of its arguments' values that follows it. `None` stands for all.

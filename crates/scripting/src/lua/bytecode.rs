@@ -14,10 +14,10 @@ pub struct Assignment {
     pub line: usize,
 }
 
-/// An assignment to an upvalue of the dumped function, by itself or by one that it makes.
-pub fn assignment(dump: &[u8]) -> Option<Assignment> {
+/// The assignments to upvalues of the dumped function, by itself or by those that it makes.
+pub fn assignments(dump: &[u8]) -> Vec<Assignment> {
     let function = Reader(&dump[HEADER_BYTES..]).function().expect("Lua has made the dump");
-    function.assignments.into_iter().next()
+    function.assignments
 }
 
 struct Function {

@@ -265,11 +265,16 @@ objects[LOAD] = function()
   for _, value in next, globals do
     host.settled[value] = type(value) == "function" or nil
   end
-  local chunk, cause = load(host.text, host.chunk, "t", globals)
-  if not chunk then
-    fail(cause)
+  if string.find(host.text, host.count, 1, true) then
+    fail("`" .. host.count .. "` is a name of the host's")
   end
-  chunk()
+  -- The plain text is compiled first, so that an error speaks of what the user wrote.
+  local chunk
+  for _, text in ipairs { host.text, host.metered } do
+    local compiled, cause = load(text, host.chunk, "t", globals)
+    chunk = compiled or fail(cause)
+  end
+  chunk(host.step_counter)()
   objects[DEAL] = rawget(globals, "deal")
   declare("whole", { deal = type(objects[DEAL]) == "function" and line_of(objects[DEAL]) or nil })
   is_loaded = true

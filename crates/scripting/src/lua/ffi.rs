@@ -2,7 +2,7 @@
 //! only `unsafe` code: with mlua's safe calls a move takes much longer (docs/performance.md).
 //!
 //! Invariants:
-//! 1. `ROUND` is null, or points to the round that the innermost [`Interpreter::call`] has borrowed
+//! 1. `RUN` is null, or points to the run that the innermost [`Interpreter::call`] has borrowed
 //!    mutably. Only a host function uses it, and host functions never run Lua code.
 //! 2. Lua raises an error by `longjmp`. No value with a destructor is alive in a Rust frame when a
 //!    function that can raise is called, and no panic unwinds into Lua.
@@ -19,21 +19,23 @@ use std::ptr;
 use mlua::ffi::{self, lua_Debug, lua_State};
 use mlua::{Function, LightUserData, Lua, LuaOptions, RegistryKey, StdLib, Table};
 
-use super::value::{Handle, Reply, Value};
-use crate::limits::{MAX_INSTRUCTIONS, MAX_LISTED, MAX_MEMORY_MIB};
-use crate::table::{Fault, Round};
+use super::metering::STRIDE;
+use super::operation::Operation;
+use super::traces::Run;
+use super::value::{Handle, Value};
+use crate::definition::Definition;
+use crate::limits::{MAX_LISTED, MAX_MEMORY_MIB, MAX_STEPS};
+use crate::table::Fault;
 
-pub type HostFunction = fn(&mut Round<'_>, Arguments<'_>) -> Result<Reply, Fault>;
+pub type HostFunction = fn(&Definition, Arguments<'_>) -> Result<Operation, Fault>;
 
 /// The name of the user's chunk, by which its lines are told from those of the host's own Lua.
 pub const CHUNK: &CStr = c"=rules";
-/// The instructions between two calls of the hook.
-const STRIDE: usize = 1000;
 /// Its address is the key under which an object holds its handle. No script can get at it.
 static HANDLE: u8 = 0;
 
 thread_local! {
-    static ROUND: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
+    static RUN: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
     static WORK: Cell<usize> = const { Cell::new(0) };
     static LINE: Cell<Option<usize>> = const { Cell::new(None) };
     static FAULT: RefCell<Option<Fault>> = const { RefCell::new(None) };
@@ -60,7 +62,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// The value at `index`, from 0. Past the last it is `nil`.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, index: usize) -> Value<'a> {
         if index >= self.count {
             return Value::Nil;
@@ -69,30 +71,33 @@ impl<'a> Arguments<'a> {
         let at = self.first + index as c_int;
         // SAFETY: the value stays on the stack for `'a`, and none of these functions can raise.
         unsafe {
-            match ffi::lua_type(state, at) {
-                ffi::LUA_TTABLE => {
-                    ffi::lua_rawgetp(state, at, handle_key());
-                    let code = ffi::lua_tointegerx(state, -1, ptr::null_mut());
-                    ffi::lua_settop(state, -2);
-                    if code == 0 { Value::Other } else { Value::Handle(Handle::of_code(code)) }
+            // Tests in a row are predicted better than a jump through a table.
+            if ffi::lua_isinteger(state, at) != 0 {
+                return Value::Integer(ffi::lua_tointeger(state, at));
+            }
+            let kind = ffi::lua_type(state, at);
+            if kind == ffi::LUA_TTABLE {
+                ffi::lua_rawgetp(state, at, handle_key());
+                let code = ffi::lua_tointeger(state, -1);
+                ffi::lua_settop(state, -2);
+                if code == 0 { Value::Other } else { Value::Handle(Handle::of_code(code)) }
+            } else if kind == ffi::LUA_TSTRING {
+                let mut length = 0;
+                let start = ffi::lua_tolstring(state, at, &mut length);
+                Value::Text(std::slice::from_raw_parts(start.cast(), length))
+            } else if kind == ffi::LUA_TNUMBER {
+                let number = ffi::lua_tonumber(state, at);
+                if number.fract() == 0.0 {
+                    Value::Integer(number as i64)
+                } else {
+                    Value::Number(number)
                 }
-                ffi::LUA_TNUMBER => {
-                    let mut is_whole = 0;
-                    let whole = ffi::lua_tointegerx(state, at, &mut is_whole);
-                    if is_whole == 0 {
-                        Value::Number(ffi::lua_tonumber(state, at))
-                    } else {
-                        Value::Integer(whole)
-                    }
-                }
-                ffi::LUA_TSTRING => {
-                    let mut length = 0;
-                    let start = ffi::lua_tolstring(state, at, &mut length);
-                    Value::Text(std::slice::from_raw_parts(start.cast(), length))
-                }
-                ffi::LUA_TBOOLEAN => Value::Flag(ffi::lua_toboolean(state, at) != 0),
-                ffi::LUA_TNIL => Value::Nil,
-                _ => Value::Other,
+            } else if kind == ffi::LUA_TBOOLEAN {
+                Value::Flag(ffi::lua_toboolean(state, at) != 0)
+            } else if kind == ffi::LUA_TNIL {
+                Value::Nil
+            } else {
+                Value::Other
             }
         }
     }
@@ -131,20 +136,26 @@ unsafe fn push_list(
     }
 }
 
-/// Runs a host function. On failure it leaves the cause in `FAULT` or `PANIC`.
-#[inline]
-fn run(
+/// Runs a host function, and returns its value, or `None` for the round's list. On failure it leaves
+/// the cause in `FAULT` or `PANIC`.
+#[inline(always)]
+fn answer(
     function: HostFunction,
-    round: Option<&mut Round<'_>>,
+    run: Option<&mut Run<'_, '_>>,
     arguments: Arguments<'_>,
-) -> Option<Reply> {
-    let outside = "the table can be used only while a round is played: in `deal`, an action, a bot or a metric";
-    match catch_unwind(AssertUnwindSafe(|| function(round.ok_or(outside)?, arguments))) {
-        Ok(Ok(reply)) => return Some(reply),
-        Ok(Err(fault)) => FAULT.set(Some(fault)),
-        Err(panic) => PANIC.set(Some(panic)),
+) -> Result<Option<Value<'static>>, ()> {
+    let attempt = || {
+        let run =
+            run.ok_or("the table can be used only in `deal`, an action, a bot or a metric")?;
+        let definition = run.round.definition.0;
+        let operation = function(definition, arguments)?;
+        let answer = run.answer(&operation)?;
+        Ok((!operation.gives_list()).then(|| operation.value(definition, answer)))
+    };
+    match catch_unwind(AssertUnwindSafe(attempt)) {
+        Ok(answered) => answered.map_err(|fault| FAULT.set(Some(fault))),
+        Err(panic) => Err(PANIC.set(Some(panic))),
     }
-    None
 }
 
 /// The upvalues are the address of a [`HostFunction`], and the table of objects.
@@ -159,51 +170,42 @@ unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
             count: ffi::lua_gettop(state) as usize,
             stack: PhantomData,
         };
-        let round = ROUND.get().cast::<Round<'_>>();
-        match run(function, round.as_mut(), arguments) {
-            Some(Reply::Nothing) => 0,
-            Some(Reply::One(value)) => {
-                push(state, objects, value);
-                1
-            }
-            Some(Reply::CardAt(card, position)) => {
-                push(state, objects, Value::card(Some(card)));
-                push(state, objects, Value::count(position));
-                2
-            }
-            Some(Reply::List) => {
-                let list = &(*round).list;
+        let run = RUN.get().cast::<Run<'_, '_>>();
+        match answer(function, run.as_mut(), arguments) {
+            Ok(Some(value)) => push(state, objects, value),
+            Ok(None) => {
+                let list = &(*run).round.list;
                 push_list(state, objects, list.len(), list.iter().copied().map(Handle::Card));
-                1
             }
-            None => {
+            Err(()) => {
                 ffi::lua_pushnil(state);
                 ffi::lua_error(state)
             }
         }
+        1
     }
 }
 
-/// Counts the work of the running call. An instruction counts for more where memory is large, since
-/// one that copies a long string takes long.
-unsafe extern "C-unwind" fn hook(state: *mut lua_State, _: *mut lua_Debug) {
+/// Counts a stride of the running call, and returns the length of the next. A step counts for more
+/// where memory is large, since one that copies a long string takes long.
+unsafe extern "C-unwind" fn count_steps(state: *mut lua_State) -> c_int {
     const FREE_KIB: usize = 4096;
-    // SAFETY: a count hook may raise.
+    // SAFETY: the message is stored before the error is raised.
     unsafe {
         let kib = ffi::lua_gc(state, ffi::LUA_GCCOUNT) as usize;
         WORK.set(WORK.get() + STRIDE * (1 + kib.saturating_sub(FREE_KIB) / 16));
-        if WORK.get() > MAX_INSTRUCTIONS {
+        ffi::lua_pushinteger(state, STRIDE as i64);
+        if WORK.get() > MAX_STEPS {
+            let limits = format!("{MAX_STEPS} steps or {MAX_MEMORY_MIB} MiB for one move");
             FAULT.set(Some(
-                format!(
-                    "this goes past the limit of {MAX_INSTRUCTIONS} instructions or {MAX_MEMORY_MIB} MiB for \
-                     one move. Is a loop or a recursion endless?"
-                )
-                .into(),
+                format!("this goes past the limit of {limits}. Is a loop or a recursion endless?")
+                    .into(),
             ));
-            ffi::lua_pushnil(state);
+            drop(limits);
             ffi::lua_error(state);
         }
     }
+    1
 }
 
 /// Notes the innermost line of the user's file while the stack of an error is still there.
@@ -272,8 +274,6 @@ impl Interpreter {
         // SAFETY: only the host's own Lua gets the debug library, and it only reads with it.
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::new()) };
         lua.set_memory_limit(MAX_MEMORY_MIB << 20)?;
-        // SAFETY: the state is alive, and mlua sets no hook of its own.
-        unsafe { ffi::lua_sethook(lua.state(), Some(hook), ffi::LUA_MASKCOUNT, STRIDE as c_int) };
         WORK.set(0);
         let objects = lua.create_table()?;
         Ok(Self { key: lua.create_registry_value(&objects)?, objects, lua })
@@ -281,6 +281,12 @@ impl Interpreter {
 
     pub fn handle_key(&self) -> LightUserData {
         LightUserData(handle_key())
+    }
+
+    /// The function that metered code is given.
+    pub fn step_counter(&self) -> mlua::Result<Function> {
+        // SAFETY: it keeps the invariants.
+        unsafe { self.lua.create_c_function(count_steps) }
     }
 
     pub fn function(&self, function: &'static HostFunction) -> mlua::Result<Function> {
@@ -299,24 +305,23 @@ impl Interpreter {
     pub fn call<T>(
         &self,
         entry: i64,
-        round: Option<&mut Round<'_>>,
+        run: Option<&mut Run<'_, '_>>,
         values: &[Value<'_>],
         list: Option<&[u16]>,
         read: impl FnOnce(Arguments<'_>) -> T,
     ) -> Result<T, Raised> {
         let state = self.lua.state();
         let call = Call { objects: self.key.id(), entry, values, list };
-        let outer =
-            ROUND.replace(round.map_or(ptr::null_mut(), |round| ptr::from_mut(round).cast()));
+        let outer = RUN.replace(run.map_or(ptr::null_mut(), |run| ptr::from_mut(run).cast()));
         WORK.set(0);
-        // SAFETY: `lua_pcall` catches what is raised, and `ROUND` is restored before `round` is free.
+        // SAFETY: `lua_pcall` catches what is raised, and `RUN` is restored before `run` is free.
         unsafe {
             let top = ffi::lua_gettop(state);
             ffi::lua_pushcfunction(state, note_line);
             ffi::lua_pushcfunction(state, enter);
             ffi::lua_pushlightuserdata(state, ptr::from_ref(&call).cast_mut().cast());
             let status = ffi::lua_pcall(state, 1, ffi::LUA_MULTRET, top + 1);
-            ROUND.set(outer);
+            RUN.set(outer);
             // Reading an object needs room for one more value.
             let count = (ffi::lua_gettop(state) - top - 1).min(8);
             ffi::lua_settop(state, top + 1 + count);

@@ -1,7 +1,6 @@
-//! An interpreter with a rules file loaded. Each thread has its own.
+//! An interpreter with a rules file loaded.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cardlab_engine::{Actions, InputError, PerSeat, Seat, Settings, printable};
 use mlua::chunk::ChunkMode;
@@ -9,25 +8,20 @@ use mlua::{IntoLua, Lua, LuaString, Table};
 use serde_json::{Value as Json, json};
 
 use super::arguments::{argument_of, expected};
-use super::bytecode::assignment;
+use super::bytecode::assignments;
 use super::ffi::{Arguments, CHUNK, HostFunction, Interpreter, Raised};
 use super::functions::{COUNTERS, GLOBALS, METHODS};
+use super::metering::{COUNT, metered};
+use super::traces::{Run, Traces};
 use super::value::{Handle, Value};
 use crate::definition::{Defined, Definition};
 use crate::limits::MAX_ARGUMENTS;
 use crate::source::Source;
 use crate::table::{Action, Fault, Legal, Round};
 
-/// The interpreters that a thread keeps.
-const KEPT: usize = 4;
 /// The most values in one declaration, and how deep they may nest.
 const MAX_VALUES: usize = 100_000;
 const MAX_DEPTH: usize = 6;
-
-thread_local! {
-    /// The latest used comes first.
-    static MACHINES: RefCell<Vec<(*const Definition, Rc<Machine>)>> = const { RefCell::new(Vec::new()) };
-}
 
 /// A function of the script. declarations.lua files them under the same codes.
 #[derive(Clone, Copy)]
@@ -61,11 +55,17 @@ pub struct Failure {
     pub is_refusal: bool,
 }
 
-pub struct Machine {
+/// The interpreter, and the file that its errors are in.
+struct Script {
     interpreter: Interpreter,
     source: &'static Source,
+}
+
+pub struct Machine {
+    script: Script,
     /// Working space for a bot's legal actions.
-    legal: RefCell<Vec<u16>>,
+    legal: Vec<u16>,
+    traces: Traces,
 }
 
 /// Runs a file, and returns what it declares.
@@ -74,41 +74,7 @@ pub fn load(
     players: Option<usize>,
     options: Option<Settings>,
 ) -> Result<Definition, Failure> {
-    Machine::new(Definition::new(source, players, options)).map(|(_, definition)| definition)
-}
-
-/// Gives `work` this thread's interpreter for `definition`.
-#[inline]
-pub fn with_machine<T>(
-    definition: Defined,
-    work: impl FnOnce(&Machine) -> Result<T, InputError>,
-) -> Result<T, InputError> {
-    let key = std::ptr::from_ref(definition.0);
-    let latest = MACHINES.with_borrow(|machines| {
-        machines.first().filter(|(other, _)| *other == key).map(|(_, machine)| Rc::clone(machine))
-    });
-    work(&*latest.map_or_else(|| switch_to(definition), Ok)?)
-}
-
-#[cold]
-fn switch_to(definition: Defined) -> Result<Rc<Machine>, InputError> {
-    let key = std::ptr::from_ref(definition.0);
-    MACHINES.with_borrow_mut(|machines| {
-        let machine = match machines.iter().position(|(other, _)| *other == key) {
-            Some(index) => machines.remove(index).1,
-            None => {
-                let empty = Definition::new(
-                    definition.source,
-                    definition.given_players,
-                    definition.given_options.clone(),
-                );
-                Rc::new(Machine::new(empty).map_err(|failure| failure.error)?.0)
-            }
-        };
-        machines.truncate(KEPT - 1);
-        machines.insert(0, (key, Rc::clone(&machine)));
-        Ok(machine)
-    })
+    Script::new(Definition::new(source, players, options)).map(|(_, definition)| definition)
 }
 
 /// A declaration as plain data. An empty table is an empty list.
@@ -159,8 +125,12 @@ fn from_json(lua: &Lua, json: Json) -> mlua::Result<mlua::Value> {
     }
 }
 
+fn lock(definition: &Mutex<Definition>) -> MutexGuard<'_, Definition> {
+    definition.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// What the host's own Lua is given.
-fn host(interpreter: &Interpreter, definition: &Rc<RefCell<Definition>>) -> mlua::Result<Table> {
+fn host(interpreter: &Interpreter, definition: &Arc<Mutex<Definition>>) -> mlua::Result<Table> {
     let lua = &interpreter.lua;
     let table_of = |functions: &'static [(&str, HostFunction)]| {
         let table = lua.create_table()?;
@@ -169,16 +139,18 @@ fn host(interpreter: &Interpreter, definition: &Rc<RefCell<Definition>>) -> mlua
             .try_for_each(|(name, function)| table.set(*name, interpreter.function(function)?))?;
         mlua::Result::Ok(table)
     };
-    let declared = Rc::clone(definition);
+    let declared = Arc::clone(definition);
     let declare = move |lua: &Lua, (what, fields): (String, mlua::Value)| {
         let fields = to_json(fields, 0, &mut { MAX_VALUES });
-        match fields.and_then(|fields| declared.borrow_mut().declare(&what, fields)) {
+        match fields.and_then(|fields| lock(&declared).declare(&what, fields)) {
             Ok(answer) => Ok((from_json(lua, answer)?, None)),
             Err(cause) => Ok((mlua::Value::Nil, Some(cause))),
         }
     };
-    let assignment = |_: &Lua, dump: LuaString| {
-        Ok(assignment(&dump.as_bytes()).map(|found| (found.upvalue + 1, found.line)).unzip())
+    let assignments = |_: &Lua, dump: LuaString| {
+        Ok(Vec::from_iter(
+            assignments(&dump.as_bytes()).iter().map(|each| [each.upvalue + 1, each.line]),
+        ))
     };
     let print = |_: &Lua, line: LuaString| {
         use std::io::Write;
@@ -186,7 +158,11 @@ fn host(interpreter: &Interpreter, definition: &Rc<RefCell<Definition>>) -> mlua
         Ok(())
     };
     let host = lua.create_table()?;
-    host.set("text", definition.borrow().source.text.as_str())?;
+    let text = &lock(definition).source.text;
+    host.set("text", text.as_str())?;
+    host.set("metered", metered(text))?;
+    host.set("count", COUNT)?;
+    host.set("step_counter", interpreter.step_counter()?)?;
     host.set("chunk", CHUNK)?;
     host.set("handle", interpreter.handle_key())?;
     host.set("objects", &interpreter.objects)?;
@@ -194,17 +170,17 @@ fn host(interpreter: &Interpreter, definition: &Rc<RefCell<Definition>>) -> mlua
     host.set("methods", table_of(METHODS)?)?;
     host.set("counters", table_of(COUNTERS)?)?;
     host.set("declare", lua.create_function(declare)?)?;
-    host.set("assignment", lua.create_function(assignment)?)?;
+    host.set("assignments", lua.create_function(assignments)?)?;
     host.set("print", lua.create_function(print)?)?;
     host.set("exp", lua.create_function(|_, x: f64| Ok(libm::exp(x)))?)?;
     host.set("log", lua.create_function(|_, x: f64| Ok(libm::log(x)))?)?;
     Ok(host)
 }
 
-impl Machine {
+impl Script {
     fn new(definition: Definition) -> Result<(Self, Definition), Failure> {
         let source = definition.source;
-        let definition = Rc::new(RefCell::new(definition));
+        let definition = Arc::new(Mutex::new(definition));
         let start = || {
             let interpreter = Interpreter::new()?;
             let host = host(&interpreter, &definition)?;
@@ -213,20 +189,18 @@ impl Machine {
                 include_str!("helpers.lua"),
                 include_str!("declarations.lua"),
             ] {
-                interpreter
-                    .lua
-                    .load(text)
-                    .set_name("=host")
-                    .set_mode(ChunkMode::Text)
-                    .call::<()>(&host)?;
+                let chunk =
+                    interpreter.lua.load(metered(text)).set_name("=host").set_mode(ChunkMode::Text);
+                chunk.call::<mlua::Function>(interpreter.step_counter()?)?.call::<()>(&host)?;
             }
-            mlua::Result::Ok(Self { interpreter, source, legal: RefCell::default() })
+            mlua::Result::Ok(Self { interpreter, source })
         };
         let loaded =
             start().map_err(|error| source.fault(None, &error.to_string())).and_then(|machine| {
                 machine.call(Entry::Load, None, None, &[], None, |_| Ok(())).map(|()| machine)
             });
-        let definition = definition.replace(Definition::new(source, None, None));
+        let definition =
+            std::mem::replace(&mut *lock(&definition), Definition::new(source, None, None));
         match loaded {
             Ok(machine) => Ok((machine, definition)),
             Err(error) => Err(Failure { error, is_refusal: definition.is_refused }),
@@ -239,12 +213,12 @@ impl Machine {
         &self,
         entry: Entry,
         start: Option<usize>,
-        round: Option<&mut Round<'_>>,
+        run: Option<&mut Run<'_, '_>>,
         values: &[Value<'_>],
         list: Option<&[u16]>,
         read: impl FnOnce(Arguments<'_>) -> Result<T, Fault>,
     ) -> Result<T, InputError> {
-        match self.interpreter.call(entry.code(), round, values, list, read) {
+        match self.interpreter.call(entry.code(), run, values, list, read) {
             Ok(Ok(answer)) => Ok(answer),
             Ok(Err(fault)) => Err(self.source.fault(start, &fault)),
             Err(raised) => Err(self.explain(raised, start)),
@@ -264,49 +238,83 @@ impl Machine {
         }
     }
 
+    /// Runs the deal or an action from its start.
+    fn step(&self, run: &mut Run<'_, '_>) -> Result<(), InputError> {
+        let round = &*run.round;
+        let start = start_line(round);
+        let mut values =
+            [Value::count(round.actor.unwrap_or(round.state.first).index()); 1 + MAX_ARGUMENTS];
+        let Some(action) = round.action else {
+            return self.call(Entry::Deal, start, Some(run), &values[..1], None, |_| Ok(()));
+        };
+        let verb = action.verb();
+        for index in 0..verb.arguments.len() {
+            let secret = Value::Handle(Handle::Secret(index as u8));
+            values[1 + index] = if verb.is_secret { secret } else { argument_of(action, index) };
+        }
+        self.call(
+            Entry::Verb(action.info().verb),
+            start,
+            Some(run),
+            &values[..=verb.arguments.len()],
+            None,
+            |_| Ok(()),
+        )
+    }
+}
+
+/// The line on which the function of the deal or of the action starts.
+fn start_line(round: &Round<'_>) -> Option<usize> {
+    round.action.map_or(round.definition.deal_line, |action| action.verb().line)
+}
+
+impl Machine {
+    pub fn new(definition: Defined) -> Result<Self, InputError> {
+        let empty = Definition::new(
+            definition.source,
+            definition.given_players,
+            definition.given_options.clone(),
+        );
+        let (script, _) = Script::new(empty).map_err(|failure| failure.error)?;
+        Ok(Self { script, legal: Vec::new(), traces: Traces::default() })
+    }
+
     /// Runs the deal, or the action that `round` has begun, up to the next decision.
     #[inline]
-    pub fn step(&self, round: &mut Round<'_>) -> Result<(), InputError> {
-        let seat = |seat: Seat| Value::count(seat.index());
-        let mut values = [Value::Nil; 1 + MAX_ARGUMENTS];
-        let (entry, start, count) = match round.action.zip(round.actor) {
-            Some((action, actor)) => {
-                let verb = action.verb();
-                values[0] = seat(actor);
-                for index in 0..verb.arguments.len() {
-                    let secret = Value::Handle(Handle::Secret(index as u8));
-                    values[1 + index] =
-                        if verb.is_secret { secret } else { argument_of(action, index) };
-                }
-                (Entry::Verb(action.info().verb), verb.line, 1 + verb.arguments.len())
-            }
-            None => {
-                values[0] = seat(round.state.first);
-                (Entry::Deal, round.definition.deal_line, 1)
-            }
+    pub fn step(&mut self, round: &mut Round<'_>) -> Result<(), InputError> {
+        // The script does not learn the arguments of a secret action, so all of a verb are one call.
+        let seen = |action: Action| {
+            if action.verb().is_secret { action.verb().actions.start } else { action.index.into() }
         };
-        self.call(entry, start, Some(round), &values[..count], None, |_| Ok(()))?;
-        round.conclude().map_err(|fault| self.source.fault(start, &fault))
+        let call = round.action.map_or(0, |action| 1 + seen(action));
+        let number =
+            call * round.definition.players + round.actor.unwrap_or(round.state.first).index();
+        if round.definition.prints {
+            self.script.step(&mut Run::plain(round))?;
+        } else {
+            self.traces.perform(number, round, |run| self.script.step(run))?;
+        }
+        round.conclude().map_err(|fault| self.script.source.fault(start_line(round), &fault))
     }
 
     /// Whether the game is over with these `totals`.
     pub fn is_over(&self, totals: &PerSeat<i32>) -> Result<bool, InputError> {
         let values = Vec::from_iter(totals.iter().map(|&total| Value::Integer(total.into())));
-        self.call(Entry::Ending, None, None, &values, None, |results| {
+        self.script.call(Entry::Ending, None, None, &values, None, |results| {
             Ok(results.get(0) == Value::Flag(true))
         })
     }
 
     /// The choice of the script's `bot`. `values` are its seat and its parameters.
     pub fn choose(
-        &self,
+        &mut self,
         bot: usize,
         round: &mut Round<'_>,
         legal: &Legal,
         values: &[Value<'_>],
     ) -> Result<Action, InputError> {
         let definition = round.definition;
-        let mut list = self.legal.borrow_mut();
+        let list = &mut self.legal;
         list.clear();
         list.extend(legal.iter().map(|action| action.index));
         let read = |results: Arguments<'_>| {
@@ -334,12 +342,12 @@ impl Machine {
                 Err(format!("this bot's {}", illegal()).into())
             }
         };
-        self.call(
+        self.script.call(
             Entry::Bot(bot),
             definition.bots[bot].line,
-            Some(round),
+            Some(&mut Run::plain(round)),
             values,
-            Some(&list),
+            Some(list),
             read,
         )
     }
@@ -374,10 +382,10 @@ impl Machine {
                 Err(expected(definition, wanted, results.get(0)))
             }
         };
-        self.call(
+        self.script.call(
             Entry::Metric(metric),
             info.line,
-            Some(round),
+            Some(&mut Run::plain(round)),
             &[Value::count(seat.index()), action],
             None,
             read,

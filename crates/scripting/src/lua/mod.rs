@@ -6,7 +6,12 @@ mod bytecode;
 mod ffi;
 mod functions;
 mod machine;
+mod metering;
+mod operation;
+mod pool;
+mod traces;
 mod value;
 
-pub use machine::{Failure, load, with_machine};
+pub use machine::{Failure, load};
+pub use pool::with_machine;
 pub use value::Value;

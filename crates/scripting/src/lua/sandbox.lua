@@ -44,11 +44,13 @@ local function freeze(value)
       freeze(entry)
     end
   elseif debug.getinfo(value, "S").what ~= "C" then
-    local upvalue, line = host.assignment(string.dump(value))
-    if upvalue then
-      local place = debug.getinfo(value, "S").source == host.chunk and "rules:" .. line .. ": " or ""
-      error(place .. "`" .. debug.getupvalue(value, upvalue) .. "` is declared outside this function, so a change to "
-        .. "it would carry over into other games. Keep what changes in `counters`", 0)
+    for _, assignment in ipairs(host.assignments(string.dump(value))) do
+      local name, line = debug.getupvalue(value, assignment[1]), assignment[2]
+      if name ~= host.count then
+        local place = debug.getinfo(value, "S").source == host.chunk and "rules:" .. line .. ": " or ""
+        error(place .. "`" .. name .. "` is declared outside this function, so a change to it would carry over "
+          .. "into other games. Keep what changes in `counters`", 0)
+      end
     end
     for index = 1, debug.getinfo(value, "u").nups do
       freeze((select(2, debug.getupvalue(value, index))))

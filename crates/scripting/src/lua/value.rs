@@ -74,14 +74,3 @@ impl Value<'_> {
         Self::Integer(number as i64)
     }
 }
-
-/// What a function of the host gives back.
-#[derive(Clone, Copy)]
-pub enum Reply {
-    Nothing,
-    One(Value<'static>),
-    /// A card and its position.
-    CardAt(Card, usize),
-    /// The round's list of cards.
-    List,
-}

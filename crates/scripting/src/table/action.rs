@@ -4,7 +4,7 @@ use std::fmt;
 
 use cardlab_engine::Actions;
 
-use crate::bits::ones;
+use crate::bits::{Bits, ones};
 use crate::definition::{ActionInfo, Defined, Verb};
 use crate::limits::MAX_ACTIONS;
 
@@ -64,6 +64,20 @@ impl Legal {
         let word = &mut self.words[index / 64];
         self.len += (!*word >> (index % 64) & 1) as usize;
         *word |= 1 << (index % 64);
+    }
+
+    /// Adds the action `start` plus each of `cards`.
+    #[inline]
+    pub(crate) fn add_cards(&mut self, start: usize, cards: Bits) {
+        for (place, cards) in cards.words().into_iter().enumerate().filter(|(_, cards)| *cards != 0)
+        {
+            let shifted = u128::from(cards) << (start % 64);
+            let halves = [shifted as u64, (shifted >> 64) as u64];
+            for (word, new) in self.words[start / 64 + place..].iter_mut().zip(halves) {
+                self.len += (new & !*word).count_ones() as usize;
+                *word |= new;
+            }
+        }
     }
 }
 

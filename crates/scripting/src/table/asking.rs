@@ -5,10 +5,9 @@ use cardlab_engine::{Actions, Seat};
 use super::action::{Action, Legal};
 use super::event::Happening;
 use super::round::{Fault, Mode, Round};
-use super::state::{RECENT, Voids};
-use crate::bits::Bits;
-use crate::definition::{Argument, Place, ZoneKind, bit};
-use crate::limits::{MAX_ARGUMENTS, MAX_FOLLOWED, MAX_MOVES, MAX_SCORE};
+use super::state::{RECENT, Sets, Voids};
+use crate::definition::{Place, ZoneKind, bit};
+use crate::limits::{MAX_ARGUMENTS, MAX_MOVES, MAX_SCORE};
 
 impl Round<'_> {
     /// Tells the seats of the `action` of `seat`, and of any void that it shows.
@@ -31,7 +30,7 @@ impl Round<'_> {
             return;
         }
         self.tell_all(acted);
-        for &set in voids.sets[..voids.count.into()].iter().filter(|_| voids.verb == verb) {
+        for &set in voids.sets.as_slice().iter().filter(|_| voids.verb == verb) {
             self.tell_whether(Place::whole(voids.zone), set, false);
         }
     }
@@ -59,7 +58,7 @@ impl Round<'_> {
     }
 
     #[inline]
-    pub fn ask(&mut self, seat: Seat, decision: usize) -> Result<(), Fault> {
+    pub fn ask(&mut self, seat: Seat, decision: u8) -> Result<(), Fault> {
         if self.mode != Mode::Rules {
             return Err(
                 "`ask` or `finish` is called once for each move, and only by the rules".into()
@@ -67,7 +66,7 @@ impl Round<'_> {
         }
         self.mode = Mode::Asking(seat);
         self.state.to_act = Some(seat);
-        self.state.decision = decision as u8;
+        self.state.decision = decision;
         self.state.legal = Legal::none(self.definition);
         Ok(())
     }
@@ -78,6 +77,13 @@ impl Round<'_> {
         self.state.to_act = None;
         self.state.next_first = next_first.unwrap_or(self.state.next_first);
         Ok(())
+    }
+
+    /// Counts a turn, and returns how many there have been.
+    pub fn end_turn(&mut self) -> Result<u32, Fault> {
+        self.check_may_change()?;
+        let turns = self.state.turns.unwrap_or(0).saturating_add(1);
+        Ok(*self.state.turns.insert(turns))
     }
 
     pub fn score(&mut self, seat: Seat, points: i64) -> Result<(), Fault> {
@@ -132,15 +138,11 @@ impl Round<'_> {
         &mut self,
         verb: usize,
         place: Place,
-        sets: &[u16],
+        sets: &Sets,
         follows: bool,
     ) -> Result<(), Fault> {
         let definition = self.definition.0;
         let (seat, was_offered) = self.start_offer(verb)?;
-        let info = &definition.verbs[verb];
-        if info.arguments != [Argument::Card] {
-            return Err(format!("`{}` must have a card as its only argument", info.name).into());
-        }
         let is_hand = definition.zone(place).kind == ZoneKind::Hand;
         let held = if is_hand && self.state.readers[usize::from(place.zone)] & bit(seat) != 0 {
             self.state.zones.at(place).iter().map(|token| token.card).collect()
@@ -149,27 +151,23 @@ impl Round<'_> {
         };
         let within = |set: &u16| held & definition.sets[usize::from(*set)];
         let cards = if follows {
-            if sets.len() > MAX_FOLLOWED {
-                return Err(format!("`follow` takes at most {MAX_FOLLOWED} sets").into());
+            let mut voids = Voids { verb: verb as u8, zone: place.zone, sets: Sets::default() };
+            let mut cards = held;
+            for set in sets.as_slice() {
+                if !within(set).is_empty() {
+                    cards = within(set);
+                    break;
+                }
+                voids.sets.push(*set)?;
             }
-            let lacking = sets.iter().take_while(|set| within(set).is_empty()).count();
-            if is_hand && !was_offered && lacking > 0 {
-                let mut voids = Voids {
-                    verb: verb as u8,
-                    zone: place.zone,
-                    count: lacking as u8,
-                    sets: [0; _],
-                };
-                voids.sets[..lacking].copy_from_slice(&sets[..lacking]);
+            if is_hand && !was_offered {
                 self.state.voids = voids;
             }
-            sets.get(lacking).map_or(held, within)
-        } else if sets.is_empty() {
-            held
+            cards
         } else {
-            sets.iter().fold(Bits::default(), |cards, set| cards | within(set))
+            sets.as_slice().iter().map(within).reduce(|cards, more| cards | more).unwrap_or(held)
         };
-        cards.iter().for_each(|card| self.state.legal.add(info.actions.start + usize::from(card)));
+        self.state.legal.add_cards(definition.verbs[verb].actions.start, cards);
         Ok(())
     }
 }

@@ -19,6 +19,6 @@ pub use event::{Event, Happening, Pick};
 pub use moving::Cards;
 pub use picture::{cards_of, picture, scene};
 pub use round::{Fault, Mode, Round};
-pub use state::{Carried, Lie, NOTED_SETS, SALTS, State, Token};
+pub use state::{Carried, Lie, NOTED_SETS, SALTS, Sets, State, Token};
 pub use view::View;
 pub use zones::{Vacancy, Zones};

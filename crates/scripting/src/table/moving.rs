@@ -8,9 +8,9 @@ use crate::bits::Bits;
 use crate::definition::{Argument, Card, Place, Seats, SeenBy, ZoneKind, bit};
 
 /// Which cards of a place are to move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cards {
-    Count(usize),
+    Count(u16),
     All,
     Named(Card),
     /// A random card of the set with this index.
@@ -42,8 +42,7 @@ impl Round<'_> {
         let is_dealt =
             |to: &Place| self.action.is_none() && self.definition.zone(*to).owner.is_some();
         let zone = to.filter(is_dealt).map(|to| to.zone);
-        let range = self.state.zones.range(Place::whole(from.zone));
-        let tokens = &self.state.zones.all()[range.clone()];
+        let tokens = self.state.zones.at(from);
         let offset = match &mut self.record {
             // Drawing again is quicker than counting, since nearly always all are eligible.
             None => loop {
@@ -67,13 +66,13 @@ impl Round<'_> {
         };
         let card = tokens[offset].card;
         self.tell(0, Happening::Drawn { zone, card });
-        Ok(range.start + offset)
+        Ok(offset)
     }
 
     /// Makes the shuffled card at `index` the one that lies at `source`.
     #[inline]
-    fn settle_from(&mut self, index: usize, source: usize) {
-        let tokens = self.state.zones.all_mut();
+    fn settle_from(&mut self, place: Place, index: usize, source: usize) {
+        let tokens = self.state.zones.at_mut(place);
         tokens.swap(index, source);
         tokens[index].lie = Lie::FaceDown;
     }
@@ -81,16 +80,16 @@ impl Round<'_> {
     /// Decides which card lies at `index` of `place`, if a shuffle has left that open.
     #[inline]
     fn settle(&mut self, place: Place, index: usize, to: Option<Place>) -> Result<(), Fault> {
-        if self.state.zones.all()[index].is_shuffled() {
+        if self.state.zones.at(place)[index].is_shuffled() {
             let source = self.draw(place, to, Token::is_shuffled)?;
-            self.settle_from(index, source);
+            self.settle_from(place, index, source);
         }
         Ok(())
     }
 
     #[inline]
     fn top(&self, place: Place) -> Result<usize, Fault> {
-        let top = self.state.zones.in_order(&self.definition, place).next();
+        let top = self.state.zones.nth(&self.definition, place, 0);
         top.ok_or_else(|| self.fault(place, "is empty"))
     }
 
@@ -104,14 +103,13 @@ impl Round<'_> {
                 token.lie = Lie::FaceDown;
             }
         }
-        self.state.zones.remove(&self.definition, hand.zone, index)
+        self.state.zones.remove(&self.definition, hand, index)
     }
 
     /// Takes a card out of a hand for all to see. A seat that knew of any copy of it there now
     /// knows of one less, whichever copy has left.
     #[inline]
     fn lift_openly(&mut self, hand: Place, card: Card) -> Result<Token, Fault> {
-        let range = self.state.zones.range(hand);
         let tokens = self.state.zones.at(hand);
         let mut offset = tokens
             .iter()
@@ -124,7 +122,7 @@ impl Round<'_> {
                 .position(|token| token.card == card && token.is_face_up())
                 .unwrap_or(offset);
         }
-        let token = self.state.zones.remove(&self.definition, hand.zone, range.start + offset);
+        let token = self.state.zones.remove(&self.definition, hand, offset);
         if has_copies {
             let mut unaware = !token.seen;
             for copy in self.state.zones.at_mut(hand).iter_mut().filter(|copy| copy.card == card) {
@@ -162,8 +160,7 @@ impl Round<'_> {
                     );
                 }
                 let offset = self.state.zones.at(hand).iter().position(|token| token.card == card);
-                let index = self.state.zones.range(hand).start
-                    + offset.ok_or_else(|| self.lacks(hand, card))?;
+                let index = offset.ok_or_else(|| self.lacks(hand, card))?;
                 Ok((self.lift_unseen(hand, index), Pick::Secret(argument)))
             }
             Cards::OneOf(_) => {
@@ -183,9 +180,8 @@ impl Round<'_> {
     #[inline]
     fn lift(&mut self, cards: Cards, from: &mut Place, to: Place) -> Result<(Token, Pick), Fault> {
         let mut index = self.top(*from)?;
-        let range = self.state.zones.range(*from);
         let everyone = self.definition.everyone();
-        let tokens = self.state.zones.all();
+        let tokens = self.state.zones.at(*from);
         let is_shuffled = tokens[index].is_shuffled();
         let pick = match cards {
             Cards::Count(_) | Cards::All => {
@@ -193,33 +189,33 @@ impl Round<'_> {
                 Pick::Position
             }
             Cards::Named(card) if is_shuffled => {
-                let found = range.clone().find(|&at| tokens[at] == Token::shuffled(card));
-                self.settle_from(index, found.ok_or_else(|| self.lacks(*from, card))?);
+                let found = tokens.iter().position(|&token| token == Token::shuffled(card));
+                self.settle_from(*from, index, found.ok_or_else(|| self.lacks(*from, card))?);
                 Pick::Name
             }
             Cards::Named(card) => {
-                let is_it = |&at: &usize| tokens[at].card == card && tokens[at].seen == everyone;
-                let found = self.state.zones.in_order(&self.definition, *from).find(is_it);
+                let found =
+                    tokens.iter().rposition(|token| token.card == card && token.seen == everyone);
                 let name = self.definition.card_name(card);
                 index = found.ok_or_else(|| {
                     self.fault(*from, &format!("has no `{name}` that all seats have seen"))
                 })?;
-                from.slot = from.slot.or(Some((index - range.start) as u8));
+                from.slot = from.slot.or(Some(std::mem::take(&mut index) as u8));
                 Pick::Position
             }
             Cards::OneOf(set) => {
                 let set: Bits = self.definition.sets[usize::from(set)];
                 let eligible = |token: Token| token.is_shuffled() && set.contains(token.card);
-                if !is_shuffled || !tokens[range].iter().any(|&token| eligible(token)) {
+                if !is_shuffled || !tokens.iter().any(|&token| eligible(token)) {
                     return Err(self.fault(*from, "is not a shuffled pile with a card of that set"));
                 }
                 let source = self.draw(*from, Some(to), eligible)?;
-                self.settle_from(index, source);
+                self.settle_from(*from, index, source);
                 Pick::Chance
             }
             Cards::Secret(_) => return Err("a secret card can leave only a hand".into()),
         };
-        let mut token = self.state.zones.remove(&self.definition, from.zone, index);
+        let mut token = self.state.zones.remove(&self.definition, *from, index);
         if pick != Pick::Position {
             token.seen = everyone;
         }
@@ -262,7 +258,7 @@ impl Round<'_> {
             return Err("a card can go only under a pile".into());
         }
         let count = match cards {
-            Cards::Count(count) => count,
+            Cards::Count(count) => count.into(),
             Cards::All => self.state.zones.filled(from).count(),
             _ => 1,
         };
@@ -316,10 +312,10 @@ impl Round<'_> {
         let indexes = [self.top(one)?, self.top(other)?];
         self.settle(one, indexes[0], None)?;
         self.settle(other, indexes[1], None)?;
-        self.state.zones.all_mut().swap(indexes[0], indexes[1]);
+        let tokens = [self.state.zones.at(other)[indexes[1]], self.state.zones.at(one)[indexes[0]]];
         self.tell_all(Happening::Swapped { one, other });
-        for (place, index) in places.into_iter().zip(indexes) {
-            self.state.zones.all_mut()[index] = self.entered(self.state.zones.all()[index], place);
+        for ((place, index), token) in places.into_iter().zip(indexes).zip(tokens) {
+            self.state.zones.at_mut(place)[index] = self.entered(token, place);
             let viewers = self.definition.zone(place).viewers;
             if viewers != 0 {
                 self.show(viewers, place, Some(1), false)?;
@@ -347,10 +343,9 @@ impl Round<'_> {
         let count = self.state.zones.filled(place).count().min(count.unwrap_or(usize::MAX));
         let mut batch = Batch::default();
         for done in 0..count {
-            let index =
-                self.state.zones.in_order(&self.definition, place).nth(done).unwrap_or_default();
+            let index = self.state.zones.nth(&self.definition, place, done).unwrap_or_default();
             self.settle(place, index, None)?;
-            let token = &mut self.state.zones.all_mut()[index];
+            let token = &mut self.state.zones.at_mut(place)[index];
             token.seen |= seats;
             if turns_up {
                 token.lie = Lie::FaceUp;

@@ -63,8 +63,8 @@ impl Round<'_> {
         place: Place,
         mut visit: impl FnMut(usize, Card),
     ) -> Result<(), Fault> {
-        for (position, index) in self.state.zones.range(place).enumerate() {
-            if let Some(card) = self.read(place, self.state.zones.all()[index])? {
+        for position in 0..self.state.zones.at(place).len() {
+            if let Some(card) = self.read(place, self.state.zones.at(place)[position])? {
                 visit(position, card);
             }
         }
@@ -79,19 +79,13 @@ impl Round<'_> {
         Ok(cards)
     }
 
-    /// Whether the positions of the cards in `place` mean anything.
-    #[inline]
-    pub fn is_ordered(&self, place: Place) -> bool {
-        let is_shuffled = self.state.zones.at(place).iter().any(|token| token.is_shuffled());
-        !is_shuffled && self.definition.zone(place).kind != ZoneKind::Hand
-    }
-
     /// Puts the cards of `place` in [`list`](Self::list): a hand's in the order of the pack.
     pub fn list_cards(&mut self, place: Place) -> Result<(), Fault> {
         let mut list = std::mem::take(&mut self.list);
         list.clear();
         self.each_card(place, |_, card| list.push(card))?;
-        if !self.is_ordered(place) {
+        let is_shuffled = self.state.zones.at(place).iter().any(|token| token.is_shuffled());
+        if is_shuffled || self.definition.zone(place).kind == ZoneKind::Hand {
             list.sort_unstable();
         }
         self.list = list;
@@ -107,7 +101,6 @@ impl Round<'_> {
         self.state
             .zones
             .all()
-            .iter()
             .filter_map(|token| token.known())
             .for_each(|card| known[usize::from(card)] += 1);
         self.list.clear();

@@ -5,7 +5,7 @@ use cardlab_engine::{PerSeat, Rng, Seat};
 use super::action::Legal;
 use super::zones::{Vacancy, Zones};
 use crate::definition::{Card, Defined, Seats};
-use crate::limits::{MAX_COUNTERS, MAX_FOLLOWED, MAX_GAME_COUNTERS, MAX_ZONES};
+use crate::limits::{MAX_COUNTERS, MAX_GAME_COUNTERS, MAX_GIVEN_SETS, MAX_ZONES};
 
 pub const SALTS: usize = 16;
 pub const RECENT: usize = 8;
@@ -79,8 +79,30 @@ impl Carried {
 pub struct Voids {
     pub verb: u8,
     pub zone: u8,
-    pub count: u8,
-    pub sets: [u16; MAX_FOLLOWED],
+    pub sets: Sets,
+}
+
+/// The indexes of a few sets of cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sets {
+    sets: [u16; MAX_GIVEN_SETS],
+    count: u8,
+}
+
+impl Sets {
+    #[inline]
+    pub fn push(&mut self, set: u16) -> Result<(), Box<str>> {
+        let free = self.sets.get_mut(usize::from(self.count));
+        *free.ok_or_else(|| format!("one call takes at most {MAX_GIVEN_SETS} sets of cards"))? =
+            set;
+        self.count += 1;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[u16] {
+        &self.sets[..self.count.into()]
+    }
 }
 
 /// The true state of a round of a rules file.

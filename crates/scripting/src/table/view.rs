@@ -23,18 +23,19 @@ impl View {
         let known = &mut view.known;
         let definition = state.definition().0;
         let own = bit(seat);
-        for token in known.zones.all_mut() {
-            token.card = if token.seen & own == 0 { Token::HIDDEN } else { token.card };
-        }
-        for place in
-            definition.places().filter(|&place| definition.zone(place).kind == ZoneKind::Hand)
-        {
-            let readers = state.readers[usize::from(place.zone)];
-            let hand = known.zones.at_mut(place);
-            hand.iter_mut()
-                .filter(|token| !token.is_face_up())
-                .for_each(|token| token.seen &= readers | own);
-            hand.sort_unstable();
+        for place in definition.places() {
+            let tokens = known.zones.at_mut(place);
+            for token in tokens.iter_mut() {
+                token.card = if token.seen & own == 0 { Token::HIDDEN } else { token.card };
+            }
+            if definition.zone(place).kind == ZoneKind::Hand {
+                let readers = state.readers[usize::from(place.zone)];
+                tokens
+                    .iter_mut()
+                    .filter(|token| !token.is_face_up())
+                    .for_each(|token| token.seen &= readers | own);
+                tokens.sort_unstable();
+            }
         }
         let is_hidden = |counter: &crate::definition::Counter| {
             counter.is_private && counter.owner != Some(seat)

@@ -66,18 +66,19 @@ impl Knowledge {
                 cards.iter().for_each(|card| self.follow_move(card, pick, from, to, under));
             }
             Happening::Swapped { one, other } => {
-                let [one, other] = [one, other].map(|place| self.nth(place, 0));
-                [one, other]
-                    .into_iter()
-                    .for_each(|index| self.settle(self.zones.all()[index], None));
-                self.zones.all_mut().swap(one, other);
+                let places = [one, other].map(|place| (place, self.nth(place, 0)));
+                let ids = places.map(|(place, offset)| self.zones.at(place)[offset]);
+                ids.into_iter().for_each(|id| self.settle(id, None));
+                for ((place, offset), id) in places.into_iter().rev().zip(ids) {
+                    self.zones.at_mut(place)[offset] = id;
+                }
             }
             Happening::Shown { place, skipped, cards, .. } if self.is_hand(place) => {
                 self.see_in_hand(place, skipped.into(), cards.iter().flatten());
             }
             Happening::Shown { place, skipped, cards, .. } => {
                 for (position, card) in (skipped.into()..).zip(cards.iter()) {
-                    let id = self.zones.all()[self.nth(place, position)];
+                    let id = self.zones.at(place)[self.nth(place, position)];
                     self.settle(id, None);
                     card.into_iter().for_each(|card| self.see(id, card));
                 }
@@ -98,8 +99,7 @@ impl Knowledge {
 
     fn nth(&self, place: Place, position: usize) -> usize {
         self.zones
-            .in_order(&self.definition, place)
-            .nth(position)
+            .nth(&self.definition, place, position)
             .expect("an event names cards that are there")
     }
 
@@ -136,7 +136,7 @@ impl Knowledge {
     fn follow_move(&mut self, card: Option<Card>, pick: Pick, from: Place, to: Place, under: bool) {
         let id = match self.is_hand(from) {
             true => self.take(from, card),
-            false => self.zones.remove(&self.definition, from.zone, self.nth(from, 0)),
+            false => self.zones.remove(&self.definition, from, self.nth(from, 0)),
         };
         match pick {
             Pick::Position => self.settle(id, Some(to)),
@@ -172,7 +172,7 @@ impl Knowledge {
             self.may[usize::from(leaving)] = union;
         }
         let offset = self.zones.at(hand).iter().position(|&id| id == leaving).unwrap_or_default();
-        self.zones.remove(&self.definition, hand.zone, self.zones.range(hand).start + offset)
+        self.zones.remove(&self.definition, hand, offset)
     }
 
     /// Copies look alike. So `id` becomes the copy that could be in the fewest places, and wherever
@@ -197,7 +197,7 @@ impl Knowledge {
     fn see_in_hand(&mut self, hand: Place, skipped: usize, cards: impl Iterator<Item = Card>) {
         let mut seen = Vec::new();
         for _ in 0..skipped {
-            seen.push(self.zones.remove(&self.definition, hand.zone, self.nth(hand, 0)));
+            seen.push(self.zones.remove(&self.definition, hand, self.nth(hand, 0)));
         }
         for card in cards {
             let id = self.take(hand, Some(card));

@@ -8,7 +8,7 @@ use cardlab_engine::{Rng, Seat, abandon};
 use super::distribution::Distribution;
 use super::history::{History, this_round};
 use super::knowledge::{Id, Knowledge};
-use crate::definition::{Card, ZoneKind};
+use crate::definition::{Card, Place, ZoneKind};
 use crate::game::ScriptedGame;
 use crate::table::{Carried, Event, Happening, Lie, SALTS, State, Token, Vacancy, View};
 
@@ -32,8 +32,8 @@ pub struct Worlds {
 /// What all worlds of one decision share.
 struct Prepared {
     distribution: Distribution,
-    /// The indexes of the tokens that the seat does not know, those in shuffled piles last.
-    hidden: Vec<usize>,
+    /// The places of the cards that the seat does not know, with their ids. Those in shuffled piles come last.
+    hidden: Vec<(Place, Id)>,
     unshuffled: usize,
 }
 
@@ -57,13 +57,16 @@ impl Worlds {
     fn prepared(&self) -> &Prepared {
         self.prepared.get_or_init(|| {
             let knowledge = &self.knowledge;
-            let ids = knowledge.zones.all();
-            let is_hidden =
-                |&index: &usize| ids[index] != Id::VACANT && !knowledge.is_known(ids[index]);
-            let mut hidden = Vec::from_iter((0..ids.len()).filter(is_hidden));
-            hidden.sort_by_key(|&index| knowledge.shuffled.contains(ids[index]));
-            let unshuffled =
-                hidden.partition_point(|&index| !knowledge.shuffled.contains(ids[index]));
+            let spots = |place: Place| {
+                (0..=u8::MAX)
+                    .map(move |slot| Place { slot: Some(slot), ..place })
+                    .zip(knowledge.zones.at(place).iter().copied())
+            };
+            let is_hidden = |&(_, id): &(Place, Id)| id != Id::VACANT && !knowledge.is_known(id);
+            let mut hidden =
+                Vec::from_iter(knowledge.definition.places().flat_map(spots).filter(is_hidden));
+            hidden.sort_by_key(|&(_, id)| knowledge.shuffled.contains(id));
+            let unshuffled = hidden.partition_point(|&(_, id)| !knowledge.shuffled.contains(id));
             Arc::new(Prepared {
                 distribution: Distribution::new(&knowledge.definition, &knowledge.may),
                 hidden,
@@ -191,14 +194,14 @@ impl Tracker<ScriptedGame> for Worlds {
             other.salts[rng.below(SALTS)] = rng.bits() as u8;
             return Some((other, 1.0));
         }
-        let [a, b] = [*unshuffled, hidden.len()].map(|count| hidden[rng.below(count)]);
-        let tokens = other.zones.all_mut();
-        let can_be = |index: usize, card: Card| {
-            self.knowledge.may[usize::from(self.knowledge.zones.all()[index])]
-                .meets(game.definition.copies_of(card))
+        let pair = [*unshuffled, hidden.len()].map(|count| hidden[rng.below(count)]);
+        let [a, b] = pair.map(|(place, _)| world.zones.at(place)[0].card);
+        let swapped = pair.into_iter().zip([b, a]);
+        let fits = |((_, id), card): ((Place, Id), Card)| {
+            self.knowledge.may[usize::from(id)].meets(game.definition.copies_of(card))
         };
-        if can_be(a, tokens[b].card) && can_be(b, tokens[a].card) {
-            (tokens[a].card, tokens[b].card) = (tokens[b].card, tokens[a].card);
+        if swapped.clone().all(fits) {
+            swapped.for_each(|((place, _), card)| other.zones.at_mut(place)[0].card = card);
         }
         Some((other, 1.0))
     }
