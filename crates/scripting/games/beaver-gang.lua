@@ -85,7 +85,7 @@ local function finish_round(knocker)
         turn_up(displays[seat][slot])
       end
     end
-    score(seat, displays[seat]:sum "number")
+    score(seat, displays[seat], "number")
     lowest = math.min(lowest, points_of(seat))
   end
   score(knocker, points_of(knocker) > lowest and penalty or 0)
@@ -93,14 +93,14 @@ local function finish_round(knocker)
 end
 
 local function complete_turn(seat)
-  local turns, knocker = end_turn(), now.knocker
+  end_turn()
+  local knocker = now.knocker
   now.draw_twice = nil
   if knocker == left(seat) then
     return finish_round(knocker)
-  elseif not knocker and turns == turn_limit * players then
+  elseif not knocker and limit_reached(turn_limit * players) then
     now.knocker = seat
-    limit_reached()
-  elseif not knocker and (knocking == "any-turn" or turns >= players) then
+  elseif not knocker and (knocking == "any-turn" or turns_played() >= players) then
     ask(seat, "knock-or-pass")
     offer "knock"
     return offer "pass"

@@ -91,26 +91,26 @@ local function finish_round(caller)
 end
 
 local function complete_turn(seat)
-  local turns, caller = end_turn(), now.caller
+  end_turn()
+  local caller = now.caller
   if caller == left(seat) then
     return finish_round(caller)
-  elseif not caller and turns == turn_limit * players then
-    limit_reached()
+  elseif not caller and limit_reached(turn_limit * players) then
     return finish_round(nil)
   end
   start_turn(left(seat))
 end
 
 local function replace(seat, group)
-  local display, slots, are_equal = displays[seat], SLOTS_OF[group], true
+  local display, slots, fits = displays[seat], SLOTS_OF[group], true
   for index = 1, #slots > 1 and #slots or 0 do
     show(display[slots[index]])
-    are_equal = are_equal and display[slots[index]]:card() == display[slots[1]]:card()
+    fits = fits and display[slots[index]]:card() == display[slots[1]]:card()
   end
-  for index = 1, are_equal and #slots or 0 do
+  for index = 1, fits and #slots or 0 do
     move(1, display[slots[index]], discards)
   end
-  move(1, held[seat], are_equal and display[slots[1]] or discards)
+  move(1, held[seat], fits and display[slots[1]] or discards)
   complete_turn(seat)
 end
 

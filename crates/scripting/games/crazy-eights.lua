@@ -67,17 +67,16 @@ end
 local function finish_round()
   for seat in seats() do
     turn_up(hands[seat])
-    score(seat, hands[seat]:sum "points")
+    score(seat, hands[seat], "points")
   end
   finish()
 end
 
 local function complete_turn(seat)
-  local turns = end_turn()
+  end_turn()
   if hands[seat]:is_empty() then
     return finish_round()
-  elseif turns == turn_limit * players then
-    limit_reached()
+  elseif limit_reached(turn_limit * players) then
     return finish_round()
   end
   start_turn(left(seat))

@@ -40,11 +40,7 @@ end
 
 local function ask_to_flip(seat, kind)
   ask(seat, kind)
-  for slot = 0, 5 do
-    if grids[seat][slot]:face_down() > 0 then
-      offer("flip", slot)
-    end
-  end
+  offer_face_down("flip", grids[seat])
 end
 
 local function start_turn(seat)
@@ -82,14 +78,13 @@ local function finish_round()
 end
 
 local function complete_turn(seat)
-  local turns = end_turn()
-  if not now.closer and grids[seat]:face_down() == 0 then
+  end_turn()
+  if not now.closer and grids[seat]:is_face_up() then
     now.closer = seat
   end
   if now.closer and (ending == "at-once" or now.closer == left(seat)) then
     return finish_round()
-  elseif turns == turn_limit * players then
-    limit_reached()
+  elseif limit_reached(turn_limit * players) then
     return finish_round()
   end
   start_turn(left(seat))

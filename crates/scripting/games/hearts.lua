@@ -94,7 +94,7 @@ end
 
 local function finish_trick(led)
   local winner = trick:highest_slot("rank", SUIT[led])
-  score(winner, trick:sum "points")
+  score(winner, trick, "points")
   move(ALL, trick, won[winner])
   now.led, now.first_trick = nil, false
   if hands[winner]:is_empty() then
@@ -107,18 +107,9 @@ local function finish_trick(led)
   follow("play", hands[winner], NO_HEART)
 end
 
-action("play", CARD, function(seat, card)
-  move(card, hands[seat], trick[seat])
-  if card.points > 0 then
-    now.hearts_broken = true
-  end
-  local led = now.led
-  if not led then
-    led = card.suit
-    now.led = led
-  end
+local function go_on_trick(next, led)
+  now.led = led
   -- The seats play in turn, so the trick is full when the next one has a card in it.
-  local next = left(seat)
   if not trick[next]:is_empty() then
     return finish_trick(led)
   end
@@ -127,6 +118,14 @@ action("play", CARD, function(seat, card)
     return follow("play", hands[next], SUIT[led], HARMLESS)
   end
   follow("play", hands[next], SUIT[led])
+end
+
+action("play", CARD, function(seat, card)
+  move(card, hands[seat], trick[seat])
+  if card.points > 0 then
+    now.hearts_broken = true
+  end
+  return go_on_trick(left(seat), now.led or card.suit)
 end)
 
 -- How much a seat would like to be rid of a card.

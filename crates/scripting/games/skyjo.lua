@@ -31,23 +31,9 @@ local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner" }
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
 local now = counters { closer = "seat" }
 
-local function offer_slots(verb, grid)
-  for top = 0, 9, 3 do
-    if not grid[top]:is_empty() then
-      offer(verb, top)
-      offer(verb, top + 1)
-      offer(verb, top + 2)
-    end
-  end
-end
-
 local function ask_to_flip(seat, kind)
   ask(seat, kind)
-  for slot = 0, 11 do
-    if grids[seat][slot]:face_down() > 0 then
-      offer("flip", slot)
-    end
-  end
+  offer_face_down("flip", grids[seat])
 end
 
 local function start_turn(seat)
@@ -56,26 +42,27 @@ local function start_turn(seat)
   offer "draw"
 end
 
-local function face_up(slot)
-  return slot:face_down() == 0 and slot:card()
+local function highest_opening()
+  local starter, highest = nil, -math.huge
+  for seat in seats(first_seat()) do
+    local sum = 0
+    for slot = 0, 11 do
+      sum = sum + (grids[seat][slot]:is_face_up() and grids[seat][slot]:card().points or 0)
+    end
+    if sum > highest then
+      starter, highest = seat, sum
+    end
+  end
+  return starter
 end
 
 local function go_on_opening()
-  local starter, highest = first_seat(), -math.huge
   for seat in seats(first_seat()) do
     if grids[seat]:face_down() > 10 then
       return ask_to_flip(seat, "opening")
     end
-    local sum = 0
-    for slot = 0, 11 do
-      local card = face_up(grids[seat][slot])
-      sum = sum + (card and card.points or 0)
-    end
-    if round_number() == 1 and sum > highest then
-      starter, highest = seat, sum
-    end
   end
-  start_turn(starter)
+  start_turn(round_number() == 1 and highest_opening() or first_seat())
 end
 
 function deal()
@@ -87,8 +74,7 @@ function deal()
 end
 
 local function clear_if_equal(grid, top)
-  local card = face_up(grid[top])
-  if card and face_up(grid[top + 1]) == card and face_up(grid[top + 2]) == card then
+  if are_equal(grid[top], grid[top + 1], grid[top + 2]) then
     for slot = top, top + 2 do
       move(1, grid[slot], discards)
     end
@@ -102,7 +88,7 @@ local function finish_round(closer)
     for top = 0, 9, 3 do
       clear_if_equal(grids[seat], top)
     end
-    score(seat, grids[seat]:sum "points")
+    score(seat, grids[seat], "points")
     lowest_other = seat == closer and lowest_other or math.min(lowest_other, points_of(seat))
   end
   if closer and doubling == "on" and points_of(closer) >= lowest_other then
@@ -115,13 +101,13 @@ end
 local function complete_turn(seat, slot)
   turn_up(grids[seat][slot])
   clear_if_equal(grids[seat], slot - slot % 3)
-  local turns, closer = end_turn(), now.closer
+  end_turn()
+  local closer = now.closer
   if closer == left(seat) then
     return finish_round(closer)
-  elseif not closer and grids[seat]:face_down() == 0 then
+  elseif not closer and grids[seat]:is_face_up() then
     now.closer = seat
-  elseif not closer and turns == turn_limit * players then
-    limit_reached()
+  elseif not closer and limit_reached(turn_limit * players) then
     return finish_round(nil)
   end
   start_turn(left(seat))
@@ -184,14 +170,17 @@ bot("heuristic", {
   if legal[1].verb == "flip" then
     return legal[1]
   end
-  local grid, drawn = grids[seat], held[seat]:card()
+  local grid, drawn = {}, held[seat]:card()
+  for slot = 0, 11 do
+    grid[slot] = grids[seat][slot]:card()
+  end
   local card = drawn or discards:card()
   local action, gain = best(legal, function(action)
     local slot = action[1]
     if slot then
       local top = slot - slot % 3
-      local b, c = grid[top + (slot + 1) % 3]:card(), grid[top + (slot + 2) % 3]:card()
-      return column(grid[slot]:card(), b, c) - column(card, b, c)
+      local b, c = grid[top + (slot + 1) % 3], grid[top + (slot + 2) % 3]
+      return column(grid[slot], b, c) - column(card, b, c)
     end
   end)
   return gain >= (drawn and keep or take) and action or legal[#legal]

@@ -71,7 +71,15 @@ impl FromIterator<u8> for Bits {
     #[inline]
     fn from_iter<I: IntoIterator<Item = u8>>(numbers: I) -> Self {
         let mut bits = Self::default();
-        numbers.into_iter().for_each(|number| bits.insert(number));
+        // Most packs fit into the first word, which can stay in a register.
+        let mut first = 0;
+        for number in numbers {
+            match number {
+                ..64 => first |= 1 << number,
+                _ => bits.insert(number),
+            }
+        }
+        bits.0[0] = first;
         bits
     }
 }

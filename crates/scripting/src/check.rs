@@ -4,8 +4,8 @@
 
 use cardlab_bots::{Listener, Policy, Random, Tracker};
 use cardlab_engine::{
-    Game, InputError, Match, Move, PerSeat, Rng, Seat, Seed, all_metrics, catch_faults, move_of,
-    played_round,
+    Game, InputError, Match, Move, PerSeat, Rng, Seat, Seed, abandon, all_metrics, catch_faults,
+    move_of, played_round,
 };
 
 use crate::bots::ScriptPolicy;
@@ -88,7 +88,12 @@ impl Table<'_> {
                 };
                 self.moves.push(move_of(seat, action, play.legal()));
                 self.trial.moves += 1;
+                let before = action.verb().is_secret.then(|| *play.state());
                 play.play(action, |event| log.push(event));
+                if let Some(before) = before {
+                    game.check_secret(&before, action, play.state())
+                        .unwrap_or_else(|error| abandon(error));
+                }
             }
             totals.push(play.totals());
             metrics.count(&played_round(&play, &dealt, &self.moves, &log, &totals), &mut ledger);

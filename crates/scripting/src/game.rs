@@ -66,6 +66,35 @@ impl ScriptedGame {
             .map_err(|error| locate(error, &mut round))
     }
 
+    /// Refuses a secret `action` that would do something else if the script knew its arguments. The
+    /// host cannot see it compare one with a number, which is always false.
+    pub(crate) fn check_secret(
+        &self,
+        before: &State,
+        action: Action,
+        after: &State,
+    ) -> Result<(), InputError> {
+        let mut knowing = *before;
+        let events = &mut |_| {};
+        let mut round = Round::new(&mut knowing, Mode::Rules, events);
+        round.shows_secrets = true;
+        round.begin(before.to_act.unwrap_or_default(), action);
+        let has_run = with_machine(self.definition, |machine| machine.step(&mut round)).is_ok();
+        let outline = |state: &State| {
+            let sizes = Vec::from_iter(
+                self.definition.places().map(|place| state.zones.filled(place).count()),
+            );
+            (sizes, state.counters, state.scores, state.to_act, state.decision, state.legal)
+        };
+        if has_run && outline(&knowing) == outline(after) {
+            return Ok(());
+        }
+        let cause = format!(
+            "what `{action}` does depends on its secret argument, which can only be moved or be put in a private counter"
+        );
+        Err(self.definition.source.fault(action.verb().line, &cause))
+    }
+
     fn dealt(
         &self,
         round: usize,

@@ -17,6 +17,8 @@ pub const MAX_ARGUMENTS: usize = 3;
 pub const MAX_ACTIONS: usize = 2048;
 /// The sets that one call takes.
 pub const MAX_GIVEN_SETS: usize = 4;
+/// The places that `are_equal` takes.
+pub const MAX_COMPARED: usize = 4;
 /// The options of a game, the parameters of a bot, the bots, the metrics or the kinds of decision.
 pub const MAX_LISTED: usize = 32;
 pub const MAX_NAME: usize = 40;

@@ -250,7 +250,7 @@ local function keep_secret()
 end
 
 local SECRECY = {}
-for event in string.gmatch("index newindex add sub mul div idiv mod unm lt le concat len", "%S+") do
+for event in string.gmatch("index newindex add sub mul div idiv mod unm eq lt le concat len", "%S+") do
   SECRECY["__" .. event] = keep_secret
 end
 for argument = 0, 2 do

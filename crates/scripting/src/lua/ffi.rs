@@ -271,7 +271,7 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn new() -> mlua::Result<Self> {
         let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::DEBUG;
-        // SAFETY: only the host's own Lua gets the debug library, and it only reads with it.
+        // SAFETY: only the host's own Lua gets the debug library, and it changes no value with it.
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::new()) };
         lua.set_memory_limit(MAX_MEMORY_MIB << 20)?;
         WORK.set(0);

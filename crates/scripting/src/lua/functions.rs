@@ -4,7 +4,8 @@ use super::arguments::{expected, name_among, stored};
 use super::ffi::{Arguments, HostFunction};
 use super::operation::{Operation, Wanted};
 use super::value::{Handle, Value};
-use crate::definition::{Argument, Definition, Seats, ZoneKind, bit};
+use crate::definition::{Argument, Definition, Place, Seats, Word, ZoneKind, bit};
+use crate::limits::MAX_COMPARED;
 use crate::table::{Cards, Fault};
 
 type Read = Result<Operation, Fault>;
@@ -26,10 +27,13 @@ pub static GLOBALS: &[(&str, HostFunction)] = &[
     }),
     ("offer_cards", |game, given| offer_cards(game, given, false)),
     ("follow", |game, given| offer_cards(game, given, true)),
-    ("score", |game, given| Ok(Operation::Score(given.seat(game, 0)?, given.whole(game, 1)?))),
+    ("offer_slots", |game, given| offer_slots(game, given, false)),
+    ("offer_face_down", |game, given| offer_slots(game, given, true)),
+    ("score", score),
     ("finish", finish),
     ("end_turn", |_, _| Ok(Operation::EndTurn)),
-    ("limit_reached", |_, _| Ok(Operation::LimitReached)),
+    ("limit_reached", |game, given| given.whole(game, 0).map(Operation::LimitReached)),
+    ("are_equal", are_equal),
     ("left", left),
     ("points_of", |game, given| given.seat(game, 0).map(Operation::Points)),
     ("total_of", |game, given| given.seat(game, 0).map(Operation::Total)),
@@ -49,6 +53,7 @@ pub static METHODS: &[(&str, HostFunction)] = &[
     ("has", |game, given| Ok(Operation::Has(given.place(game, 0)?, wanted(game, given)?))),
     ("is_empty", |game, given| given.place(game, 0).map(Operation::IsEmpty)),
     ("face_down", |game, given| given.place(game, 0).map(Operation::FaceDown)),
+    ("is_face_up", |game, given| given.place(game, 0).map(Operation::IsFaceUp)),
     ("sum", |game, given| Ok(Operation::Sum(given.place(game, 0)?, given.attribute(game, 1)?))),
     ("highest", |game, given| extreme(game, given, 1, false)),
     ("lowest", |game, given| extreme(game, given, -1, false)),
@@ -61,6 +66,9 @@ pub static COUNTERS: &[(&str, HostFunction)] = &[
     ("__index", |game, given| given.counter(game).map(Operation::Counter)),
     ("__newindex", set_counter),
 ];
+
+pub static TAIL_CALL: HostFunction =
+    |game, given| Ok(Operation::TailCall(given.whole(game, 0)? as u16));
 
 fn move_cards(game: &Definition, given: Arguments<'_>, under: bool) -> Read {
     let cards = match given.get(0) {
@@ -125,6 +133,57 @@ fn offer_cards(game: &Definition, given: Arguments<'_>, follows: bool) -> Read {
     })
 }
 
+/// The argument at `index`, which must be a whole zone of slots.
+fn slots(game: &Definition, given: Arguments<'_>, index: usize) -> Result<Place, Fault> {
+    let place = given.place(game, index)?;
+    if game.zone(place).kind != ZoneKind::Slots || place.slot.is_some() {
+        return Err(expected(game, "a zone of slots", given.get(index)));
+    }
+    Ok(place)
+}
+
+fn offer_slots(game: &Definition, given: Arguments<'_>, is_face_down: bool) -> Read {
+    let verb = given.verb(game, 0)?;
+    let place = slots(game, given, 1)?;
+    let size = game.zone(place).size;
+    let are_slots = |words: &[Word]| {
+        words.len() >= size && (0..).zip(words).all(|(slot, word)| *word == Word::Number(slot))
+    };
+    if !matches!(&game.verbs[verb].arguments[..], [Argument::OneOf(words)] if are_slots(words)) {
+        return Err(format!(
+            "`{}` must have `range(0, {})` as its only argument",
+            game.verbs[verb].name,
+            size - 1
+        )
+        .into());
+    }
+    Ok(Operation::OfferSlots { verb: verb as u8, place, is_face_down })
+}
+
+fn are_equal(game: &Definition, given: Arguments<'_>) -> Read {
+    if !(2..=MAX_COMPARED).contains(&given.len()) {
+        return Err(format!("`are_equal` takes 2 to {MAX_COMPARED} slots or piles").into());
+    }
+    let mut places = [given.place(game, 0)?; MAX_COMPARED];
+    for (index, place) in places.iter_mut().enumerate().take(given.len()) {
+        *place = given.place(game, index)?;
+        if place.slot.is_none() && game.zone(*place).kind != ZoneKind::Pile {
+            return Err(expected(game, "a slot or a pile", given.get(index)));
+        }
+    }
+    Ok(Operation::AreEqual(places))
+}
+
+fn score(game: &Definition, given: Arguments<'_>) -> Read {
+    let seat = given.seat(game, 0)?;
+    Ok(match given.get(1) {
+        Value::Handle(Handle::Place(place)) => {
+            Operation::ScoreSum(seat, place, given.attribute(game, 2)?)
+        }
+        _ => Operation::Score(seat, given.whole(game, 1)?),
+    })
+}
+
 fn finish(game: &Definition, given: Arguments<'_>) -> Read {
     let next_first = (given.get(0) != Value::Nil).then(|| given.seat(game, 0));
     Ok(Operation::Finish(next_first.transpose()?))
@@ -162,10 +221,7 @@ fn count(game: &Definition, given: Arguments<'_>) -> Read {
 }
 
 fn extreme(game: &Definition, given: Arguments<'_>, sign: i8, wants_slot: bool) -> Read {
-    let place = given.place(game, 0)?;
-    if wants_slot && (game.zone(place).kind != ZoneKind::Slots || place.slot.is_some()) {
-        return Err(expected(game, "a zone of slots", given.get(0)));
-    }
+    let place = if wants_slot { slots(game, given, 0)? } else { given.place(game, 0)? };
     Ok(Operation::Extreme {
         place,
         attribute: given.attribute(game, 1)?,

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::arguments::{argument_of, expected};
 use super::bytecode::assignments;
 use super::ffi::{Arguments, CHUNK, HostFunction, Interpreter, Raised};
-use super::functions::{COUNTERS, GLOBALS, METHODS};
+use super::functions::{COUNTERS, GLOBALS, METHODS, TAIL_CALL};
 use super::metering::{COUNT, metered};
 use super::traces::{Run, Traces};
 use super::value::{Handle, Value};
@@ -29,6 +29,8 @@ pub enum Entry {
     Load,
     Deal,
     Ending,
+    /// Calls the entry that is its first argument, and reports its tail calls.
+    Watched,
     Verb(u8),
     Bot(usize),
     Metric(usize),
@@ -41,6 +43,7 @@ impl Entry {
             Self::Load => 1,
             Self::Deal => 2,
             Self::Ending => 3,
+            Self::Watched => 4,
             Self::Verb(verb) => 100 + i64::from(verb),
             Self::Bot(bot) => 200 + bot as i64,
             Self::Metric(metric) => 300 + metric as i64,
@@ -169,6 +172,7 @@ fn host(interpreter: &Interpreter, definition: &Arc<Mutex<Definition>>) -> mlua:
     host.set("globals", table_of(GLOBALS)?)?;
     host.set("methods", table_of(METHODS)?)?;
     host.set("counters", table_of(COUNTERS)?)?;
+    host.set("tail_call", interpreter.function(&TAIL_CALL)?)?;
     host.set("declare", lua.create_function(declare)?)?;
     host.set("assignments", lua.create_function(assignments)?)?;
     host.set("print", lua.create_function(print)?)?;
@@ -193,6 +197,12 @@ impl Script {
                     interpreter.lua.load(metered(text)).set_name("=host").set_mode(ChunkMode::Text);
                 chunk.call::<mlua::Function>(interpreter.step_counter()?)?.call::<()>(&host)?;
             }
+            // Its steps do not count, since only some runs of a move are watched.
+            interpreter
+                .lua
+                .load(include_str!("tail_calls.lua"))
+                .set_name("=host")
+                .call::<()>(&host)?;
             mlua::Result::Ok(Self { interpreter, source })
         };
         let loaded =
@@ -242,24 +252,21 @@ impl Script {
     fn step(&self, run: &mut Run<'_, '_>) -> Result<(), InputError> {
         let round = &*run.round;
         let start = start_line(round);
-        let mut values =
-            [Value::count(round.actor.unwrap_or(round.state.first).index()); 1 + MAX_ARGUMENTS];
-        let Some(action) = round.action else {
-            return self.call(Entry::Deal, start, Some(run), &values[..1], None, |_| Ok(()));
-        };
-        let verb = action.verb();
-        for index in 0..verb.arguments.len() {
+        let entry = round.action.map_or(Entry::Deal, |action| Entry::Verb(action.info().verb));
+        let mut values = [Value::Integer(entry.code()); 2 + MAX_ARGUMENTS];
+        values[1] = Value::count(round.actor.unwrap_or(round.state.first).index());
+        let count = round.action.map_or(0, |action| action.verb().arguments.len());
+        for (index, action) in (0..count).zip(round.action.iter().cycle()) {
+            let is_hidden = action.verb().is_secret && !round.shows_secrets;
             let secret = Value::Handle(Handle::Secret(index as u8));
-            values[1 + index] = if verb.is_secret { secret } else { argument_of(action, index) };
+            values[2 + index] = if is_hidden { secret } else { argument_of(*action, index) };
         }
-        self.call(
-            Entry::Verb(action.info().verb),
-            start,
-            Some(run),
-            &values[..=verb.arguments.len()],
-            None,
-            |_| Ok(()),
-        )
+        if !run.is_kept() {
+            return self.call(entry, start, Some(run), &values[1..2 + count], None, |_| Ok(()));
+        }
+        let outcome =
+            self.call(Entry::Watched, start, Some(run), &values[..2 + count], None, |_| Ok(()));
+        outcome.inspect_err(|_| self.interpreter.lua.remove_hook())
     }
 }
 
@@ -289,7 +296,7 @@ impl Machine {
         let call = round.action.map_or(0, |action| 1 + seen(action));
         let number =
             call * round.definition.players + round.actor.unwrap_or(round.state.first).index();
-        if round.definition.prints {
+        if round.definition.prints || round.shows_secrets {
             self.script.step(&mut Run::plain(round))?;
         } else {
             self.traces.perform(number, round, |run| self.script.step(run))?;

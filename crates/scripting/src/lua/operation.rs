@@ -6,15 +6,16 @@ use super::arguments::{argument_of, stored, unstored};
 use super::value::Value;
 use crate::bits::Bits;
 use crate::definition::{Card, Definition, Place, Seats};
-use crate::limits::MAX_ARGUMENTS;
+use crate::limits::{MAX_ARGUMENTS, MAX_COMPARED};
 use crate::table::{Cards, Fault, Mode, Round, Sets};
 
 /// What an operation gives, as one number. [`Operation::value`] says what it means.
 pub type Answer = i64;
 
-const NIL: Answer = Answer::MIN;
+/// No counter, card or slot is this.
+const NIL: Answer = i32::MIN as Answer;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Operation {
     Move {
         cards: Cards,
@@ -40,10 +41,16 @@ pub enum Operation {
         sets: Sets,
         follows: bool,
     },
+    OfferSlots {
+        verb: u8,
+        place: Place,
+        is_face_down: bool,
+    },
     Score(Seat, i32),
+    ScoreSum(Seat, Place, u16),
     Finish(Option<Seat>),
     EndTurn,
-    LimitReached,
+    LimitReached(i32),
     Counter(u8),
     Reveal(u8),
     SetCounter(u8, i32),
@@ -60,6 +67,9 @@ pub enum Operation {
     Has(Place, Wanted),
     IsEmpty(Place),
     FaceDown(Place),
+    IsFaceUp(Place),
+    /// The first of the places stands in for those that are not given.
+    AreEqual([Place; MAX_COMPARED]),
     Sum(Place, u16),
     /// The card, or else the slot, with the highest attribute times `sign`.
     Extreme {
@@ -76,9 +86,11 @@ pub enum Operation {
     Random(Option<u32>),
     /// A seat that the arguments alone have settled.
     Constant(Seat),
+    /// The script has made the tail call with this number.
+    TailCall(u16),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Wanted {
     Card(Card),
     Set(u16),
@@ -92,6 +104,16 @@ fn count_of(round: &mut Round<'_>, place: Place, wanted: Wanted) -> Result<Answe
     let mut count = 0;
     round.each_card(place, |_, card| count += Answer::from(wanted.contains(card)))?;
     Ok(count)
+}
+
+#[inline]
+fn sum(round: &mut Round<'_>, place: Place, attribute: u16) -> Result<Answer, Fault> {
+    let (_, values) = &round.definition.0.attributes[usize::from(attribute)];
+    let mut sum: Answer = 0;
+    round.each_card(place, |_, card| {
+        sum = sum.saturating_add(values[usize::from(card)].unwrap_or(0))
+    })?;
+    Ok(sum)
 }
 
 /// Among the cards of the first of `sets` that has any. A tie goes to the lowest slot or card.
@@ -165,11 +187,15 @@ impl Operation {
                 done(round.offer_cards(verb.into(), place, sets, follows))
             }
             Self::Score(seat, points) => done(round.score(seat, points.into())),
-            Self::Finish(next_first) => done(round.finish(next_first)),
-            Self::EndTurn => round.end_turn().map(Answer::from),
-            Self::LimitReached => {
-                done(round.check_may_change().map(|()| round.state.hit_limit = true))
+            Self::OfferSlots { verb, place, is_face_down } => {
+                done(round.offer_slots(verb.into(), place, is_face_down))
             }
+            Self::ScoreSum(seat, place, attribute) => {
+                done(sum(round, place, attribute).and_then(|sum| round.score(seat, sum)))
+            }
+            Self::Finish(next_first) => done(round.finish(next_first)),
+            Self::EndTurn => done(round.end_turn()),
+            Self::LimitReached(turns) => round.limit_reached(turns).map(Answer::from),
             Self::Counter(index) => Ok(round.counter(index.into())?.map_or(NIL, Answer::from)),
             Self::Reveal(index) => round.reveal(index.into()).map(Answer::from),
             Self::SetCounter(index, value) => done(round.set_counter(index.into(), value)),
@@ -191,14 +217,11 @@ impl Operation {
                 Ok(round.state.zones.filled(place).filter(|token| !token.is_face_up()).count()
                     as Answer)
             }
-            Self::Sum(place, attribute) => {
-                let (_, values) = &round.definition.0.attributes[usize::from(attribute)];
-                let mut sum: Answer = 0;
-                round.each_card(place, |_, card| {
-                    sum = sum.saturating_add(values[usize::from(card)].unwrap_or(0))
-                })?;
-                Ok(sum.max(NIL + 1))
+            Self::IsFaceUp(place) => {
+                Ok(round.state.zones.filled(place).all(|token| token.is_face_up()).into())
             }
+            Self::AreEqual(places) => Ok(round.are_equal(&places).into()),
+            Self::Sum(place, attribute) => sum(round, place, attribute),
             Self::Extreme { place, attribute, sets, sign, wants_slot } => {
                 extreme(round, place, attribute, sets, sign, wants_slot)
             }
@@ -206,6 +229,7 @@ impl Operation {
             Self::Unseen => done(round.list_unseen()),
             Self::Random(most) => random(round, most),
             Self::Constant(seat) => Ok(seat.index() as Answer),
+            Self::TailCall(_) => Ok(0),
         }
     }
 
@@ -219,6 +243,8 @@ impl Operation {
     #[inline(always)]
     pub fn value(&self, definition: &'static Definition, answer: Answer) -> Value<'static> {
         match *self {
+            Self::Sum(..) => Value::Integer(answer),
+            Self::Random(None) => Value::Number(f64::from_bits(answer as u64)),
             _ if answer == NIL => Value::Nil,
             Self::Counter(index) | Self::Reveal(index) => {
                 unstored(&definition.counters[usize::from(index)].holds, answer as i32)
@@ -226,9 +252,13 @@ impl Operation {
             Self::Card(_) | Self::Extreme { wants_slot: false, .. } => {
                 Value::card(Some(answer as Card))
             }
-            Self::Announce(..) | Self::Has(..) | Self::IsEmpty(_) => Value::Flag(answer != 0),
+            Self::Announce(..)
+            | Self::Has(..)
+            | Self::IsEmpty(_)
+            | Self::IsFaceUp(_)
+            | Self::AreEqual(_)
+            | Self::LimitReached(_) => Value::Flag(answer != 0),
             Self::Decision => Value::Text(definition.header.decisions[answer as usize].as_bytes()),
-            Self::Random(None) => Value::Number(f64::from_bits(answer as u64)),
             _ => Value::Integer(answer),
         }
     }

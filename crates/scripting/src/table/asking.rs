@@ -5,7 +5,8 @@ use cardlab_engine::{Actions, Seat};
 use super::action::{Action, Legal};
 use super::event::Happening;
 use super::round::{Fault, Mode, Round};
-use super::state::{RECENT, Sets, Voids};
+use super::state::{RECENT, Sets, Token, Voids};
+use super::zones::Vacancy;
 use crate::definition::{Place, ZoneKind, bit};
 use crate::limits::{MAX_ARGUMENTS, MAX_MOVES, MAX_SCORE};
 
@@ -79,11 +80,18 @@ impl Round<'_> {
         Ok(())
     }
 
-    /// Counts a turn, and returns how many there have been.
-    pub fn end_turn(&mut self) -> Result<u32, Fault> {
+    pub fn end_turn(&mut self) -> Result<(), Fault> {
         self.check_may_change()?;
-        let turns = self.state.turns.unwrap_or(0).saturating_add(1);
-        Ok(*self.state.turns.insert(turns))
+        self.state.turns = Some(self.state.turns.unwrap_or(0).saturating_add(1));
+        Ok(())
+    }
+
+    /// Whether there have been so many `turns`. If so, the round counts as one that a limit has ended.
+    pub fn limit_reached(&mut self, turns: i32) -> Result<bool, Fault> {
+        self.check_may_change()?;
+        let is_reached = i64::from(self.state.turns.unwrap_or(0)) >= turns.into();
+        self.state.hit_limit |= is_reached;
+        Ok(is_reached)
     }
 
     pub fn score(&mut self, seat: Seat, points: i64) -> Result<(), Fault> {
@@ -126,6 +134,24 @@ impl Round<'_> {
                 for third in values(2) {
                     self.state.legal.add(verb.action(&[first, second, third]));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers `verb` with each slot of `place` that has a card, or only with those whose card is face down.
+    #[inline]
+    pub fn offer_slots(
+        &mut self,
+        verb: usize,
+        place: Place,
+        is_face_down: bool,
+    ) -> Result<(), Fault> {
+        self.start_offer(verb)?;
+        let start = self.definition.verbs[verb].actions.start;
+        for (slot, &token) in self.state.zones.at(place).iter().enumerate() {
+            if token != Token::VACANT && !(is_face_down && token.is_face_up()) {
+                self.state.legal.add(start + slot);
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::bits::Bits;
 use crate::definition::{Argument, Card, Place, Seats, SeenBy, ZoneKind, bit};
 
 /// Which cards of a place are to move.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cards {
     Count(u16),
     All,

@@ -56,6 +56,21 @@ impl Round<'_> {
         }
     }
 
+    /// Whether each of the `places` has a card face up, and all of those are the same.
+    #[inline]
+    pub fn are_equal(&self, places: &[Place]) -> bool {
+        let face_up = |&place: &Place| {
+            self.state
+                .zones
+                .at(place)
+                .last()
+                .filter(|token| token.is_face_up())
+                .map(|token| token.card)
+        };
+        let mut cards = places.iter().map(face_up);
+        cards.next().flatten().is_some_and(|first| cards.all(|card| card == Some(first)))
+    }
+
     /// Gives `visit` each card of `place` with its position.
     #[inline]
     pub fn each_card(

@@ -39,6 +39,8 @@ pub struct Round<'a> {
     pub record: Option<&'a mut Deal>,
     /// What is wrong with that record, if the fault is not the script's.
     pub record_fault: Option<String>,
+    /// Whether the script gets the arguments of a secret action, as it does only in a check.
+    pub shows_secrets: bool,
     /// The generator of a bot that uses chance.
     pub bot_rng: Option<&'a mut Rng>,
     /// The answer to a question for several cards.
@@ -61,6 +63,7 @@ impl<'a> Round<'a> {
             actor: None,
             record: None,
             record_fault: None,
+            shows_secrets: false,
             bot_rng: None,
             list: Vec::new(),
             events,

@@ -83,7 +83,7 @@ pub struct Voids {
 }
 
 /// The indexes of a few sets of cards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sets {
     sets: [u16; MAX_GIVEN_SETS],
     count: u8,
