@@ -1,5 +1,6 @@
-"""Measures cardlab beside OpenSpiel's nearest game, on one thread: python3 benches/openspiel.py
+"""Measures cardlab beside OpenSpiel, on one thread: python3 benches/openspiel.py
 
+Catching Farmers meets OpenSpiel's nearest game, and the rules file of Hearts meets its Hearts.
 OpenSpiel's loops stay in C++, so that Python's overhead does not count against it.
 """
 
@@ -24,6 +25,7 @@ from measuring import (
 
 OH_HELL = "oh_hell(players=4,num_suits=4,num_cards_per_suit=6,num_tricks_fixed=5)"
 FARMERS = ["--game", "catching-farmers", "--threads", "1"]
+HEARTS = ["--game", "hearts:rounds=4:target=1000", "--threads", "1"]
 DEALS_A_GAME, ROLLOUTS, SIMULATIONS = 8, 10_000, 1000
 
 
@@ -60,19 +62,36 @@ def our_simulations() -> float:
     return SIMULATIONS * sum(map(choices, rounds)) / seconds
 
 
+def our_hearts_deals() -> float:
+    return 4 * games_per_second(HEARTS[1], "random", 20_000, threads=1)
+
+
+def our_hearts_simulations() -> float:
+    """The longer searches while cards are passed count as one simulation each, like the others."""
+    bot, start = f"ismcts:iterations={SIMULATIONS}:rollout=random:patience=0", time.perf_counter()
+    rows = ["--deals", "independent", "--rows", "-", "--per", "move"]
+    played = cardlab("run", *HEARTS, "--bots", bot, "--players", "4", "--games", "1", *rows)
+    seconds = time.perf_counter() - start
+    searches = sum(row["choices"] != "1" for row in csv.DictReader(io.StringIO(played.stdout)))
+    return SIMULATIONS * searches / seconds
+
+
 class OpenSpiel:
-    def __init__(self) -> None:
+    def __init__(self, game: str, plays: int) -> None:
         import pyspiel
 
-        self.pyspiel, self.game, self.rng = pyspiel, pyspiel.load_game(OH_HELL), random.Random(1)
+        self.pyspiel, self.game, self.rng = pyspiel, pyspiel.load_game(game), random.Random(1)
+        self.plays = plays
 
     def first_lead(self) -> Any:
-        """A state after the deal and the four bids, where the same 20 plays are left."""
-        state, bids = self.game.new_initial_state(), 0
-        while bids < 4:
-            bids += not state.is_chance_node()
+        """A state after the deal and any bids or passes, where only the card plays are left."""
+        state = self.game.new_initial_state()
+        while not state.is_terminal():
             state.apply_action(self.rng.choice(state.legal_actions()))
-        return state
+        lead = self.game.new_initial_state()
+        for action in state.history()[: -self.plays]:
+            lead.apply_action(action)
+        return lead
 
     def deals(self) -> float:
         bots = [self.pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
@@ -122,7 +141,7 @@ def has_level(level: str) -> bool:
 def main() -> None:
     enter_environment("open_spiel==2.0.2")
     build()
-    peer, name = OpenSpiel(), "OpenSpiel 2.0.2"
+    peer, hearts, name = OpenSpiel(OH_HELL, 20), OpenSpiel("hearts", 52), "OpenSpiel 2.0.2"
     levels = filter(has_level, ["avx512", "avx2", "neon", "plain"])
     side_by_side(
         [
@@ -137,6 +156,8 @@ def main() -> None:
                 for level in levels
             ],
             ("ISMCTS simulations", name, our_simulations, peer.simulations),
+            ("random deals of Hearts", name, our_hearts_deals, hearts.deals),
+            ("ISMCTS simulations of Hearts", name, our_hearts_simulations, hearts.simulations),
         ],
         ROOT / "results" / "speed" / "openspiel.csv",
     )

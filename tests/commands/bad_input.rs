@@ -8,7 +8,7 @@ fn bad_settings_get_one_message_and_status_2() {
     for (line, cause) in [
         (
             "run --game catching-farmer --bots mc",
-            "did you mean `catching-farmers`? Choose from: catching-farmers, bauernfangen",
+            "did you mean `catching-farmers`? Choose from: catching-farmers, beaver-gang",
         ),
         ("run --game bauernfangen:round=2 --bots mc --players 4", "did you mean `rounds`?"),
         ("run --game bauernfangen:rounds=3 --bots mc --players 4", "must be even"),
@@ -106,6 +106,8 @@ fn every_command_has_an_example_and_the_docs_name_every_setting() {
         "replay",
         "play",
         "list",
+        "rules",
+        "check",
         "completions",
     ] {
         assert!(

@@ -8,7 +8,7 @@ fn desk() -> Desk {
 
 /// Later releases may add columns, and nothing else.
 #[track_caller]
-fn assert_holds(stored: &str, fresh: &str) {
+pub fn assert_holds(stored: &str, fresh: &str) {
     let (stored, fresh) = (rows(stored), rows(fresh));
     assert_eq!(stored.len(), fresh.len());
     for (stored, fresh) in stored.iter().zip(&fresh) {

@@ -8,6 +8,7 @@ mod compare;
 mod determinism;
 mod experiments;
 mod faults;
+mod faulty_rules;
 mod formats;
 mod golf;
 mod intervals;
@@ -25,6 +26,7 @@ mod rate;
 mod released;
 mod replay;
 mod report;
+mod rules_files;
 #[cfg(unix)]
 mod safety;
 #[cfg(target_os = "linux")]

@@ -57,6 +57,7 @@ fn check_game<G: Game>(
     let mut log = Vec::new();
     let mut play = Match::new(game.clone(), Seed::new(seed), |event| log.push(event));
     let mut trackers = vec![tracker.clone(); game.players()];
+    let mut is_fresh = true;
     loop {
         let mut listeners: Vec<_> = Seat::all(game.players()).map(Listener::new).collect();
         let mut actions = Vec::new();
@@ -69,7 +70,7 @@ fn check_game<G: Game>(
             for _ in 0..WORLDS {
                 check_world(&play, seat, &trackers[seat.index()].sample(game, &view, &mut rng))?;
             }
-            if actions.len() <= LONGEST_HISTORY {
+            if is_fresh && actions.len() <= LONGEST_HISTORY {
                 let history = History {
                     round: play.round(),
                     first: play.first_seat(),
@@ -88,10 +89,22 @@ fn check_game<G: Game>(
             actions.push(action.to_string());
         }
         log.clear();
+        let end = *play.state();
         if !play.next_round(|event| log.push(event)) {
             return Ok(());
         }
+        is_fresh = !shows_earlier_rounds(&play, &end);
     }
+}
+
+/// Whether a view of the round that has just been dealt holds anything of the rounds up to `end`,
+/// which the events of this round need not tell again.
+fn shows_earlier_rounds<G: Game>(play: &Match<G>, end: &G::State) -> bool {
+    let game = play.game();
+    let (round, first) = (play.round(), play.first_seat());
+    let fresh = game.deal(round, first, Rng::new(0), |_| {});
+    let following = game.deal_after(end, &play.standings(), round, first, Rng::new(0), |_| {});
+    Seat::all(game.players()).any(|seat| game.view(&fresh, seat) != game.view(&following, seat))
 }
 
 fn check_world<G: Game>(play: &Match<G>, seat: Seat, world: &G::State) -> Result<(), String> {

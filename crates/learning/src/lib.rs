@@ -23,7 +23,7 @@ use cardlab_bots::{
     AnyBot, AnyTracker, BatchChooser, BotFactory, BotKind, Continuation, Player, Roster, Tracking,
     WorldSource,
 };
-use cardlab_engine::{Game, Spec};
+use cardlab_engine::{Game, InputError, Spec};
 pub use encoding::{Encoding, Knowledge, LAYOUT_VERSION, Part, Shape};
 pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
@@ -122,7 +122,7 @@ impl<G: Encoding + Features> Learning<G> for Encoded {
 /// What a game with [`Features`] offers.
 pub trait Networks<G: Game>: Send + Sync {
     /// The input and output sizes of this game's networks.
-    fn dimensions(&self, game: &G) -> Dimensions;
+    fn dimensions(&self, game: &G) -> Result<Dimensions, InputError>;
 
     /// The entry of `net` in its roster.
     fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G>;
@@ -151,7 +151,7 @@ pub trait Networks<G: Game>: Send + Sync {
 }
 
 impl<G: Features> Networks<G> for Encoded {
-    fn dimensions(&self, game: &G) -> Dimensions {
+    fn dimensions(&self, game: &G) -> Result<Dimensions, InputError> {
         Dimensions::of(game)
     }
 

@@ -33,9 +33,9 @@ local NUMBERS = cards_where(function(card) return card.number end)
 local SLOT = range(0, size - 1)
 
 local displays = zone("displays", { kind = "slots", size = size, each_seat = true })
-local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner" })
+local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner", label = "hand" })
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
-local aside = zone("aside", { kind = "pile", seen_by = "all" })
+local aside = zone("aside", { kind = "pile", seen_by = "all", label = "side pile" })
 local now = counters { knocker = "seat", draw_twice = { "first", "second" } }
 -- A bit for each slot whose card came there by an exchange. `heuristic` does not follow those.
 local marks = counters({ exchanged = "number" }, { each_seat = true, shown = false })

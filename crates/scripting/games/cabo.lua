@@ -37,7 +37,7 @@ for _, group in ipairs(GROUP) do
 end
 
 local displays = zone("displays", { kind = "slots", size = 4, each_seat = true })
-local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner" })
+local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner", label = "hand" })
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
 local now = counters { caller = "seat" }
 

@@ -39,7 +39,7 @@ local SUIT = cards_by "suit"
 
 local hands = zone("hands", { kind = "hand", each_seat = true })
 local trick = zone("trick", { kind = "slots", size = players, seen_by = "all" })
-local won = zone("won", { kind = "pile", each_seat = true })
+local won = zone("won", { kind = "pile", each_seat = true, label = "won cards" })
 local now = counters { led = words "C S D H" }
 
 local function ask_to_lead(seat)

@@ -39,7 +39,7 @@ for _, rank in ipairs(RANKS) do
 end
 
 local hands = zone("hands", { kind = "hand", each_seat = true })
-local top = zone("top", { kind = "pile", seen_by = "all" })
+local top = zone("top", { kind = "pile", seen_by = "all", label = "top card" })
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
 local now = counters { suit = SUITS }
 

@@ -39,10 +39,10 @@ for _, trump in ipairs(SUITS) do
 end
 
 local hands = zone("hands", { kind = "hand", each_seat = true })
-local buried = zone("buried", { kind = "pile", each_seat = true, seen_by = "owner" })
-local turned = zone("turned", { kind = "pile", seen_by = "all" })
+local buried = zone("buried", { kind = "pile", each_seat = true, seen_by = "owner", label = "discard" })
+local turned = zone("turned", { kind = "pile", seen_by = "all", label = "turned card" })
 local trick = zone("trick", { kind = "slots", size = players, seen_by = "all" })
-local won = zone("won", { kind = "pile", each_seat = true })
+local won = zone("won", { kind = "pile", each_seat = true, label = "won cards" })
 local now = counters { passes = "number", trump = SUITS, maker = "seat", sits_out = "seat", led = SUITS }
 
 local function ask_to_bid(seat)

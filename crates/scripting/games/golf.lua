@@ -26,7 +26,7 @@ end
 local SLOT = range(0, 5)
 
 local grids = zone("grids", { kind = "slots", size = 6, rows = { { 0, 1, 2 }, { 3, 4, 5 } }, each_seat = true })
-local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner" })
+local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner", label = "hand" })
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
 local now = counters { closer = "seat" }
 

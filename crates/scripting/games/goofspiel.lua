@@ -24,7 +24,7 @@ end
 
 local hands = zone("hands", { kind = "hand", each_seat = true })
 local bids = zone("bids", { kind = "pile", each_seat = true, seen_by = "owner" })
-local spent = zone("spent", { kind = "pile", each_seat = true, seen_by = "all" })
+local spent = zone("spent", { kind = "pile", each_seat = true, seen_by = "all", label = "spent cards" })
 local prize = zone("prize", { kind = "pile", seen_by = "all" })
 
 local function ask_to_bid(seat)

@@ -34,9 +34,9 @@ local QUEEN = card_named "QS"
 local DIRECTIONS = { 1, 3, 2, 0 }
 
 local hands = zone("hands", { kind = "hand", each_seat = true })
-local passed = zone("passed", { kind = "pile", each_seat = true, seen_by = "owner" })
+local passed = zone("passed", { kind = "pile", each_seat = true, seen_by = "owner", label = "passed cards" })
 local trick = zone("trick", { kind = "slots", size = players, seen_by = "all" })
-local won = zone("won", { kind = "pile", each_seat = true })
+local won = zone("won", { kind = "pile", each_seat = true, label = "won cards" })
 local now = counters { led = words "C D H S", first_trick = "flag", hearts_broken = "flag" }
 
 local function direction()

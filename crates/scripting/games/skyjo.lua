@@ -27,7 +27,7 @@ local SLOT = range(0, 11)
 local ROWS = { { 0, 3, 6, 9 }, { 1, 4, 7, 10 }, { 2, 5, 8, 11 } }
 
 local grids = zone("grids", { kind = "slots", size = 12, rows = ROWS, each_seat = true })
-local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner" })
+local held = zone("held", { kind = "pile", each_seat = true, seen_by = "owner", label = "hand" })
 local discards = zone("discards", { kind = "pile", seen_by = "all" })
 local now = counters { closer = "seat" }
 

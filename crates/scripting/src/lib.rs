@@ -19,6 +19,8 @@ mod observation;
 mod shipped;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod worlds;
 
 pub use file::{Checked, RulesFile};

@@ -73,7 +73,7 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
             None => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
         };
         setup.extend_version(&format!("{checksum:08x}"));
-        let loaded = shared(Dimensions::of(game), &bytes, checksum);
+        let loaded = shared(Dimensions::of(game)?, &bytes, checksum);
         let (network, tables) = loaded.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?;
         let caveat = |options| training_range::caveat(game, &setup.short_spec(), &tables, options);
         if let Some(caveat) = options_of(setup).and_then(caveat) {

@@ -73,7 +73,8 @@ impl Round {
         log.iter().for_each(|event| overhear(&game, &mut history, event));
         let evaluator = Evaluator::new(
             shared(
-                Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap()),
+                Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap())
+                    .unwrap(),
                 games::catching_farmers::WEIGHTS,
                 0,
             )
@@ -125,7 +126,8 @@ fn values_agree_with_an_enumeration_of_the_weighed_worlds() {
 
         let tracker = tracking_of(&catching_farmers::roster()).unwrap()(turn.game);
         let network = shared(
-            Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap()),
+            Dimensions::of(&CatchingFarmers::from_spec(CatchingFarmers::INFO.name, 4).unwrap())
+                .unwrap(),
             games::catching_farmers::WEIGHTS,
             0,
         )
@@ -169,7 +171,7 @@ fn values_stay_finite_after_a_very_long_round_of_unlikely_play() {
     let turn = Turn::of(&play).unwrap();
     let tracker = tracking_of(&beaver_gang::roster()).unwrap()(&game);
     let network = shared(
-        Dimensions::of(&BeaverGang::from_spec(BeaverGang::INFO.name, 4).unwrap()),
+        Dimensions::of(&BeaverGang::from_spec(BeaverGang::INFO.name, 4).unwrap()).unwrap(),
         games::beaver_gang::WEIGHTS,
         0,
     )

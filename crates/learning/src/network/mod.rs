@@ -9,7 +9,12 @@ pub(crate) use file::{Tensor, pack, unpack};
 pub use integer::Network;
 pub(crate) use layers::{CEILING, Head, Layers, NARROW, WIDE};
 
+use cardlab_engine::InputError;
+
 use crate::features::Features;
+
+/// The most inputs, and the most outputs. Each has a number of 16 bits.
+const MAX_INPUTS: usize = 65_000;
 
 /// What a game's networks are made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,9 +27,13 @@ pub struct Dimensions {
 }
 
 impl Dimensions {
-    pub(crate) fn of<G: Features>(game: &G) -> Self {
+    pub(crate) fn of<G: Features>(game: &G) -> Result<Self, InputError> {
         let (inputs, outputs) = game.sizes();
-        assert!(inputs.max(outputs) < 1 << 15, "at most 32,767 inputs, and as many outputs");
-        Self { game: game.info().name, layout: G::LAYOUT, inputs: inputs + 1, outputs }
+        if inputs.max(outputs) > MAX_INPUTS {
+            return Err(InputError::new(format!(
+                "its network would have {inputs} inputs and {outputs} outputs, and the limit is {MAX_INPUTS} of each"
+            )));
+        }
+        Ok(Self { game: game.info().name, layout: G::LAYOUT, inputs: inputs + 1, outputs })
     }
 }

@@ -243,6 +243,11 @@ impl Script {
             Some((line.parse().ok()?, cause))
         };
         match (located("rules:"), located("host:")) {
+            // Lua shows a byte that is not ASCII by its number.
+            (Some((line, cause)), _) if cause.contains("near '<\\") => self.source.fault(
+                Some(line),
+                "outside quotes and comments Lua takes only plain ASCII: look for a no-break space, a curly quote or an accent",
+            ),
             (Some((line, cause)), _) => self.source.fault(Some(line), cause),
             (_, own) => self.source.fault(line.or(start), own.map_or(&cause, |(_, cause)| cause)),
         }

@@ -159,18 +159,18 @@ impl Event {
         let definition = self.definition.0;
         match self.what {
             Happening::RoundStarted { round, first } => {
-                json!({ "type": "round-started", "round": round + 1, "first": first })
+                json!({ "event": "round-started", "round": round + 1, "first": first })
             }
             Happening::Acted { seat, action } => {
                 let action = &definition.actions[usize::from(action)].notation;
-                json!({ "type": "acted", "seat": seat, "action": action })
+                json!({ "event": "acted", "seat": seat, "action": action })
             }
             Happening::ActedSecretly { seat, verb } => {
                 let verb = &definition.verbs[usize::from(verb)].name;
-                json!({ "type": "acted-secretly", "seat": seat, "action": verb })
+                json!({ "event": "acted-secretly", "seat": seat, "action": verb })
             }
             Happening::Moved { from, to, under, cards, .. } => json!({
-                "type": "moved",
+                "event": "moved",
                 "from": self.place(from),
                 "to": self.place(to),
                 "under": under,
@@ -178,10 +178,10 @@ impl Event {
                 "cards": cards.names(definition),
             }),
             Happening::Swapped { one, other } => {
-                json!({ "type": "swapped", "places": [self.place(one), self.place(other)] })
+                json!({ "event": "swapped", "places": [self.place(one), self.place(other)] })
             }
             Happening::Shown { seats, place, skipped, cards } => json!({
-                "type": "shown",
+                "event": "shown",
                 "seats": self.seats(seats),
                 "place": self.place(place),
                 "skipped": skipped,
@@ -189,10 +189,10 @@ impl Event {
                 "cards": cards.names(definition),
             }),
             Happening::Shuffled { place } => {
-                json!({ "type": "shuffled", "place": self.place(place) })
+                json!({ "event": "shuffled", "place": self.place(place) })
             }
             Happening::Announced { place, set, has_any } => json!({
-                "type": "announced",
+                "event": "announced",
                 "place": self.place(place),
                 "cards": self.set_names(set),
                 "has_any": has_any,
@@ -200,10 +200,10 @@ impl Event {
             Happening::Revealed { counter, value } => {
                 let counter = &definition.counters[usize::from(counter)];
                 let value = counter.json(definition, value);
-                json!({ "type": "revealed", "counter": counter.name, "seat": counter.owner, "value": value })
+                json!({ "event": "revealed", "counter": counter.name, "seat": counter.owner, "value": value })
             }
             Happening::Drawn { card, .. } => {
-                json!({ "type": "drawn", "card": definition.card_name(card) })
+                json!({ "event": "drawn", "card": definition.card_name(card) })
             }
         }
     }

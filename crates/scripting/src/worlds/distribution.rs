@@ -205,3 +205,44 @@ impl Component {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::source::Source;
+
+    /// Five ids in a ring, each of which may be any copy but two.
+    #[test]
+    fn the_counts_and_the_chain_draw_each_assignment_equally_often() {
+        const DRAWS: usize = 26_000;
+        let mut definition = Definition::new(Box::leak(Box::new(Source::new("", ""))), None, None);
+        definition.pack = (0..5).collect();
+        for card in 0..5 {
+            let info =
+                crate::definition::CardInfo { copies: 1, places: Bits::only(card), colour: None };
+            definition.cards.insert(card.to_string(), info);
+        }
+        let may =
+            Vec::from_iter((0..5).map(|id| Bits::from_iter((0..3).map(|step| (id + step) % 5))));
+        let counted = Distribution::new(&definition, &may);
+        let mut chained = counted.clone();
+        chained.components[0].method =
+            start_chain(&definition, &may, &counted.certain, &definition.pack);
+        let mut rng = Rng::new(1);
+        for distribution in [counted, chained] {
+            let mut counts = BTreeMap::new();
+            for _ in 0..DRAWS {
+                *counts.entry(distribution.draw(&definition, &mut rng)).or_insert(0) += 1;
+            }
+            // The ménage number for five.
+            assert_eq!(counts.len(), 13);
+            assert!(
+                counts.values().all(|count| (1820..2180).contains(count)),
+                "{:?}",
+                counts.values()
+            );
+        }
+    }
+}

@@ -270,10 +270,21 @@ fn cards_by_id(knowledge: &Knowledge, world: &State) -> Option<Vec<Card>> {
     let hands = definition.places().filter(|&place| definition.zone(place).kind == ZoneKind::Hand);
     let hands = Vec::from_iter(hands.map(|hand| Bits::from_iter(knowledge.zones.filled(hand))));
     let mut may = knowledge.may.clone();
-    hands.iter().flat_map(|ids| ids.iter()).for_each(|id| may[usize::from(id)] = Bits::ALL);
+    for &ids in &hands {
+        let union = knowledge.union(ids);
+        ids.iter().for_each(|id| may[usize::from(id)] = union);
+    }
     for ids in hands {
         ids.iter().for_each(|id| may[usize::from(id)] = knowledge.may[usize::from(id)]);
         fit(&definition, &may, &mut cards, ids)?;
     }
     fit(&definition, &knowledge.may, &mut cards, Bits::default()).map(|()| cards)
+}
+
+/// Whether `world` is among those that a seat draws from, when it has `seen` these events of the round.
+#[cfg(test)]
+pub fn is_possible(world: &State, seen: &[Event]) -> bool {
+    let mut knowledge = Knowledge::new(world.definition());
+    seen.iter().for_each(|event| knowledge.hear(event));
+    cards_by_id(&knowledge, world).is_some()
 }

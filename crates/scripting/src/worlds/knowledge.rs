@@ -103,7 +103,7 @@ impl Knowledge {
             .expect("an event names cards that are there")
     }
 
-    fn union(&self, ids: Bits) -> Bits {
+    pub fn union(&self, ids: Bits) -> Bits {
         ids.iter().fold(Bits::default(), |union, id| union | self.may[usize::from(id)])
     }
 

@@ -6,5 +6,7 @@ mod knowledge;
 mod matching;
 mod tracker;
 
+#[cfg(test)]
+pub use history::is_possible;
 pub use history::{History, this_round};
 pub use tracker::Worlds;

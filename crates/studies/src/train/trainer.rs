@@ -92,7 +92,7 @@ impl Trainer {
             });
         }
         Ok(TrainingConfig {
-            dimensions: self.plan.tables[0].rules.trainable()?.dimensions(),
+            dimensions: self.plan.tables[0].rules.trainable()?.dimensions()?,
             training_tables,
             steps: self.steps,
             seed: self.plan.purpose.training(self.plan.manifest.tables[0].seed),

@@ -13,7 +13,7 @@ use super::participant::{BotId, Participant};
 /// A game that networks can learn.
 pub trait Trainable: Send + Sync {
     /// The input and output sizes of this game's networks.
-    fn dimensions(&self) -> Dimensions;
+    fn dimensions(&self) -> Result<Dimensions, InputError>;
     /// The weights in the file at `path`, or else the shipped ones.
     fn weights(&self, path: Option<&Path>) -> Result<Weights, InputError>;
     /// Whether weights are shipped for it.
@@ -33,12 +33,12 @@ pub(super) struct GameTrainable<G: Game> {
 }
 
 impl<G: Game> Trainable for GameTrainable<G> {
-    fn dimensions(&self) -> Dimensions {
+    fn dimensions(&self) -> Result<Dimensions, InputError> {
         self.networks.dimensions(&self.game)
     }
 
     fn weights(&self, path: Option<&Path>) -> Result<Weights, InputError> {
-        let weights = Weights::parse(&self.sources.bytes(path)?, self.dimensions());
+        let weights = Weights::parse(&self.sources.bytes(path)?, self.dimensions()?);
         weights.map_err(|error| path.map(Path::display).into_iter().fold(error, InputError::within))
     }
 
