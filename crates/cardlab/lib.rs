@@ -33,9 +33,9 @@ pub use cardlab_bots::{
 #[cfg(feature = "cli")]
 pub use cardlab_cli::{main, main_with};
 pub use cardlab_engine::{
-    ActionList, Actions, Cases, Colour, Ending, Face, Game, GameInfo, Goal, IllegalAction,
-    InputError, MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng, RoundLength,
-    Scale, Seat, Seed, Settings, Spread, lead,
+    ActionList, Actions, Cases, ChanceVisitor, Colour, Ending, Face, Game, GameInfo, Goal,
+    IllegalAction, InputError, MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng,
+    RoundLength, Scale, Seat, Seed, Settings, Spread, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::publication::{LatexTable, Plot};

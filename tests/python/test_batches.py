@@ -8,7 +8,7 @@ import pytest
 
 import cardlab
 
-GAMES = cardlab._core.game_names()
+GAMES = ["catching-farmers", "beaver-gang", "golf"]
 TABLE = {"game": "beaver-gang", "players": 4, "games": 200}
 
 

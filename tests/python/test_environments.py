@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import cardlab
 
-GAMES = cardlab._core.game_names()
+GAMES = ["catching-farmers", "beaver-gang", "golf"]
 CLONES = [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
 
 

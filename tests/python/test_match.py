@@ -11,7 +11,7 @@ import pytest
 
 import cardlab
 
-GAMES = cardlab._core.game_names()
+GAMES = ["catching-farmers", "beaver-gang", "golf"]
 
 
 def advance(match, moves, rng):

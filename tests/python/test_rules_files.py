@@ -91,7 +91,7 @@ def test_a_pickle_goes_on_and_refuses_another_text(game):
     assert pickle.loads(stored[1]).view(0) == match.view(0)
     game.write_text(game.read_text().replace("== 9", "== 8"))
     for each in stored:
-        with pytest.raises(ValueError, match="changed"):
+        with pytest.raises(ValueError, match="now has the checksum"):
             pickle.loads(each)
 
 
@@ -109,4 +109,5 @@ def test_dask_sends_the_text(game, monkeypatch):
     with LocalCluster(**settings) as cluster, Client(cluster) as client:
         # This step comes after the client has read the file, and before any worker starts.
         monkeypatch.setattr("cardlab._cluster._refuse_other_versions", lambda _: game.unlink())
-assert cardlab.dask.run(client, **table).to_csv() == local
+
+        assert cardlab.dask.run(client, **table).to_csv() == local

@@ -23,6 +23,7 @@ pub use roster::{
 pub use search::adviser::{
     Adviser, Advising, Appraisal, Continuation, NextWorld, PlayOn, WorldSource,
 };
+pub use search::game_tree::{TreeReply, check_tree, reply_in_tree};
 pub use search::vectors::{
     VECTOR_VARIABLE, level as simd_level, plain_token, simd_levels, vector_level, vector_levels,
 };

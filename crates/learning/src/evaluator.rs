@@ -7,6 +7,7 @@ use cardlab_engine::{Game, PerSeat, Rng, Seat};
 
 use crate::features::{Features, Situation, overhear};
 use crate::network::Network;
+use crate::reward::softmax;
 
 pub(crate) struct Evaluator<G: Features> {
     pub network: Arc<Network>,
@@ -27,15 +28,28 @@ pub(crate) trait Others<G: Game> {
     }
 
     /// The candidate that the network then takes, given its `logits`.
-    fn pick(&mut self, logits: &mut [f32]) -> usize {
-        highest(logits)
+    fn pick(&mut self, logits: &mut [f32]) -> usize;
+}
+
+/// The network has every seat. If it mixes, this holds its generator.
+#[derive(Clone, Copy)]
+pub(crate) struct Nobody(Option<Rng>);
+
+impl Nobody {
+    /// A network that does not mix takes nothing from `rng`.
+    pub fn beside(network: &Network, rng: &mut Rng) -> Self {
+        Self(network.mixes.then(|| Rng::new(rng.bits())))
     }
 }
 
-/// The network has every seat.
-pub(crate) struct Nobody;
-
-impl<G: Game> Others<G> for Nobody {}
+impl<G: Game> Others<G> for Nobody {
+    #[inline]
+    fn pick(&mut self, logits: &mut [f32]) -> usize {
+        let Some(rng) = &mut self.0 else { return highest(logits) };
+        softmax(logits);
+        draw(logits, rng)
+    }
+}
 
 /// Makes `turn` the decision of `seat` in `world`, in the same round.
 #[inline]
@@ -58,7 +72,7 @@ pub(crate) fn draw(chances: &[f32], rng: &mut Rng) -> usize {
         mark -= chance;
         mark < 0.0
     };
-    chances.iter().position(is_hit).unwrap_or(0)
+    chances.iter().position(is_hit).unwrap_or_else(|| highest(chances))
 }
 
 impl<G: Features> Evaluator<G> {
@@ -74,7 +88,7 @@ impl<G: Features> Evaluator<G> {
         self.logits.clear();
         match situation.has_choice() {
             true => {
-                self.network.evaluate(&situation.inputs.on, &situation.outputs, &mut self.logits)
+                self.network.evaluate(&situation.inputs.on, &situation.candidates, &mut self.logits)
             }
             false => self.logits.push(0.0),
         }

@@ -29,12 +29,12 @@ pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
 };
 pub use features::{Features, Group, Inputs, Past, Situation};
-pub use net::{LatestNetwork, NET, Sources};
-pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights};
+pub use net::{LatestNetwork, NET, SHIPPED, Sources};
+pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights, Widths};
 pub use observer::Chooser;
 pub use reward::{Aim, RewardModel};
 pub use training::{
-    Opponent, Recorder, TrainingConfig, TrainingFault, TrainingLoop, TrainingTable,
+    Hyperparameters, Opponent, Recorder, TrainingConfig, TrainingFault, TrainingLoop, TrainingTable,
 };
 
 use crate::batch_player::{BatchPlayer, OneRow};
@@ -178,10 +178,17 @@ impl<G: Features> Networks<G> for Encoded {
     }
 
     fn learner(&self, recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Box<dyn Player<G>> {
-        Box::new(training::Learner::new(recorder, opponents))
+        match network::has_critic::<G>() {
+            true => Box::new(training::CriticLearner::new(recorder)),
+            false => Box::new(training::PlayoutLearner::new(recorder, opponents)),
+        }
     }
 
     fn reward_model(&self, game: &G, aim: Aim) -> RewardModel {
         RewardModel::new(game, aim)
     }
+}
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }

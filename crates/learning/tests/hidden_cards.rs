@@ -25,7 +25,11 @@ const BOTS: [&str; 12] = [
 ];
 
 fn with_net<G: Features>(roster: Roster<G>, weights: &'static [u8]) -> Roster<G> {
-    let sources = Sources { folder: None, shipped: Some(weights), read: |_, _| unreachable!() };
+    let sources = Sources {
+        folder: None,
+        built_in: vec![(cardlab_learning::SHIPPED, weights)],
+        read: |_, _| unreachable!(),
+    };
     let net = Encoded.kind(sources, tracking_of(&roster));
     roster.with(net)
 }

@@ -213,6 +213,12 @@ function bot(name, settings, choose) end
 ---@overload fun(name: string, measure: fun(seat: Seat): number|boolean|nil)
 function metric(name, settings, measure) end
 
+---Gives the file's networks a further group of inputs. The function reads what a bot would.
+---@param name string
+---@param values integer How many values it can have.
+---@param read fun(seat: Seat): integer? A whole number from 0 and below `values`, or nil.
+function input(name, values, read) end
+
 -- Changing the table, in `deal` and in actions.
 
 ---Moves cards to the top of a pile, into a hand, or into the first empty slots.

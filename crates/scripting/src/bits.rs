@@ -12,6 +12,16 @@ impl Bits {
         Self::from_iter([number])
     }
 
+    /// All numbers below this one.
+    #[inline]
+    pub fn below(number: u8) -> Self {
+        let word = |index: usize| {
+            let bits = usize::from(number).saturating_sub(64 * index) as u32;
+            1u64.checked_shl(bits).unwrap_or(0).wrapping_sub(1)
+        };
+        Self(std::array::from_fn(word))
+    }
+
     #[inline]
     pub fn insert(&mut self, number: u8) {
         self.0[usize::from(number / 64)] |= 1 << (number % 64);

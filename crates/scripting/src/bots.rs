@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use cardlab_bots::{BotKind, Policy, Roster};
-use cardlab_engine::{InputError, Rng, Settings, abandon};
+use cardlab_engine::{Actions, InputError, Rng, Settings, abandon};
 use serde_json::Value as Json;
 
 use crate::definition::{Definition, ScriptBot};
 use crate::game::ScriptedGame;
 use crate::limits::MAX_LISTED;
 use crate::lua::{Value, with_machine};
-use crate::table::{Action, Legal, Mode, Round, View};
+use crate::table::{Action, Branches, Legal, Mode, Round, View};
 use crate::worlds::Worlds;
+
+/// A bot whose chance has outcomes less likely than this has too many to list.
+const LEAST_LISTED: f64 = 1e-5;
 
 /// A bot of the script. It runs on a view, so no hidden card is within its reach.
 #[derive(Clone)]
@@ -35,8 +38,15 @@ impl ScriptPolicy {
     }
 }
 
-impl Policy<ScriptedGame> for ScriptPolicy {
-    fn act(&self, game: &ScriptedGame, view: &View, legal: Legal, rng: &mut Rng) -> Action {
+impl ScriptPolicy {
+    fn choose(
+        &self,
+        view: &View,
+        legal: Legal,
+        rng: &mut Rng,
+        branches: Option<&mut Branches>,
+    ) -> Action {
+        let definition = legal.definition;
         let mut values = [Value::count(view.seat.index()); 1 + MAX_LISTED];
         for (value, parameter) in values[1..].iter_mut().zip(&*self.parameters) {
             *value = match (parameter.as_i64(), parameter.as_f64()) {
@@ -48,19 +58,35 @@ impl Policy<ScriptedGame> for ScriptPolicy {
         let mut known = view.known;
         let events = &mut |_| {};
         let mut round = Round::new(&mut known, Mode::Bot(view.seat), events);
-        round.bot_rng = game.definition.bots[self.index].uses_chance.then_some(rng);
+        round.branches = branches;
+        round.bot_rng = definition.bots[self.index].uses_chance.then_some(rng);
         let values = &values[..=self.parameters.len()];
-        with_machine(game.definition, |machine| {
-            machine.choose(self.index, &mut round, &legal, values)
-        })
-        .unwrap_or_else(|error| {
-            let moves = view.known.moves + 1;
-            abandon(InputError::new(format!(
-                "{error}\n  at move {moves} of round {}, for seat {}",
-                view.known.round + 1,
-                view.seat
-            )))
-        })
+        with_machine(definition, |machine| machine.choose(self.index, &mut round, &legal, values))
+            .unwrap_or_else(|error| {
+                abandon(InputError::new(format!("{error}\n  {}", view.moment())))
+            })
+    }
+}
+
+impl Policy<ScriptedGame> for ScriptPolicy {
+    fn act(&self, _game: &ScriptedGame, view: &View, legal: Legal, rng: &mut Rng) -> Action {
+        self.choose(view, legal, rng, None)
+    }
+
+    fn probabilities(&self, _game: &ScriptedGame, view: &View, legal: Legal) -> Option<Vec<f64>> {
+        let mut probabilities = vec![0.0; legal.len()];
+        let mut branches = Branches::new();
+        loop {
+            let choice = self.choose(view, legal, &mut Rng::new(0), Some(&mut branches));
+            if branches.probability < LEAST_LISTED {
+                return None;
+            }
+            probabilities[legal.iter().position(|action| action == choice)?] +=
+                branches.probability;
+            if !branches.advance() {
+                return Some(probabilities);
+            }
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use cardlab_engine::{
 };
 
 use crate::bots::ScriptPolicy;
+use crate::features::own_input;
 use crate::game::ScriptedGame;
 use crate::table::{Action, Event};
 use crate::worlds::Worlds;
@@ -77,6 +78,9 @@ impl Table<'_> {
                     self.trial.replays < REPLAYS && self.trial.moves.is_multiple_of(REPLAY_EVERY);
                 if is_due && !game.has_private_counters() {
                     self.try_world(&play, seat, &log, &mut rng);
+                }
+                for input in 0..game.definition.inputs.len() {
+                    own_input(&play.view(seat), input);
                 }
                 let action = match self
                     .bot

@@ -9,9 +9,9 @@ use cardlab_engine::{GameInfo, InputError, Param, Settings, Spec, printable};
 use crate::bots::roster;
 use crate::check::{SHORT, Trial, trial};
 use crate::definition::{Defined, Definition};
+use crate::features::LazyLayout;
 use crate::game::ScriptedGame;
 use crate::lua::{Failure, load};
-use crate::observation::input_count;
 use crate::source::Source;
 
 /// The moves for each bot in a full check: at each player count, and at each other value of an option.
@@ -27,6 +27,8 @@ pub struct RulesFile {
     info: GameInfo,
     /// With the fewest players and the default options.
     plain: &'static Definition,
+    /// With each player count and the default options.
+    by_players: Vec<&'static Definition>,
     /// By the player count and the full spec.
     games: Mutex<HashMap<(usize, String), ScriptedGame>>,
 }
@@ -101,7 +103,7 @@ impl RulesFile {
         }
         info.checksum = Some(&source.checksum);
         info.text = Some(&source.text);
-        Ok(Self { source, info, plain, games: Mutex::default() })
+        Ok(Self { source, info, plain, by_players, games: Mutex::default() })
     }
 
     /// Its entry in the catalogue.
@@ -141,7 +143,7 @@ impl RulesFile {
             definition,
             info: &self.info,
             opening_seat: options.seat(&definition.first_seat_option()),
-            inputs: input_count(definition),
+            layout: Box::leak(Box::new(LazyLayout::new(&self.by_players))),
             needs_replay: false,
             widest_gap: 0,
         })

@@ -3,16 +3,17 @@
 use std::fmt;
 
 use cardlab_engine::{
-    Colour, Ending, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, RoundLength, Seat,
-    Settings, Spread, abandon,
+    ChanceVisitor, Colour, Ending, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng,
+    RoundLength, Seat, Settings, Spread, abandon,
 };
 
 use crate::definition::{Defined, ZoneKind, bit};
+use crate::features::LazyLayout;
 use crate::lua::with_machine;
 use crate::metrics::metrics;
 use crate::table::{
-    Action, Carried, Deal, Event, Happening, Legal, Mode, Round, State, View, cards_of, picture,
-    scene,
+    Action, Branches, Carried, Deal, Event, Happening, Legal, Mode, Round, State, View, cards_of,
+    picture, scene,
 };
 
 /// A rules file, set up for one player count and one set of options.
@@ -21,8 +22,7 @@ pub struct ScriptedGame {
     pub(crate) definition: Defined,
     pub(crate) info: &'static GameInfo,
     pub(crate) opening_seat: Option<Seat>,
-    /// The number of a network's inputs.
-    pub(crate) inputs: usize,
+    pub(crate) layout: &'static LazyLayout,
     /// Whether its actions tell more of hidden cards than a tracker can follow without a replay.
     pub(crate) needs_replay: bool,
     /// The widest gap between two seats' scores, or from 0, in the rounds of its check.
@@ -55,6 +55,11 @@ impl ScriptedGame {
     ) -> Result<(), InputError> {
         let mut round = Round::new(state, Mode::Rules, events);
         round.record = record;
+        self.run(&mut round, action)
+    }
+
+    #[inline]
+    fn run(&self, round: &mut Round<'_>, action: Option<Action>) -> Result<(), InputError> {
         match action.zip(round.state.to_act) {
             Some((action, seat)) => round.begin(seat, action),
             None => round.tell_all(Happening::RoundStarted {
@@ -62,8 +67,30 @@ impl ScriptedGame {
                 first: round.state.first,
             }),
         }
-        with_machine(self.definition, |machine| machine.step(&mut round))
-            .map_err(|error| locate(error, &mut round))
+        with_machine(self.definition, |machine| machine.step(round))
+            .map_err(|error| locate(error, round))
+    }
+
+    /// Gives `visit` each outcome of dealing `state`, or of playing an `action` in it.
+    fn list_outcomes(
+        &self,
+        state: &State,
+        action: Option<Action>,
+        visit: &mut ChanceVisitor<'_, Self>,
+    ) {
+        let mut branches = Branches::new();
+        let mut events = Vec::new();
+        loop {
+            let mut next = *state;
+            events.clear();
+            let note = &mut |event| events.push(event);
+            let mut round = Round::new(&mut next, Mode::Rules, note);
+            round.branches = Some(&mut branches);
+            self.run(&mut round, action).unwrap_or_else(|error| abandon(error));
+            if !visit(branches.probability, &next, &events) || !branches.advance() {
+                return;
+            }
+        }
     }
 
     /// Refuses a secret `action` that would do something else if the script knew its arguments. The
@@ -268,6 +295,19 @@ impl Game for ScriptedGame {
         mut events: impl FnMut(Event),
     ) -> Result<(), InputError> {
         self.step(state, Some(action), Some(deal), &mut events)
+    }
+
+    fn for_each_deal(&self, first: Seat, visit: &mut ChanceVisitor<'_, Self>) {
+        let carried = Carried::nothing(self.players());
+        self.list_outcomes(
+            &State::undealt(self.definition, 0, first, carried, Rng::new(0)),
+            None,
+            visit,
+        );
+    }
+
+    fn for_each_outcome(&self, state: &State, action: Action, visit: &mut ChanceVisitor<'_, Self>) {
+        self.list_outcomes(state, Some(action), visit);
     }
 
     fn opening_seat(&self) -> Option<Seat> {

@@ -10,6 +10,7 @@ mod bits;
 mod bots;
 mod check;
 mod definition;
+mod features;
 mod file;
 mod game;
 mod limits;

@@ -21,6 +21,7 @@ pub const MAX_GIVEN_SETS: usize = 4;
 pub const MAX_COMPARED: usize = 4;
 /// The options of a game, the parameters of a bot, the bots, the metrics or the kinds of decision.
 pub const MAX_LISTED: usize = 32;
+pub const MAX_INPUT_VALUES: usize = 1000;
 pub const MAX_NAME: usize = 40;
 
 pub const MAX_ROUNDS: usize = 1000;

@@ -1,20 +1,15 @@
-//! A view as numbers: dense for the environments, and as inputs that are on or off for `net`.
-//! Seats count from the observer's.
+//! A view as numbers, for the environments. Seats count from the observer's.
 
-use cardlab_bots::Turn;
-use cardlab_engine::{Actions, InputError, Rng, Seat};
-use cardlab_learning::{Encoding, Features, Inputs, Knowledge, Part, Past, Shape, Situation};
+use cardlab_engine::{InputError, Rng, Seat};
+use cardlab_learning::{Encoding, Knowledge, Part, Shape};
 
-use crate::definition::{Argument, CounterType, Defined, Place, Zone, ZoneKind, bit};
+use crate::definition::{CounterType, Defined, Place, Zone, ZoneKind, bit};
 use crate::game::ScriptedGame;
-use crate::table::{Action, Carried, Event, NOTED_SETS, State, Token, Vacancy, View};
-use crate::worlds::{History, Worlds, this_round};
+use crate::table::{Action, Event, NOTED_SETS, State, Token, Vacancy, View};
+use crate::worlds::Worlds;
 
 /// An observation has `x / (|x| + HALF)` for a number that has no bound.
 const HALF: f32 = 10.0;
-/// A network tells numbers apart up to these sizes.
-const STEPS: [u32; 24] =
-    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 25, 30, 40, 50, 60, 70, 80, 90, 100, 200];
 /// A forfeit costs so many times the widest gap of scores in the game's check, for each round.
 const FORFEIT_MARGIN: i32 = 4;
 
@@ -117,26 +112,21 @@ fn describe(view: &View, out: &mut impl Sink) {
     seats.for_each(|seat| out.number(known.carried.totals[seat]));
 }
 
-/// Counts the values of each part, and a network's inputs.
+/// Counts the values of each part.
 #[derive(Default)]
 struct Sizes {
     parts: Vec<(&'static str, Vec<usize>, usize)>,
-    inputs: usize,
 }
 
 impl Sizes {
     fn of(definition: Defined) -> Self {
-        let seat = Seat::default();
-        let state =
-            State::undealt(definition, 0, seat, Carried::nothing(definition.players), Rng::new(0));
         let mut sizes = Self::default();
-        describe(&View::new(&state, seat), &mut sizes);
+        describe(&View::undealt(definition), &mut sizes);
         sizes
     }
 
-    fn add(&mut self, values: usize, inputs: usize) {
+    fn add(&mut self, values: usize) {
         self.parts.last_mut().into_iter().for_each(|part| part.2 += values);
-        self.inputs += inputs;
     }
 }
 
@@ -146,21 +136,16 @@ impl Sink for Sizes {
     }
 
     fn one_of(&mut self, size: usize, _: Option<usize>) {
-        self.add(size, size);
+        self.add(size);
     }
 
     fn number(&mut self, _: i32) {
-        self.add(1, 2 * STEPS.len());
+        self.add(1);
     }
 
-    fn share(&mut self, _: usize, most: usize) {
-        self.add(1, most);
+    fn share(&mut self, _: usize, _: usize) {
+        self.add(1);
     }
-}
-
-/// The number of a network's inputs for this game.
-pub fn input_count(definition: Defined) -> usize {
-    Sizes::of(definition).inputs
 }
 
 /// The rest of an observation, which is all zeros.
@@ -188,25 +173,6 @@ impl Sink for Dense<'_> {
     #[inline]
     fn share(&mut self, count: usize, most: usize) {
         self.next(1)[0] = count as f32 / most.max(1) as f32;
-    }
-}
-
-impl Sink for Inputs {
-    #[inline]
-    fn one_of(&mut self, size: usize, index: Option<usize>) {
-        let mut group = self.group(size);
-        index.into_iter().for_each(|index| group.set(index));
-    }
-
-    #[inline]
-    fn number(&mut self, value: i32) {
-        let step = STEPS.partition_point(|&step| step <= value.unsigned_abs()).checked_sub(1);
-        Sink::one_of(self, 2 * STEPS.len(), step.map(|step| 2 * step + usize::from(value < 0)));
-    }
-
-    #[inline]
-    fn share(&mut self, count: usize, most: usize) {
-        Sink::one_of(self, most, count.checked_sub(1));
     }
 }
 
@@ -242,52 +208,10 @@ impl Encoding for ScriptedGame {
     }
 
     fn action_number(&self, action: Action, seat: Seat) -> usize {
-        let mut values = action.info().values;
-        for (value, _) in values
-            .iter_mut()
-            .zip(&action.verb().arguments)
-            .filter(|(_, argument)| **argument == Argument::Seat)
-        {
-            *value = Seat::new((*value).into()).distance_from(seat, self.definition.players) as u16;
-        }
-        action.verb().action(&values)
+        action.verb().action(&action.values_for(seat))
     }
 
     fn with_chance(&self, dealt: State, chance: Rng) -> Result<State, InputError> {
         Ok(State { chance, ..dealt })
-    }
-}
-
-impl Features for ScriptedGame {
-    const LAYOUT: u32 = 1;
-    const INPUTS: usize = 0;
-    const OUTPUTS: usize = 0;
-
-    type History = ();
-
-    fn sizes(&self) -> (usize, usize) {
-        (self.inputs, self.definition.actions.len())
-    }
-
-    fn describe(turn: &Turn<'_, Self>, (): &(), out: &mut Situation<Action>) {
-        turn.legal
-            .iter()
-            .for_each(|action| out.offer(action, turn.game.action_number(action, turn.seat)));
-        if out.has_choice() {
-            describe(&turn.view, &mut out.inputs);
-        }
-    }
-
-    fn play_tells(&self, view: &View) -> bool {
-        let is_others_secret = |token: Token| token.known().is_none() && token.seen != 0;
-        view.known.moves > 0
-            && (self.has_private_counters() || view.known.zones.all().any(is_others_secret))
-    }
-
-    fn retrace(&self, world: &State, seen: &[Event]) -> Option<Past<Self>> {
-        let history = History::new(world, this_round(seen))?;
-        let actions =
-            history.plain_actions().or_else(|| Some(history.replay(self, world.to_act?)?.0))?;
-        Some(Past::new(world.first, history.deal, actions))
     }
 }

@@ -39,6 +39,10 @@ impl<G: Game> Bot<G> for AnyBot<G> {
     fn values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
         self.0.any_values(turn, rng)
     }
+
+    fn probabilities(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        self.0.any_probabilities(turn)
+    }
 }
 
 trait Erased<G: Game>: Send + Sync {
@@ -46,6 +50,7 @@ trait Erased<G: Game>: Send + Sync {
     fn any_choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Action, BotError>;
     fn any_observe(&mut self, event: &G::Event);
     fn any_values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)>;
+    fn any_probabilities(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>>;
 }
 
 impl<G: Game, B: Bot<G>> Erased<G> for B {
@@ -64,6 +69,10 @@ impl<G: Game, B: Bot<G>> Erased<G> for B {
     fn any_values(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Vec<(G::Action, f64)> {
         self.values(turn, rng)
     }
+
+    fn any_probabilities(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        self.probabilities(turn)
+    }
 }
 
 #[derive(Clone)]
@@ -72,5 +81,9 @@ struct PolicyBot<P>(P);
 impl<G: Game, P: Policy<G>> Bot<G> for PolicyBot<P> {
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Action, BotError> {
         Ok(self.0.act(turn.game, &turn.view, turn.legal, rng))
+    }
+
+    fn probabilities(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        self.0.probabilities(turn.game, &turn.view, turn.legal)
     }
 }

@@ -18,6 +18,12 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     fn values(&mut self, _turn: &Turn<'_, G>, _rng: &mut Rng) -> Vec<(G::Action, f64)> {
         Vec::new()
     }
+
+    /// The probability with which it would choose each legal action, in their order. An exact best
+    /// reply needs this of a bot that uses chance.
+    fn probabilities(&mut self, _turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// One decision, as the deciding seat sees it.

@@ -13,6 +13,12 @@ pub trait Policy<G: Game>: Clone + Send + Sync + 'static {
     /// Picks one of `legal`.
     fn act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action;
 
+    /// The probability with which it would pick each of `legal`, in their order. An exact best reply
+    /// needs this of a bot that uses chance.
+    fn probabilities(&self, _game: &G, _view: &G::View, _legal: G::Actions) -> Option<Vec<f64>> {
+        None
+    }
+
     /// Finishes the round in `world`, each seat acting on its own view, and returns its scores.
     /// The actions are not checked.
     fn play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {
@@ -50,6 +56,10 @@ impl<G: Game> Policy<G> for Random {
     #[inline(always)]
     fn act(&self, _game: &G, _view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
         legal.get(rng.below(legal.len()))
+    }
+
+    fn probabilities(&self, _game: &G, _view: &G::View, legal: G::Actions) -> Option<Vec<f64>> {
+        Some(vec![1.0 / legal.len() as f64; legal.len()])
     }
 }
 

@@ -1,6 +1,6 @@
 //! The bots of one game, by name.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use cardlab_engine::{Declaration, Game, InputError, Settings, Spec};
@@ -122,6 +122,7 @@ impl<G: Game> Roster<G> {
         let factory = &|inner: &Spec| self.factory(game, inner, depth + 1);
         let version = RefCell::new(kind.version.to_string());
         let caveat = RefCell::new(None);
+        let uses_chance = Cell::new(false);
         let setup = Setup {
             game,
             options: self.options.as_ref(),
@@ -129,6 +130,7 @@ impl<G: Game> Roster<G> {
             factory,
             version: &version,
             caveat: &caveat,
+            uses_chance: &uses_chance,
         };
         let maker = (kind.build)(&setup);
         let maker = maker.map_err(|error| error.within(kind.name))?;
@@ -137,7 +139,7 @@ impl<G: Game> Roster<G> {
             version += &format!("+{}", self.known(nested.name())?.version);
         }
         Ok(BotFactory {
-            is_deterministic: (kind.is_deterministic)(&settings),
+            is_deterministic: (kind.is_deterministic)(&settings) && !uses_chance.get(),
             caveat: caveat.into_inner(),
             has_lanes: kind.has_lanes,
             maker: Arc::from(maker),

@@ -1,6 +1,6 @@
 //! Kinds of bot: a name, a version, parameters, and how to build one.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -126,6 +126,7 @@ pub struct Setup<'a, G: Game> {
     pub(super) factory: &'a dyn Fn(&Spec) -> Result<BotFactory<G>, InputError>,
     pub(super) version: &'a RefCell<String>,
     pub(super) caveat: &'a RefCell<Option<String>>,
+    pub(super) uses_chance: &'a Cell<bool>,
 }
 
 /// The options of the game that a bot is built for, if it was set up from a spec.
@@ -161,6 +162,12 @@ impl<G: Game> Setup<'_, G> {
     /// Results and reports carry this sentence.
     pub fn add_caveat(&self, caveat: &str) {
         self.caveat.replace(Some(caveat.to_owned()));
+    }
+
+    /// Says that this bot uses chance although its kind is declared deterministic, such as by a file
+    /// that it reads.
+    pub fn declare_chance(&self) {
+        self.uses_chance.set(true);
     }
 
     pub(crate) fn nested(&self, key: &str) -> Result<BotFactory<G>, InputError> {

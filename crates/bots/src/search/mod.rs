@@ -2,6 +2,7 @@
 
 pub(crate) mod adviser;
 pub(crate) mod expert;
+pub(crate) mod game_tree;
 pub(crate) mod ismcts;
 pub(crate) mod monte_carlo;
 pub(crate) mod vectors;

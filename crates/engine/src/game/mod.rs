@@ -16,7 +16,8 @@ pub use play::{Match, cut, match_at, round_chance};
 pub use record::RoundRecord;
 pub use replay::{Moment, Replay, Start};
 pub use rules::{
-    Ending, Game, RoundLength, fixed_rounds, idle_actions, is_last_round, round_title,
+    ChanceVisitor, Ending, Game, RoundLength, fixed_rounds, idle_actions, is_last_round,
+    round_title,
 };
 pub use scene::{Colour, Face, Spread};
 pub use winners::{WIN, lead, win_shares};

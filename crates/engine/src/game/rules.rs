@@ -160,6 +160,24 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Gives `visit` each way in which the first round can be dealt, until that returns `false`. With
+    /// it, `exploit` finds the exact best reply in a small game for two. By default there is no list.
+    fn for_each_deal(&self, _first: Seat, _visit: &mut ChanceVisitor<'_, Self>) {}
+
+    /// Gives `visit` each state to which a legal `action` can lead, until that returns `false`. A game
+    /// that lists its deals needs its own if it uses chance after the deal.
+    fn for_each_outcome(
+        &self,
+        state: &Self::State,
+        action: Self::Action,
+        visit: &mut ChanceVisitor<'_, Self>,
+    ) {
+        let mut next = *state;
+        let mut events = Vec::new();
+        self.play_unchecked(&mut next, action, |event| events.push(event));
+        visit(1.0, &next, &events);
+    }
+
     /// Whether a replay with all cards open tells `event`. It need not tell one that only repeats
     /// another with less in it.
     fn onlooker_sees(_event: &Self::Event) -> bool {
@@ -225,6 +243,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         Self::colour(word)
     }
 }
+
+/// Gets an outcome of chance: its probability, the state, and the events that have led there. It
+/// returns whether it wants another.
+pub type ChanceVisitor<'a, G> =
+    dyn FnMut(f64, &<G as Game>::State, &[<G as Game>::Event]) -> bool + 'a;
 
 /// What the totals mean for the end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

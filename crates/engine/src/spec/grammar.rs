@@ -21,6 +21,12 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The same options under another `name`.
+    #[must_use]
+    pub fn renamed(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     /// The name before the first colon.
     pub fn name(&self) -> &str {
         &self.name

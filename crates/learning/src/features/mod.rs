@@ -13,9 +13,12 @@ pub trait Features: Game {
     const INPUTS: usize;
     /// The number of outputs.
     const OUTPUTS: usize;
-    /// Whether good play may need chance, as bluffing does. If not, the playouts of a training take
-    /// the network's favourites, which is less noisy. If so, that would lead self-play in circles.
+    /// Whether good play may need chance, as bluffing does. If so, a network that has played itself
+    /// draws its actions. If not, it takes its favourites, also in the playouts of its training.
     const NEEDS_MIXING: bool = true;
+    /// Whether a training values actions by a learned critic, and not by playouts. That is much
+    /// faster where rounds are long or candidates many. Weights are tied to it.
+    const NEEDS_CRITIC: bool = false;
     /// Whether a seat's play can tell anything of the cards that another seat cannot see. If not, a
     /// search spares itself the weighing of worlds.
     const PLAY_TELLS: bool = true;
@@ -98,6 +101,11 @@ impl Inputs {
         Group { on: &mut self.on, start, size }
     }
 
+    /// How many inputs the groups so far have in all.
+    pub fn size(&self) -> usize {
+        self.next
+    }
+
     fn clear(&mut self) {
         self.on.clear();
         self.next = 0;
@@ -129,18 +137,41 @@ impl Group<'_> {
     }
 }
 
+/// The outputs whose levels add up to each candidate's logit.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Candidates {
+    /// The first output of each.
+    pub own: Vec<u16>,
+    /// Further outputs, each after the index of its candidate.
+    pub shared: Vec<(u16, u16)>,
+}
+
+impl Candidates {
+    /// Sets `logits` to the candidates' sums of the `level` of each output.
+    #[inline(always)]
+    pub fn add_up(&self, logits: &mut Vec<f32>, level: impl Fn(usize) -> f32) {
+        logits.clear();
+        for &output in &self.own {
+            logits.push(level(output.into()));
+        }
+        for &(candidate, output) in &self.shared {
+            logits[usize::from(candidate)] += level(output.into());
+        }
+    }
+}
+
 /// One decision, as [`Features::describe`] tells it.
 #[derive(Clone, Debug)]
 pub struct Situation<A> {
     /// What holds. It can be left empty if there is one candidate.
     pub inputs: Inputs,
     pub(crate) actions: Vec<A>,
-    pub(crate) outputs: Vec<u16>,
+    pub(crate) candidates: Candidates,
 }
 
 impl<A> Default for Situation<A> {
     fn default() -> Self {
-        Self { inputs: Inputs::default(), actions: Vec::new(), outputs: Vec::new() }
+        Self { inputs: Inputs::default(), actions: Vec::new(), candidates: Candidates::default() }
     }
 }
 
@@ -149,7 +180,18 @@ impl<A> Situation<A> {
     #[inline]
     pub fn offer(&mut self, action: A, output: usize) {
         self.actions.push(action);
-        self.outputs.push(output as u16);
+        self.candidates.own.push(output as u16);
+    }
+
+    /// Lets a further `output` speak for the candidate that was offered last. Candidates that are
+    /// alike in some way can share one, so that what is learnt of one holds for the others.
+    ///
+    /// # Panics
+    /// If no action has been offered.
+    #[inline]
+    pub fn add_output(&mut self, output: usize) {
+        let candidate = self.actions.len().checked_sub(1).expect("an action has been offered");
+        self.candidates.shared.push((candidate as u16, output as u16));
     }
 
     /// Whether there is more than one candidate so far.
@@ -167,7 +209,8 @@ impl<A> Situation<A> {
     ) {
         self.inputs.clear();
         self.actions.clear();
-        self.outputs.clear();
+        self.candidates.own.clear();
+        self.candidates.shared.clear();
         G::describe(turn, history, self);
         let (inputs, _) = turn.game.sizes();
         self.inputs.check(inputs);

@@ -22,15 +22,15 @@ pub use latest_network::LatestNetwork;
 
 use self::action_likelihood::ActionLikelihood;
 use self::search::Search;
-use crate::evaluator::{Evaluator, Nobody};
+use crate::evaluator::{Evaluator, Nobody, draw};
 use crate::features::{Features, overhear};
-use crate::network::{Dimensions, Network, Tables, Weights};
-use crate::reward::{Aim, RewardModel};
+use crate::network::{Dimensions, Network, Origin, Weights};
+use crate::reward::{Aim, RewardModel, softmax};
 
 /// Its name in specs.
 pub const NET: &str = "net";
-/// The value of `weights` that stands for no file.
-const SHIPPED: &str = "shipped";
+/// The value of `weights` that stands for a game's usual built-in weights.
+pub const SHIPPED: &str = "shipped";
 /// The worlds behind the values of a `net` that does not search.
 const HINT_SAMPLES: usize = 256;
 
@@ -39,21 +39,21 @@ const HINT_SAMPLES: usize = 256;
 pub struct Sources {
     /// Where relative paths start, if not in the working folder.
     pub folder: Option<PathBuf>,
-    /// The file that is built in, if there is one.
-    pub shipped: Option<&'static [u8]>,
+    /// The files that are built in, each with the word that stands for it in place of a path.
+    pub built_in: Vec<(&'static str, &'static [u8])>,
     /// Reads a user's file, from that folder.
     pub read: fn(Option<&Path>, &Path) -> Result<Vec<u8>, InputError>,
 }
 
 impl Sources {
-    /// The file at `path`, or else the shipped one.
-    pub fn bytes(&self, path: Option<&Path>) -> Result<Cow<'static, [u8]>, InputError> {
-        match (path, self.shipped) {
-            (Some(path), _) => Ok((self.read)(self.folder.as_deref(), path)?.into()),
-            (None, Some(shipped)) => Ok(shipped.into()),
-            (None, None) => Err(InputError::new(
+    /// The built-in file with this `name`, or else the file at that path.
+    pub fn bytes(&self, name: &Path) -> Result<Cow<'static, [u8]>, InputError> {
+        match self.built_in.iter().find(|(word, _)| name.as_os_str() == *word) {
+            Some(&(_, bytes)) => Ok(bytes.into()),
+            None if name.as_os_str() == SHIPPED => Err(InputError::new(
                 "no weights are shipped for this game: make some with `train`, and give weights=[FILE]",
             )),
+            None => Ok((self.read)(self.folder.as_deref(), name)?.into()),
         }
     }
 }
@@ -66,16 +66,19 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
         if samples > 0 && tracking.is_none() {
             return Err(InputError::new("`samples` needs worlds, and this game has no `Tracker`"));
         }
-        let path = Some(setup.word("weights")).filter(|&path| path != SHIPPED);
-        let bytes = sources.bytes(path.map(Path::new))?;
-        let checksum = match path {
-            Some(_) => crc32fast::hash(&bytes),
-            None => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
+        let name = setup.word("weights");
+        let bytes = sources.bytes(Path::new(name))?;
+        let checksum = match name {
+            SHIPPED => *shipped_checksum.get_or_init(|| crc32fast::hash(&bytes)),
+            _ => crc32fast::hash(&bytes),
         };
         setup.extend_version(&format!("{checksum:08x}"));
         let loaded = shared(Dimensions::of(game)?, &bytes, checksum);
-        let (network, tables) = loaded.map_err(|error| error.within(path.unwrap_or(SHIPPED)))?;
-        let caveat = |options| training_range::caveat(game, &setup.short_spec(), &tables, options);
+        let (network, origin) = loaded.map_err(|error| error.within(name))?;
+        if network.mixes {
+            setup.declare_chance();
+        }
+        let caveat = |options| training_range::caveat(game, &setup.short_spec(), &origin, options);
         if let Some(caveat) = options_of(setup).and_then(caveat) {
             setup.add_caveat(&caveat);
         }
@@ -89,7 +92,10 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
     })
     .about("A trained network: about as strong as search, and many times faster.")
     .deterministic_if(|settings| settings.integer("samples") == 0)
-    .param(Param::path("weights", SHIPPED).about("A file that `train` wrote."))
+    .param(
+        Param::path("weights", SHIPPED)
+            .about("A file that `train` wrote, or `large` where such weights are shipped."),
+    )
     .param(
         Param::integer("samples", 0, 0..=100_000)
             .about("The most worlds in which it searches a close decision."),
@@ -101,18 +107,18 @@ fn shared(
     dimensions: Dimensions,
     bytes: &[u8],
     checksum: u32,
-) -> Result<(Arc<Network>, Tables), InputError> {
-    type Loaded = HashMap<(Dimensions, u32), (Weak<Network>, Tables)>;
+) -> Result<(Arc<Network>, Origin), InputError> {
+    type Loaded = HashMap<(Dimensions, u32), (Weak<Network>, Origin)>;
     static LOADED: LazyLock<Mutex<Loaded>> = LazyLock::new(Mutex::default);
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     let known = loaded.entry((dimensions, checksum)).or_default();
     if let Some(network) = known.0.upgrade() {
         return Ok((network, known.1.clone()));
     }
-    let Weights { layers, tables, .. } = Weights::parse(bytes, dimensions)?;
-    let network = Arc::new(Network::new(&layers));
-    *known = (Arc::downgrade(&network), tables.clone());
-    Ok((network, tables))
+    let Weights { layers, mixes, origin, .. } = Weights::parse(bytes, dimensions)?;
+    let network = Arc::new(Network::new(&layers, mixes));
+    *known = (Arc::downgrade(&network), origin.clone());
+    Ok((network, origin))
 }
 
 pub(crate) struct Net<G: Features> {
@@ -180,7 +186,27 @@ impl<G: Features> Bot<G> for Net<G> {
         {
             return search.choose(reward_model, rng);
         }
-        Ok(self.evaluator.consider(turn, &self.history))
+        let evaluator = &mut self.evaluator;
+        let favourite = evaluator.consider(turn, &self.history);
+        if !evaluator.network.mixes {
+            return Ok(favourite);
+        }
+        softmax(&mut evaluator.logits);
+        Ok(evaluator.situation.actions[draw(&evaluator.logits, rng)])
+    }
+
+    fn probabilities(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        if self.depth.is_some() || !self.evaluator.network.mixes {
+            return None;
+        }
+        self.evaluator.consider(turn, &self.history);
+        let Evaluator { situation, logits, .. } = &mut self.evaluator;
+        softmax(logits);
+        let probability = |action| {
+            let candidates = situation.actions.iter().zip(&*logits);
+            candidates.filter(|(own, _)| **own == action).map(|(_, &share)| f64::from(share)).sum()
+        };
+        Some(turn.legal.iter().map(probability).collect())
     }
 
     #[inline]
@@ -205,8 +231,9 @@ impl<G: Features> Continuation<G> for Net<G> {
         let mut evaluator = Evaluator::new(self.network());
         let mut history = G::History::default();
         seen.iter().for_each(|event| overhear(turn.game, &mut history, event));
-        Box::new(move |world, action, _| {
-            evaluator.play_on(turn, &history, world, action, &mut Nobody)
+        Box::new(move |world, action, mut rng| {
+            let nobody = &mut Nobody::beside(&evaluator.network, &mut rng);
+            evaluator.play_on(turn, &history, world, action, nobody)
         })
     }
 }

@@ -77,10 +77,15 @@ impl<G: Features> Search<'_, G> {
         let mut mass = Mass::default();
         for count in 1..=samples {
             let (world, weight) = belief.sample(evaluator, rng)?;
-            let mut play_on = |action| evaluator.play_on(turn, history, world, action, &mut Nobody);
-            let par = round_reward.worth(&play_on(favourite)?);
+            let nobody = Nobody::beside(&evaluator.network, rng);
+            let mut play_on =
+                |action| evaluator.play_on(turn, history, world, action, &mut { nobody });
+            let par = round_reward.worth(turn.game, &play_on(favourite)?);
             for rival in &mut rivals {
-                rival.add(f64::from(round_reward.worth(&play_on(rival.action)?) - par), weight);
+                rival.add(
+                    f64::from(round_reward.worth(turn.game, &play_on(rival.action)?) - par),
+                    weight,
+                );
             }
             mass.weights += weight;
             mass.squares += weight * weight;
@@ -98,8 +103,9 @@ impl<G: Features> Search<'_, G> {
         let mut appraisal = Appraisal::new(actions.len());
         for _ in 0..samples {
             let (world, weight) = belief.sample(evaluator, rng)?;
+            let nobody = Nobody::beside(&evaluator.network, rng);
             appraisal.add(turn.game.info().goal, turn.seat, weight, |action| {
-                evaluator.play_on(turn, history, world, actions[action], &mut Nobody)
+                evaluator.play_on(turn, history, world, actions[action], &mut { nobody })
             })?;
         }
         Ok(appraisal)

@@ -1,16 +1,24 @@
 //! Whether a network plays at a table like those at which it was trained.
 
-use cardlab_engine::{Game, Settings, excerpt};
+use cardlab_engine::{Game, Settings, Spec, excerpt};
 
-use crate::network::Tables;
+use crate::network::Origin;
 
-/// A sentence, if `bot` was trained at `tables`, and at none like `game` with these `options`.
+/// A sentence, if `bot` was not trained at any table like `game` with these `options`.
 pub(super) fn caveat(
     game: &impl Game,
     bot: &str,
-    tables: &Tables,
+    origin: &Origin,
     options: &Settings,
 ) -> Option<String> {
+    let Origin { tables, rules_checksum } = origin;
+    let name = game.info().name;
+    if rules_checksum.as_deref().is_some_and(|trained| Some(trained) != game.info().checksum) {
+        let bot = excerpt(bot);
+        return Some(format!(
+            "`{bot}` was trained for another text than that of {name}, and may play badly there."
+        ));
+    }
     let players = game.players();
     // These change how many rounds are played and who starts, and nothing within a round.
     let first_seat = format!("first-{}", game.info().first_seat);
@@ -20,7 +28,11 @@ pub(super) fn caveat(
         within_a_round.map(|(key, value)| format!("{key}={value}")).collect()
     };
     let is_alike = |(spec, count): &(String, usize)| {
-        let trained = spec.parse().and_then(|spec| game.info().settings(&spec, *count));
+        let trained = spec.parse().and_then(|spec: Spec| {
+            // The same text may have had another path.
+            let spec = if rules_checksum.is_some() { spec.renamed(name) } else { spec };
+            game.info().settings(&spec, *count)
+        });
         *count == players && trained.is_ok_and(|trained| rules(&trained) == rules(options))
     };
     (!tables.is_empty() && !tables.iter().any(is_alike)).then(|| {

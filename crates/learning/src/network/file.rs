@@ -4,21 +4,16 @@ use std::collections::BTreeSet;
 
 use cardlab_engine::{InputError, excerpt, split_list};
 use half::f16;
-use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
-use serde::de::DeserializeOwned;
+use safetensors::Dtype;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::{Dimensions, Head, Layers, NARROW, Network, WIDE};
+use super::tensors::{Tensor, TensorFile, encode, pack, serialise};
+use super::{Dimensions, Head, Layers, Network, Widths};
 
 /// The largest file of weights, in MiB.
 pub const MAX_FILE_MIB: u64 = 64;
-const FORMAT: u32 = 1;
-/// The metadata's one key, which holds JSON. Several keys would be written in any order.
-const KEY: &str = "cardlab";
-/// The key in that JSON for the checksum of the rest of it, and of the tensors.
-const CHECKSUM: &str = "crc32";
+/// Format 2 has `layers` and `mixes`. A file that needs neither is of format 1, which older releases play.
+const FORMAT: u32 = 2;
 /// The largest weight of each tensor, in the order of [`tensors`], that the integer network holds.
 /// Each is exact in half precision.
 const LIMITS: [f32; 5] = [63.968_75, 31.984_375, 4094.0, 31.984_375, 65_504.0];
@@ -35,6 +30,19 @@ struct Label {
     /// The tables of that training.
     #[serde(default, skip_serializing_if = "Tables::is_empty")]
     tables: Tables,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rules_checksum: Option<String>,
+    #[serde(default, skip_serializing_if = "Widths::is_default")]
+    layers: Widths,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mixes: bool,
+}
+
+/// Where weights were trained, as far as their file says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub(crate) tables: Tables,
+    pub(crate) rules_checksum: Option<String>,
 }
 
 /// Games' specs, each with a player count.
@@ -67,51 +75,62 @@ impl Label {
 pub struct Weights {
     pub(crate) dimensions: Dimensions,
     pub(crate) layers: Layers,
-    /// Where they were trained, if their file says so.
-    pub(crate) tables: Tables,
+    /// Whether it draws its actions with its probabilities, and does not take its favourite.
+    pub(crate) mixes: bool,
+    pub(crate) origin: Origin,
 }
 
-/// A name, a shape and values.
-pub(crate) struct Tensor<T> {
-    pub name: String,
-    pub shape: Vec<usize>,
-    pub values: T,
-}
-
-fn tensors<T>(dimensions: Dimensions, first: T, head: Head<T>) -> Vec<Tensor<T>> {
+fn tensors<T>(dimensions: Dimensions, widths: Widths, first: T, head: Head<T>) -> Vec<Tensor<T>> {
+    let Widths { wide, narrow } = widths;
     let tensor = |name: &str, shape: &[usize], values| Tensor {
         name: name.to_owned(),
         shape: shape.to_vec(),
         values,
     };
     vec![
-        tensor("first", &[dimensions.inputs, WIDE], first),
-        tensor("second", &[WIDE, NARROW], head.second),
-        tensor("second_bias", &[NARROW], head.second_bias),
-        tensor("third", &[dimensions.outputs, NARROW], head.third),
+        tensor("first", &[dimensions.inputs, wide], first),
+        tensor("second", &[wide, narrow], head.second),
+        tensor("second_bias", &[narrow], head.second_bias),
+        tensor("third", &[dimensions.outputs, narrow], head.third),
         tensor("third_bias", &[dimensions.outputs], head.third_bias),
     ]
+}
+
+fn tensors_mut(dimensions: Dimensions, layers: &mut Layers) -> Vec<Tensor<&mut [f32]>> {
+    let Layers { widths, first, head, .. } = layers;
+    tensors(dimensions, *widths, &mut first[..], Head::of_mut(head, *widths))
+}
+
+fn check(file: &TensorFile<'_, Label>, dimensions: Dimensions) -> Result<(), InputError> {
+    let Dimensions { game, layout, inputs, outputs, .. } = dimensions;
+    let label = &file.label;
+    let sizes = file.rows("first").zip(file.rows("third"));
+    let cause = if !(1..=FORMAT).contains(&label.format) {
+        format!("it has format {}, and this release reads formats up to {FORMAT}", label.format)
+    } else if label.game != game {
+        format!("it is for {}, not for {game}", excerpt(&label.game))
+    } else if label.layout != layout {
+        format!("it has layout {} of {game}, not layout {layout}", label.layout)
+    } else if let Some((rows, columns)) = sizes.filter(|&sizes| sizes != (inputs, outputs)) {
+        format!(
+            "it is for a game with {rows} inputs and {columns} outputs, and this one has {inputs} and {outputs}"
+        )
+    } else {
+        return dimensions.check(label.layers);
+    };
+    Err(InputError::new(cause))
 }
 
 impl Weights {
     /// Reads a file, which must be for a game of these `dimensions`.
     pub fn parse(bytes: &[u8], dimensions: Dimensions) -> Result<Self, InputError> {
-        let mut layers = Layers::zeros(dimensions.inputs, dimensions.outputs);
-        let wanted = tensors(dimensions, &mut layers.first[..], Head::of_mut(&mut layers.head));
-        let Dimensions { game, layout, .. } = dimensions;
-        let label = unpack(bytes, wanted, |label: &Label| {
-            let cause = if label.format != FORMAT {
-                format!("it has format {}, and this release reads format {FORMAT}", label.format)
-            } else if label.game != game {
-                format!("it is for {}, not for {game}", excerpt(&label.game))
-            } else if label.layout != layout {
-                format!("it has layout {} of {game}, not layout {layout}", label.layout)
-            } else {
-                return Ok(());
-            };
-            Err(InputError::new(cause))
-        })?;
-        let weights = Self { dimensions, layers, tables: label.tables() };
+        let file = TensorFile::<Label>::open(bytes)?;
+        check(&file, dimensions)?;
+        let mut layers = Layers::zeros(dimensions.inputs, file.label.layers, dimensions.outputs);
+        let mut label = file.read(tensors_mut(dimensions, &mut layers))?;
+        let mixes = label.mixes;
+        let origin = Origin { rules_checksum: label.rules_checksum.take(), tables: label.tables() };
+        let weights = Self { dimensions, layers, mixes, origin };
         for (Tensor { name, values, .. }, limit) in weights.tensors().into_iter().zip(LIMITS) {
             if let Some(value) = values.iter().find(|value| value.abs() > limit) {
                 return Err(InputError::new(format!(
@@ -122,13 +141,27 @@ impl Weights {
         Ok(weights)
     }
 
+    /// The sizes of its hidden layers.
+    pub fn widths(&self) -> Widths {
+        self.layers.widths
+    }
+
     fn tensors(&self) -> Vec<Tensor<&[f32]>> {
-        tensors(self.dimensions, &self.layers.first[..], self.layers.head())
+        tensors(self.dimensions, self.widths(), &self.layers.first[..], self.layers.head())
     }
 
     fn label(&self, recipe: &str, tables: Tables) -> Label {
-        let Dimensions { game, layout, .. } = self.dimensions;
-        Label { format: FORMAT, game: game.to_owned(), layout, recipe: recipe.to_owned(), tables }
+        let Dimensions { game, layout, rules_checksum, .. } = self.dimensions;
+        Label {
+            format: if self.mixes || !self.widths().is_default() { FORMAT } else { 1 },
+            game: game.to_owned(),
+            layout,
+            recipe: recipe.to_owned(),
+            tables,
+            rules_checksum: rules_checksum.map(str::to_owned),
+            layers: self.widths(),
+            mixes: self.mixes,
+        }
     }
 
     /// Whether no weight is NaN or infinite.
@@ -139,9 +172,8 @@ impl Weights {
     /// The weights as their file holds them: in half precision, and within the limits.
     fn rounded(&self) -> Self {
         let mut rounded = self.clone();
-        let Layers { first, head, .. } = &mut rounded.layers;
         for (tensor, limit) in
-            tensors(self.dimensions, &mut first[..], Head::of_mut(head)).into_iter().zip(LIMITS)
+            tensors_mut(self.dimensions, &mut rounded.layers).into_iter().zip(LIMITS)
         {
             tensor
                 .values
@@ -166,95 +198,6 @@ impl Weights {
 
     /// The network as its file would play.
     pub(crate) fn network(&self) -> Network {
-        Network::new(&self.rounded().layers)
+        Network::new(&self.rounded().layers, self.mixes)
     }
-}
-
-fn encode(tensors: &[Tensor<&[f32]>], precision: Dtype) -> Vec<Vec<u8>> {
-    let bytes = |tensor: &Tensor<&[f32]>| match precision {
-        Dtype::F16 => tensor.values.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes()).collect(),
-        _ => tensor.values.iter().flat_map(|x| x.to_le_bytes()).collect(),
-    };
-    tensors.iter().map(bytes).collect()
-}
-
-fn serialise(
-    tensors: &[Tensor<&[f32]>],
-    precision: Dtype,
-    data: &[Vec<u8>],
-    label: String,
-) -> Vec<u8> {
-    let views = tensors.iter().zip(data).map(|(tensor, bytes)| {
-        let view = TensorView::new(precision, tensor.shape.clone(), bytes);
-        (&tensor.name, view.expect("the values have that shape"))
-    });
-    safetensors::serialize(views, Some([(KEY.to_owned(), label)].into()))
-        .expect("memory takes the file")
-}
-
-fn hasher_of(label: &Map<String, Value>) -> crc32fast::Hasher {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&serde_json::to_vec(label).expect("a label is plain data"));
-    hasher
-}
-
-/// A file of `tensors` with a checksum, in half or in single precision.
-pub(crate) fn pack(
-    tensors: &[Tensor<&[f32]>],
-    precision: Dtype,
-    label: &impl Serialize,
-) -> Vec<u8> {
-    let Ok(Value::Object(mut label)) = serde_json::to_value(label) else {
-        unreachable!("a label is a struct of plain data")
-    };
-    let data = encode(tensors, precision);
-    let mut hasher = hasher_of(&label);
-    data.iter().for_each(|bytes| hasher.update(bytes));
-    label.insert(CHECKSUM.to_owned(), hasher.finalize().into());
-    serialise(tensors, precision, &data, Value::Object(label).to_string())
-}
-
-/// Fills `wanted` from a file, if `check` accepts its label, and returns that.
-pub(crate) fn unpack<L: DeserializeOwned>(
-    bytes: &[u8],
-    wanted: Vec<Tensor<&mut [f32]>>,
-    check: impl FnOnce(&L) -> Result<(), InputError>,
-) -> Result<L, InputError> {
-    let damaged =
-        |error| InputError::new(format!("it is cut off, or no safetensors file ({error})"));
-    let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-    let label = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
-    let foreign = || InputError::new("it is no such file of cardlab's");
-    let label = label.and_then(|label| serde_json::from_str(label).ok());
-    let mut label: Map<String, Value> = label.ok_or_else(foreign)?;
-    let checksum = label.shift_remove(CHECKSUM);
-    let mut hasher = hasher_of(&label);
-    let label = serde_json::from_value(label.into()).map_err(|_| foreign())?;
-    check(&label)?;
-    for Tensor { name, shape, values } in wanted {
-        let fault = |cause: String| InputError::new(format!("its tensor `{name}` {cause}"));
-        let tensor = file.tensor(&name).map_err(|_| fault("is missing".to_owned()))?;
-        if tensor.shape() != shape {
-            return Err(fault(format!("has the shape {:?}, not {shape:?}", tensor.shape())));
-        }
-        hasher.update(tensor.data());
-        let halves =
-            tensor.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32());
-        let singles = tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        match tensor.dtype() {
-            Dtype::F16 => values.iter_mut().zip(halves).for_each(|(value, read)| *value = read),
-            Dtype::F32 => values.iter_mut().zip(singles).for_each(|(value, read)| *value = read),
-            other => return Err(fault(format!("is of {other}, not of F16 or F32"))),
-        }
-        if !values.iter().all(|value| value.is_finite()) {
-            return Err(fault("holds NaN or an infinity".to_owned()));
-        }
-    }
-    if checksum.is_some_and(|checksum| checksum != hasher.finalize()) {
-        return Err(InputError::new(format!(
-            "it is damaged: its checksum is wrong. If you changed it yourself, take `{CHECKSUM}` out of its metadata"
-        )));
-    }
-    Ok(label)
 }

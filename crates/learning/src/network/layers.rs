@@ -1,15 +1,74 @@
 //! A network's weights as real numbers: inputs, a wide layer, a narrow layer and outputs.
 
-use cardlab_engine::Rng;
+use std::fmt;
 
-/// The units of the two layers.
-pub(crate) const WIDE: usize = 256;
-pub(crate) const NARROW: usize = 64;
+use cardlab_engine::{InputError, Rng};
+use serde::{Deserialize, Serialize};
+
 /// A unit's level is cut off at 0 and at this, so that it fits 16 bits.
 pub(crate) const CEILING: f32 = 16.0;
+/// The layers' sizes are multiples of these, which fill whole vectors.
+pub(crate) const WIDE_STEP: usize = 64;
+const NARROW_STEP: usize = 8;
+const MAX_WIDE: usize = 2048;
+pub(crate) const MAX_NARROW: usize = 256;
+
+/// The numbers of units in the two hidden layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<usize>", into = "Vec<usize>")]
+pub struct Widths {
+    pub(crate) wide: usize,
+    pub(crate) narrow: usize,
+}
+
+impl Default for Widths {
+    fn default() -> Self {
+        Self { wide: 256, narrow: 64 }
+    }
+}
+
+impl Widths {
+    /// Whether these are the default ones.
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl TryFrom<Vec<usize>> for Widths {
+    type Error = InputError;
+
+    fn try_from(sizes: Vec<usize>) -> Result<Self, InputError> {
+        let fits =
+            |size: usize, step, most| (step..=most).contains(&size) && size.is_multiple_of(step);
+        match sizes[..] {
+            [wide, narrow]
+                if fits(wide, WIDE_STEP, MAX_WIDE) && fits(narrow, NARROW_STEP, MAX_NARROW) =>
+            {
+                Ok(Self { wide, narrow })
+            }
+            _ => Err(InputError::new(format!(
+                "a network has two layers, such as 512,64: a multiple of {WIDE_STEP} up to {MAX_WIDE}, \
+                 and a multiple of {NARROW_STEP} up to {MAX_NARROW}"
+            ))),
+        }
+    }
+}
+
+impl From<Widths> for Vec<usize> {
+    fn from(widths: Widths) -> Self {
+        vec![widths.wide, widths.narrow]
+    }
+}
+
+impl fmt::Display for Widths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.wide, self.narrow)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Layers {
+    pub widths: Widths,
     pub outputs: usize,
     /// A row for each input.
     pub first: Vec<f32>,
@@ -28,43 +87,45 @@ pub(crate) struct Head<T> {
 }
 
 impl Layers {
-    pub fn zeros(inputs: usize, outputs: usize) -> Self {
-        let head = vec![0.0; (WIDE + 1) * NARROW + outputs * (NARROW + 1)];
-        Self { outputs, first: vec![0.0; inputs * WIDE], head }
+    pub fn zeros(inputs: usize, widths: Widths, outputs: usize) -> Self {
+        let Widths { wide, narrow } = widths;
+        let head = vec![0.0; (wide + 1) * narrow + outputs * (narrow + 1)];
+        Self { widths, outputs, first: vec![0.0; inputs * wide], head }
     }
 
     /// Its outputs are all near zero.
-    pub fn random(inputs: usize, outputs: usize, rng: &mut Rng) -> Self {
+    pub fn random(inputs: usize, widths: Widths, outputs: usize, rng: &mut Rng) -> Self {
         let mut fill = |weights: &mut [f32], reach: f32| {
             weights.fill_with(|| reach * (2.0 * rng.fraction() as f32 - 1.0));
         };
-        let mut layers = Self::zeros(inputs, outputs);
-        fill(&mut layers.first, 0.1);
-        let head = Head::of_mut(&mut layers.head);
+        let mut layers = Self::zeros(inputs, widths, outputs);
+        fill(&mut layers.first, crate::knob("INIT", 0.05));
+        let head = Head::of_mut(&mut layers.head, widths);
         // He's scale, which keeps the levels' spread from layer to layer.
-        fill(head.second, (6.0 / WIDE as f32).sqrt());
+        fill(head.second, (6.0 / widths.wide as f32).sqrt());
         fill(head.third, 0.05);
         layers
     }
 
     pub fn inputs(&self) -> usize {
-        self.first.len() / WIDE
+        self.first.len() / self.widths.wide
     }
 
     pub fn head(&self) -> Head<&[f32]> {
-        let (second, rest) = self.head.split_at(WIDE * NARROW);
-        let (second_bias, rest) = rest.split_at(NARROW);
-        let (third, third_bias) = rest.split_at(self.outputs * NARROW);
+        let Widths { wide, narrow } = self.widths;
+        let (second, rest) = self.head.split_at(wide * narrow);
+        let (second_bias, rest) = rest.split_at(narrow);
+        let (third, third_bias) = rest.split_at(self.outputs * narrow);
         Head { second, second_bias, third, third_bias }
     }
 }
 
 impl<'a> Head<&'a mut [f32]> {
     /// The parts of a head, or of its gradient.
-    pub fn of_mut(head: &'a mut [f32]) -> Self {
-        let (second, rest) = head.split_at_mut(WIDE * NARROW);
-        let (second_bias, rest) = rest.split_at_mut(NARROW);
-        let (third, third_bias) = rest.split_at_mut(rest.len() / (NARROW + 1) * NARROW);
+    pub fn of_mut(head: &'a mut [f32], Widths { wide, narrow }: Widths) -> Self {
+        let (second, rest) = head.split_at_mut(wide * narrow);
+        let (second_bias, rest) = rest.split_at_mut(narrow);
+        let (third, third_bias) = rest.split_at_mut(rest.len() / (narrow + 1) * narrow);
         Self { second, second_bias, third, third_bias }
     }
 }

@@ -1,4 +1,4 @@
-//! One share of a batch: its games, and the gradient that they give.
+//! One share of a batch: some games of the learner.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -6,10 +6,9 @@ use std::sync::atomic::AtomicBool;
 use cardlab_bots::{Fault, Outcome, Table, Ticket};
 use cardlab_engine::{PerSeat, Seed};
 
-use super::experience::{Experience, GameSetup, Recorder};
-use super::pass::Pass;
-use crate::network::{Layers, Network};
-use crate::reward::{RewardModel, softmax};
+use super::experience::{Experience, GameSetup, Recorder, Reference};
+use crate::network::Network;
+use crate::reward::RewardModel;
 
 /// An actor that finds no decision in so many games has nothing to learn.
 const MAX_IDLE_GAMES: u64 = 10_000;
@@ -21,6 +20,8 @@ type Seating = dyn Fn(&Recorder) -> Box<dyn Table> + Send + Sync;
 pub struct TrainingTable {
     /// Its players' names.
     pub players: Vec<String>,
+    /// Whether the learner has more than one of its seats.
+    pub is_self_play: bool,
     /// What its rounds are worth.
     pub reward_model: RewardModel,
     /// Seats the players.
@@ -41,37 +42,33 @@ pub enum TrainingFault {
 /// What all actors of one batch share.
 pub(super) struct BatchConfig<'a> {
     pub training_tables: &'a [TrainingTable],
-    /// The network in the form that plays, and in that which learns.
     pub network: Arc<Network>,
-    pub layers: &'a Layers,
+    pub reference: Option<Reference>,
     /// The decisions after which an actor starts no further game.
     pub quota: u64,
-    /// The reward for each nat of the policy's entropy.
-    pub entropy_coefficient: f32,
     pub stop: &'a AtomicBool,
 }
 
+/// The tables at which one thread plays the actors' games.
 #[derive(Default)]
-pub(super) struct Actor {
+pub(super) struct Worker {
     recorder: Recorder,
     /// By training table, once it is needed.
     tables: Vec<Option<Box<dyn Table>>>,
-    pub pass: Pass,
 }
 
-impl Actor {
-    /// Plays its games, leaves their gradient in its pass, and returns the number of decisions.
-    pub fn study(&mut self, batch: &BatchConfig<'_>, seed: Seed) -> Result<u64, TrainingFault> {
-        self.play(batch, seed)?;
-        let Experience { steps, cases, weights, gains, .. } = &*self.recorder.lock();
-        self.pass.forward(batch.layers, cases);
-        for (case, &weight) in weights.iter().enumerate() {
-            let outputs = cases.outputs_of(case);
-            let logits = &mut self.pass.outputs[outputs.clone()];
-            policy_gradients(logits, &gains[outputs], batch.entropy_coefficient, weight);
-        }
-        self.pass.backward(batch.layers, cases);
-        Ok(*steps)
+impl Worker {
+    /// Fills `experience` with the games of the actor that has this `seed`.
+    pub fn act(
+        &mut self,
+        batch: &BatchConfig<'_>,
+        seed: Seed,
+        experience: &mut Experience,
+    ) -> Result<(), TrainingFault> {
+        std::mem::swap(experience, &mut self.recorder.lock());
+        let played = self.play(batch, seed);
+        std::mem::swap(experience, &mut self.recorder.lock());
+        played
     }
 
     fn play(&mut self, batch: &BatchConfig<'_>, seed: Seed) -> Result<(), TrainingFault> {
@@ -92,9 +89,12 @@ impl Actor {
             let mut order =
                 PerSeat::from_fn(training_table.players.len(), |seat| seat.index() as u8);
             rng.shuffle(&mut order);
-            let network = Arc::clone(&batch.network);
-            self.recorder.lock().game_setup =
-                Some(GameSetup { network, reward_model: training_table.reward_model, order });
+            self.recorder.lock().game_setup = Some(GameSetup {
+                network: Arc::clone(&batch.network),
+                reference: batch.reference.clone(),
+                reward_model: training_table.reward_model,
+                order,
+            });
             let ticket = Ticket { chance: seed.child(1), bots: seed.child(2), order };
             let table =
                 self.tables[index].get_or_insert_with(|| (training_table.table)(&self.recorder));
@@ -117,22 +117,4 @@ fn explain(training_table: &TrainingTable, ticket: &Ticket, fault: Fault) -> Tra
         Fault::Rules(cause) => format!("the game's code failed in training: {cause}"),
         Fault::Machine(cause) => cause.to_string(),
     })
-}
-
-/// Turns `logits` into the gradients of `-weight * (mean of gains + entropy_coefficient * entropy)`.
-pub(super) fn policy_gradients(
-    logits: &mut [f32],
-    gains: &[f32],
-    entropy_coefficient: f32,
-    weight: f32,
-) {
-    softmax(logits);
-    let worth = |chance: f32, gain: f32| gain - entropy_coefficient * libm::logf(chance.max(1e-20));
-    let mean: f32 =
-        logits.iter().zip(gains).map(|(&chance, &gain)| chance * worth(chance, gain)).sum();
-    for (gradient, &gain) in logits.iter_mut().zip(gains) {
-        // Tiny gradients would become subnormal, which is slow.
-        let chance = if *gradient < 1e-10 { 0.0 } else { *gradient };
-        *gradient = -weight * chance * (worth(chance, gain) - mean);
-    }
 }

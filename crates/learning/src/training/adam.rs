@@ -3,7 +3,7 @@
 use cardlab_bots::{dispatch, simd_level};
 
 use super::pass::{Pass, add_to};
-use crate::network::{Layers, Tensor, WIDE};
+use crate::network::{Layers, Tensor};
 
 /// How much of the running means of the gradient and of its square stays at each update.
 const BETA_1: f32 = 0.9;
@@ -13,6 +13,8 @@ const EPSILON: f32 = 1e-4;
 const WEIGHT_DECAY: f32 = 0.02;
 /// The first layer's rows in one piece of work.
 const ROWS: usize = 64;
+/// The weights of the head in one piece of work.
+const HEAD_PIECE: usize = 8192;
 
 pub(super) struct Adam {
     pub layers: Layers,
@@ -27,17 +29,32 @@ pub(super) struct Stretch<'a> {
     squares: &'a mut [f32],
 }
 
+/// Where a stretch lies.
+#[derive(Clone, Copy)]
+enum Place {
+    Head { start: usize },
+    FirstLayer { row: usize, width: usize },
+}
+
 /// A part of a network that one thread updates.
 pub(super) struct Update<'a> {
     stretch: Stretch<'a>,
-    /// The stretch's first row in the first layer; `None` for the head.
-    first_row: Option<usize>,
+    place: Place,
     passes: &'a [&'a Pass],
+}
+
+fn stretches(
+    [weights, means, squares]: [&mut Vec<f32>; 3],
+    size: usize,
+) -> impl Iterator<Item = Stretch<'_>> {
+    let moments = means.chunks_mut(size).zip(squares.chunks_mut(size));
+    let parts = weights.chunks_mut(size).zip(moments);
+    parts.map(|(weights, (means, squares))| Stretch { weights, means, squares })
 }
 
 impl Adam {
     pub fn new(layers: Layers) -> Self {
-        let zeros = Layers::zeros(layers.inputs(), layers.outputs);
+        let zeros = Layers::zeros(layers.inputs(), layers.widths, layers.outputs);
         Self { layers, means: zeros.clone(), squares: zeros }
     }
 
@@ -47,40 +64,33 @@ impl Adam {
         passes: &'a [&'a Pass],
     ) -> impl Iterator<Item = Update<'a>> + Send {
         let Self { layers, means, squares } = self;
-        let head = Stretch {
-            weights: &mut layers.head,
-            means: &mut means.head,
-            squares: &mut squares.head,
-        };
-        let moments =
-            means.first.chunks_mut(ROWS * WIDE).zip(squares.first.chunks_mut(ROWS * WIDE));
-        let rows = layers.first.chunks_mut(ROWS * WIDE).zip(moments).enumerate();
-        let rows = rows.map(move |(index, (weights, (means, squares)))| Update {
-            stretch: Stretch { weights, means, squares },
-            first_row: Some(index * ROWS),
-            passes,
-        });
-        [Update { stretch: head, first_row: None, passes }].into_iter().chain(rows)
+        let width = layers.widths.wide;
+        let head = stretches([&mut layers.head, &mut means.head, &mut squares.head], HEAD_PIECE);
+        let head = head.zip((0..).step_by(HEAD_PIECE).map(|start| Place::Head { start }));
+        let rows =
+            stretches([&mut layers.first, &mut means.first, &mut squares.first], ROWS * width);
+        let rows = rows.zip((0..).step_by(ROWS).map(move |row| Place::FirstLayer { row, width }));
+        head.chain(rows).map(move |(stretch, place)| Update { stretch, place, passes })
     }
 
     /// All that it must keep to go on.
     pub fn tensors(&mut self) -> Vec<Tensor<&mut [f32]>> {
-        let mut tensors = Vec::new();
-        for (kind, layers) in [
+        let parts = [
             ("weights", &mut self.layers),
             ("means", &mut self.means),
             ("squares", &mut self.squares),
-        ] {
-            for (part, values) in [("first", &mut layers.first), ("head", &mut layers.head)] {
-                tensors.push(Tensor {
-                    name: format!("{kind}.{part}"),
-                    shape: vec![values.len()],
-                    values: &mut values[..],
-                });
-            }
-        }
-        tensors
+        ];
+        parts.into_iter().flat_map(|(kind, layers)| flat_tensors(kind, layers)).collect()
     }
+}
+
+/// The tensors of `layers` in a checkpoint.
+pub(super) fn flat_tensors<'a>(kind: &str, layers: &'a mut Layers) -> [Tensor<&'a mut [f32]>; 2] {
+    [("first", &mut layers.first), ("head", &mut layers.head)].map(|(part, values)| Tensor {
+        name: format!("{kind}.{part}"),
+        shape: vec![values.len()],
+        values: &mut values[..],
+    })
 }
 
 impl Update<'_> {
@@ -91,22 +101,25 @@ impl Update<'_> {
     #[inline(always)]
     fn apply_inline(&mut self, rate: f32) {
         let size = self.stretch.weights.len();
-        let Some(first) = self.first_row else {
-            let mut gradient = vec![0.0; size];
-            for pass in self.passes {
-                add_to(&mut gradient, &pass.head_gradient, 1.0);
+        let (first, width) = match self.place {
+            Place::FirstLayer { row, width } => (row, width),
+            Place::Head { start } => {
+                let mut gradient = vec![0.0; size];
+                for pass in self.passes {
+                    add_to(&mut gradient, &pass.head_gradient[start..], 1.0);
+                }
+                return self.stretch.descend(0, &gradient, rate);
             }
-            return self.stretch.descend(0, &gradient, rate);
         };
-        let mut gradient = [0.0; WIDE];
-        for row in 0..size / WIDE {
+        let mut gradient = vec![0.0; width];
+        for row in 0..size / width {
             let mut was_on = false;
             for pass in self.passes {
                 was_on |= pass.add_row_gradient(first + row, &mut gradient);
             }
             // A row whose input was never on stays as it is, with its means.
             if was_on {
-                self.stretch.descend(row * WIDE, &gradient, rate);
+                self.stretch.descend(row * width, &gradient, rate);
                 gradient.fill(0.0);
             }
         }

@@ -1,59 +1,20 @@
 //! One network's forward and backward pass over some cases.
 
-use std::ops::Range;
-
 use cardlab_bots::{dispatch, simd_level};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
-use crate::network::{CEILING, Head, Layers, NARROW, WIDE};
+use super::cases::Cases;
+use crate::network::{CEILING, Head, Layers, WIDE_STEP, Widths};
 
-/// So many sums stay in registers. It divides the wide layer.
-pub(super) const PART: usize = 64;
-
-/// For each case, the inputs that are on and the outputs that are wanted.
-#[derive(Default)]
-pub(super) struct Cases {
-    inputs: Vec<u16>,
-    outputs: Vec<u16>,
-    spans: Vec<Span>,
-}
-
-struct Span {
-    inputs: Range<usize>,
-    outputs: Range<usize>,
-}
-
-impl Cases {
-    pub fn clear(&mut self) {
-        self.inputs.clear();
-        self.outputs.clear();
-        self.spans.clear();
-    }
-
-    #[inline]
-    pub fn push(&mut self, inputs: &[u16], outputs: &[u16]) {
-        let first_input = self.inputs.len();
-        let first_output = self.outputs.len();
-        self.inputs.extend_from_slice(inputs);
-        self.outputs.extend_from_slice(outputs);
-        self.spans.push(Span {
-            inputs: first_input..self.inputs.len(),
-            outputs: first_output..self.outputs.len(),
-        });
-    }
-
-    /// Where a case's outputs are in [`Pass::outputs`].
-    pub fn outputs_of(&self, case: usize) -> Range<usize> {
-        self.spans[case].outputs.clone()
-    }
-}
+/// So many sums stay in registers.
+const PART: usize = WIDE_STEP;
 
 /// The working space of a pass, which is kept from one batch to the next.
 #[derive(Default)]
 pub(super) struct Pass {
-    /// All cases' outputs after the forward pass. The backward pass takes them for the loss's gradients.
-    pub outputs: Vec<f32>,
+    /// All cases' logits after the forward pass. The backward pass takes them for the loss's gradients.
+    pub logits: Vec<f32>,
     pub head_gradient: Vec<f32>,
     wide: Vec<f32>,
     narrow: Vec<f32>,
@@ -99,23 +60,24 @@ fn gate(deltas: &mut [f32], levels: &[f32]) {
 
 impl Pass {
     pub fn forward(&mut self, layers: &Layers, cases: &Cases) {
-        let head = layers.head();
-        self.wide.resize(cases.spans.len() * WIDE, 0.0);
-        self.narrow.resize(cases.spans.len() * NARROW, 0.0);
+        let Widths { wide, narrow } = layers.widths;
+        self.wide.resize(cases.len() * wide, 0.0);
+        self.narrow.resize(cases.len() * narrow, 0.0);
         dispatch!(simd_level(), _simd => self.sum_inputs(layers, cases));
-        multiply(matrix(&self.wide, WIDE), matrix(head.second, NARROW), &mut self.narrow);
-        self.outputs.clear();
-        dispatch!(simd_level(), _simd => self.sum_outputs(&head, cases));
+        multiply(matrix(&self.wide, wide), matrix(layers.head().second, narrow), &mut self.narrow);
+        self.logits.clear();
+        self.logits.resize(cases.logits(), 0.0);
+        dispatch!(simd_level(), _simd => self.sum_outputs(layers, cases));
     }
 
     #[inline(always)]
     fn sum_inputs(&mut self, layers: &Layers, cases: &Cases) {
-        let parts = WIDE / PART;
+        let parts = layers.widths.wide / PART;
         let rows = layers.first.as_chunks::<PART>().0;
-        for (levels, span) in self.wide.chunks_exact_mut(WIDE).zip(&cases.spans) {
+        for (levels, case) in self.wide.chunks_exact_mut(layers.widths.wide).zip(cases.iter()) {
             for (part, levels) in levels.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
                 let mut sums = [0.0; PART];
-                for &input in &cases.inputs[span.inputs.clone()] {
+                for &input in case.inputs {
                     add_to(&mut sums, &rows[usize::from(input) * parts + part], 1.0);
                 }
                 (0..PART).for_each(|unit| levels[unit] = sums[unit].clamp(0.0, CEILING));
@@ -124,52 +86,56 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn sum_outputs(&mut self, head: &Head<&[f32]>, cases: &Cases) {
-        for (levels, span) in self.narrow.chunks_exact_mut(NARROW).zip(&cases.spans) {
+    fn sum_outputs(&mut self, layers: &Layers, cases: &Cases) {
+        let narrow = layers.widths.narrow;
+        let head = layers.head();
+        for (levels, case) in self.narrow.chunks_exact_mut(narrow).zip(cases.iter()) {
             for (level, bias) in levels.iter_mut().zip(head.second_bias) {
                 *level = (*level + bias).clamp(0.0, CEILING);
             }
-            for &output in &cases.outputs[span.outputs.clone()] {
+            for &(logit, output) in case.terms {
                 let output = usize::from(output);
-                self.outputs.push(
-                    dot(levels, &head.third[output * NARROW..][..NARROW]) + head.third_bias[output],
-                );
+                self.logits[case.logits.start + usize::from(logit)] +=
+                    dot(levels, &head.third[output * narrow..][..narrow]) + head.third_bias[output];
             }
         }
     }
 
     pub fn backward(&mut self, layers: &Layers, cases: &Cases) {
-        let head = layers.head();
+        let Widths { wide, narrow } = layers.widths;
         self.head_gradient.clear();
         self.head_gradient.resize(layers.head.len(), 0.0);
+        self.narrow_deltas.clear();
         self.narrow_deltas.resize(self.narrow.len(), 0.0);
         self.wide_deltas.resize(self.wide.len(), 0.0);
         dispatch!(simd_level(), _simd => self.spread_outputs(layers, cases));
-        let deltas = matrix(&self.narrow_deltas, NARROW);
-        let gradient = Head::of_mut(&mut self.head_gradient);
-        multiply(matrix(&self.wide, WIDE).t(), deltas, gradient.second);
-        multiply(deltas, matrix(head.second, NARROW).t(), &mut self.wide_deltas);
+        let deltas = matrix(&self.narrow_deltas, narrow);
+        let gradient = Head::of_mut(&mut self.head_gradient, layers.widths);
+        multiply(matrix(&self.wide, wide).t(), deltas, gradient.second);
+        multiply(deltas, matrix(layers.head().second, narrow).t(), &mut self.wide_deltas);
         dispatch!(simd_level(), _simd => gate(&mut self.wide_deltas, &self.wide));
         self.index_inputs(layers.inputs(), cases);
     }
 
     #[inline(always)]
     fn spread_outputs(&mut self, layers: &Layers, cases: &Cases) {
+        let narrow = layers.widths.narrow;
         let third = layers.head().third;
-        let gradient = Head::of_mut(&mut self.head_gradient);
-        for (case, span) in cases.spans.iter().enumerate() {
-            let levels = &self.narrow[case * NARROW..][..NARROW];
-            let mut deltas = [0.0; NARROW];
-            for at in span.outputs.clone() {
-                let output = usize::from(cases.outputs[at]);
-                let delta = self.outputs[at];
-                add_to(&mut deltas, &third[output * NARROW..][..NARROW], delta);
-                add_to(&mut gradient.third[output * NARROW..][..NARROW], levels, delta);
-                gradient.third_bias[output] += delta;
+        let gradient = Head::of_mut(&mut self.head_gradient, layers.widths);
+        let units =
+            self.narrow.chunks_exact(narrow).zip(self.narrow_deltas.chunks_exact_mut(narrow));
+        for ((levels, deltas), case) in units.zip(cases.iter()) {
+            for &(logit, output) in case.terms {
+                let output = usize::from(output);
+                let delta = self.logits[case.logits.start + usize::from(logit)];
+                if delta != 0.0 {
+                    add_to(deltas, &third[output * narrow..][..narrow], delta);
+                    add_to(&mut gradient.third[output * narrow..][..narrow], levels, delta);
+                    gradient.third_bias[output] += delta;
+                }
             }
-            gate(&mut deltas, levels);
-            add_to(gradient.second_bias, &deltas, 1.0);
-            self.narrow_deltas[case * NARROW..][..NARROW].copy_from_slice(&deltas);
+            gate(deltas, levels);
+            add_to(gradient.second_bias, deltas, 1.0);
         }
     }
 
@@ -177,14 +143,17 @@ impl Pass {
     fn index_inputs(&mut self, inputs: usize, cases: &Cases) {
         self.ends.clear();
         self.ends.resize(inputs, 0);
-        cases.inputs.iter().for_each(|&input| self.ends[usize::from(input)] += 1);
+        cases
+            .iter()
+            .flat_map(|case| case.inputs)
+            .for_each(|&input| self.ends[usize::from(input)] += 1);
         let mut start = 0;
         self.ends.iter_mut().for_each(|end| start += std::mem::replace(end, start));
-        self.cases_by_input.resize(cases.inputs.len(), 0);
-        for (case, span) in (0..).zip(&cases.spans) {
-            for &input in &cases.inputs[span.inputs.clone()] {
+        self.cases_by_input.resize(start as usize, 0);
+        for (number, case) in (0..).zip(cases.iter()) {
+            for &input in case.inputs {
                 let end = &mut self.ends[usize::from(input)];
-                self.cases_by_input[*end as usize] = case;
+                self.cases_by_input[*end as usize] = number;
                 *end += 1;
             }
         }

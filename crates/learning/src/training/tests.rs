@@ -3,20 +3,28 @@
 use cardlab_bots::{dispatch, simd_levels};
 use cardlab_engine::Rng;
 
-use super::actor::policy_gradients;
-use super::pass::{Cases, Pass};
-use crate::network::{Head, Layers, Network, WIDE};
+use super::cases::Cases;
+use super::experience::{Lesson, Sample};
+use super::objective::Objective;
+use super::pass::Pass;
+use crate::features::Candidates;
+use crate::network::{Head, Layers, Network, Widths};
 use crate::reward::softmax;
 
 const INPUTS: usize = 12;
-const OUTPUTS: [u16; 3] = [4, 0, 2];
+const WIDTHS: Widths = Widths { wide: 320, narrow: 72 };
+const LOGITS: usize = 3;
 const CASES: [[u16; 4]; 3] = [[0, 3, 7, 11], [1, 3, 8, 11], [2, 5, 7, 11]];
+
+fn candidates() -> Candidates {
+    Candidates { own: vec![4, 0, 2], shared: vec![(0, 1), (2, 1), (2, 3)] }
+}
 
 fn layers() -> Layers {
     let mut rng = Rng::new(1);
-    let mut layers = Layers::random(INPUTS, 5, &mut rng);
-    layers.first.iter_mut().for_each(|weight| *weight *= 10.0);
-    let head = Head::of_mut(&mut layers.head);
+    let mut layers = Layers::random(INPUTS, WIDTHS, 5, &mut rng);
+    layers.first.iter_mut().for_each(|weight| *weight *= 20.0);
+    let head = Head::of_mut(&mut layers.head, WIDTHS);
     for weights in [head.second_bias, head.third, head.third_bias] {
         weights.fill_with(|| rng.fraction() as f32 * 0.6 - 0.3);
     }
@@ -26,7 +34,7 @@ fn layers() -> Layers {
 fn forward(layers: &Layers) -> (Cases, Pass) {
     let mut cases = Cases::default();
     let mut pass = Pass::default();
-    CASES.iter().for_each(|inputs| cases.push(inputs, &OUTPUTS));
+    CASES.iter().for_each(|inputs| cases.push(inputs, &candidates()));
     pass.forward(layers, &cases);
     (cases, pass)
 }
@@ -35,15 +43,18 @@ const GAINS: [[f32; 3]; 3] = [[0.0, 3.0, -1.0], [-1.5, 0.0, 0.5], [2.0, -4.0, 0.
 const WEIGHTS: [f32; 3] = [1.0, 2.0, 0.7];
 const ENTROPY_COEFFICIENT: f32 = 0.3;
 
+const OBJECTIVE: Objective =
+    Objective { entropy_coefficient: ENTROPY_COEFFICIENT, critic_coefficient: 0.5 };
+
 fn loss(layers: &Layers) -> f32 {
-    let mut outputs = forward(layers).1.outputs;
+    let mut outputs = forward(layers).1.logits;
     let of_case = |(case, chances): (usize, &mut [f32])| {
         softmax(chances);
         let entropy: f32 = chances.iter().map(|chance| -chance * chance.ln()).sum();
         let gain: f32 = chances.iter().zip(GAINS[case]).map(|(chance, gain)| chance * gain).sum();
         -WEIGHTS[case] * (gain + ENTROPY_COEFFICIENT * entropy)
     };
-    outputs.chunks_mut(OUTPUTS.len()).enumerate().map(of_case).sum()
+    outputs.chunks_mut(LOGITS).enumerate().map(of_case).sum()
 }
 
 #[test]
@@ -51,13 +62,14 @@ fn gradients_match_finite_differences() {
     const STEP: f32 = 0.002;
     let layers = layers();
     let (cases, mut pass) = forward(&layers);
-    for (case, logits) in pass.outputs.chunks_mut(OUTPUTS.len()).enumerate() {
-        policy_gradients(logits, &GAINS[case], ENTROPY_COEFFICIENT, WEIGHTS[case]);
+    for (case, logits) in pass.logits.chunks_mut(LOGITS).enumerate() {
+        let lesson = Lesson { weight: WEIGHTS[case], sample: None };
+        OBJECTIVE.gradients(logits, &mut { GAINS[case] }, lesson);
     }
     pass.backward(&layers, &cases);
     let mut gradient = vec![0.0; layers.first.len()];
     gradient
-        .chunks_mut(WIDE)
+        .chunks_mut(WIDTHS.wide)
         .enumerate()
         .for_each(|(row, sums)| _ = pass.add_row_gradient(row, sums));
     gradient.extend(&pass.head_gradient);
@@ -89,11 +101,11 @@ fn gradients_match_finite_differences() {
 #[test]
 fn the_integer_network_follows_the_real_one_and_is_the_same_at_every_level() {
     let layers = layers();
-    let network = Network::new(&layers);
-    for (inputs, real) in CASES.iter().zip(forward(&layers).1.outputs.chunks(OUTPUTS.len())) {
+    let network = Network::new(&layers, false);
+    for (inputs, real) in CASES.iter().zip(forward(&layers).1.logits.chunks(LOGITS)) {
         let evaluate = |level| {
             let mut logits = Vec::new();
-            dispatch!(level, simd => network.evaluate_with(simd, inputs, &OUTPUTS, &mut logits));
+            dispatch!(level, simd => network.evaluate_with(simd, inputs, &candidates(), &mut logits));
             logits
         };
         let all: Vec<Vec<f32>> = simd_levels().into_iter().map(evaluate).collect();
@@ -103,4 +115,28 @@ fn the_integer_network_follows_the_real_one_and_is_the_same_at_every_level() {
             "{all:?}, {real:?}"
         );
     }
+}
+
+#[test]
+fn samples_have_the_mean_gradient_of_all_gains() {
+    let logits = [0.3, -1.0, 0.8];
+    let mut probabilities = logits;
+    softmax(&mut probabilities);
+    let mut exact = logits;
+    OBJECTIVE.gradients(&mut exact, &mut { GAINS[0] }, Lesson { weight: 1.0, sample: None });
+
+    let mut mean = [0.0; LOGITS];
+    for (candidate, probability) in probabilities.into_iter().enumerate() {
+        let sample =
+            Sample { candidate, probability, advantage: GAINS[0][candidate] - 7.0, target: 1.0 };
+        let mut gradient = [logits[0], logits[1], logits[2], 4.0];
+        OBJECTIVE.gradients(
+            &mut gradient,
+            &mut [0.0; 4],
+            Lesson { weight: 1.0, sample: Some(sample) },
+        );
+        mean.iter_mut().zip(gradient).for_each(|(mean, part)| *mean += probability * part);
+        assert_eq!(gradient[LOGITS], 1.5);
+    }
+    assert!(mean.iter().zip(exact).all(|(mean, exact)| (mean - exact).abs() < 1e-5), "{mean:?}");
 }

@@ -53,9 +53,9 @@ def vector_env(
     """A Gymnasium vector environment of `num_envs` games, each with one learner in a random seat.
 
     The other seats hold `bots`, of which the last fills the table: built-in ones or a
-    `BatchPolicy`, and by default `heuristic`. With `next-step`, the step after a game's end ignores that game's action and
-    starts a new one; with `same-step`, the step that ends it does. With `flat`, an observation is
-    one array, and the masks come from `action_masks()`.
+    `BatchPolicy`, and by default `heuristic`. With `next-step`, the step after a game's end ignores
+    that game's action and starts a new one; with `same-step`, the step that ends it does. With
+    `flat`, an observation is one array, and the masks come from `action_masks()`.
     """
     require("pettingzoo", "gymnasium")
     from ._vector import VectorEnv

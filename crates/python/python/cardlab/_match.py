@@ -117,7 +117,9 @@ class Match:
         return f"<Match: round {self.round}, {turn}, totals {self.totals}>"
 
 
-def _played_again(origin: tuple[str, int, int], steps: list[str | int], checksum: str | None = None) -> Match:
+def _played_again(
+    origin: tuple[str, int, int], steps: list[str | int], checksum: str | None = None
+) -> Match:
     check_unchanged(origin[0], checksum)
     match = Match(*origin)
     for step in steps:

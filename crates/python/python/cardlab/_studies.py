@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def run(
     file: Path | None = None,
     *,
-    game: str | None = None,
+    game: Path | None = None,
     bots: Player | Iterable[Player] | None = None,
     players: Count | None = None,
     games: Count | None = None,
@@ -94,7 +94,7 @@ def compare(
     b: Player | None = None,
     *,
     file: Path | None = None,
-    game: str | None = None,
+    game: Path | None = None,
     players: Count | None = None,
     seed: Count | None = None,
     deals: Literal["duplicate", "independent"] | None = None,
@@ -146,7 +146,7 @@ def tune(
     bot: Player | None = None,
     *,
     file: Path | None = None,
-    game: str | None = None,
+    game: Path | None = None,
     players: Count | None = None,
     seed: Count | None = None,
     deals: Literal["duplicate", "independent"] | None = None,
@@ -199,7 +199,7 @@ def tune(
 def rate(
     file: Path | None = None,
     *,
-    game: str | None = None,
+    game: Path | None = None,
     bots: Player | Iterable[Player] | None = None,
     players: Count | None = None,
     games: Count | None = None,
@@ -236,7 +236,7 @@ def rate(
 def league(
     file: Path | None = None,
     *,
-    game: str | None = None,
+    game: Path | None = None,
     bots: Player | Iterable[Player] | None = None,
     players: Count | None = None,
     games: Count | None = None,
@@ -322,7 +322,7 @@ def analyse(
 
 def exploit(
     *,
-    game: str | None = None,
+    game: Path | None = None,
     players: Count | None = None,
     games: Count | None = None,
     seed: Count | None = None,
@@ -368,7 +368,7 @@ def exploit(
 
 def train(
     *,
-    game: str | None = None,
+    game: Path | None = None,
     seed: Count | None = None,
     players: int | str | Iterable[int] | None = None,
     field: Player | Iterable[Player] | None = None,
@@ -411,7 +411,7 @@ def train(
 def rows(
     file: Path | None = None,
     *,
-    game: str | None = None,
+    game: Path | None = None,
     bots: Player | Iterable[Player] | None = None,
     players: Count | None = None,
     games: Count | None = None,

@@ -71,6 +71,15 @@ pub struct ScriptMetric {
     pub line: Option<usize>,
 }
 
+/// A group of a network's inputs that the script works out.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptInput {
+    pub name: String,
+    pub values: usize,
+    pub line: Option<usize>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ZoneFields {
@@ -182,6 +191,7 @@ impl Definition {
             actions: Vec::new(),
             bots: Vec::new(),
             metrics: Vec::new(),
+            inputs: Vec::new(),
         }
     }
 
@@ -206,6 +216,7 @@ impl Definition {
             "action" => self.add_verb(read(fields)?),
             "bot" => self.add_bot(read(fields)?),
             "metric" => self.add_metric(read(fields)?),
+            "input" => self.add_input(read(fields)?),
             _ => {
                 self.deal_line = read(fields["deal"].clone())?;
                 self.check_whole()
@@ -538,6 +549,15 @@ impl Definition {
         self.check_verbs(&metric.on)?;
         self.metrics.push(metric);
         Ok(self.metrics.len() - 1)
+    }
+
+    fn add_input(&mut self, input: ScriptInput) -> Result<usize, String> {
+        check_key("an input's name", &input.name)?;
+        check_new(&input.name, self.inputs.iter().map(|input| &input.name))?;
+        within(self.inputs.len() + 1, MAX_LISTED, "inputs")?;
+        within(input.values, MAX_INPUT_VALUES, "values of an input")?;
+        self.inputs.push(input);
+        Ok(self.inputs.len() - 1)
     }
 
     fn check_whole(&self) -> Result<usize, String> {

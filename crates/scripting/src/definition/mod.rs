@@ -12,7 +12,7 @@ use std::ops::{Deref, Range};
 use cardlab_engine::{Seat, Settings};
 use indexmap::IndexMap;
 
-pub use self::declarations::{Header, ScriptBot, ScriptMetric};
+pub use self::declarations::{Header, ScriptBot, ScriptInput, ScriptMetric};
 pub use self::parameter::Parameter;
 pub use self::parts::{CardInfo, Counter, CounterType, Place, SeenBy, Zone, ZoneKind};
 pub use self::verb::{ActionInfo, Argument, Verb, Word};
@@ -65,6 +65,7 @@ pub struct Definition {
     pub actions: Vec<ActionInfo>,
     pub bots: Vec<ScriptBot>,
     pub metrics: Vec<ScriptMetric>,
+    pub inputs: Vec<ScriptInput>,
 }
 
 impl Definition {

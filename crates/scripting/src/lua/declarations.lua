@@ -7,7 +7,7 @@ local sorted_pairs, text_of, range = globals.pairs, globals.tostring, globals.ra
 
 -- The tags of value.rs, and the entries of machine.rs.
 local CARD, SET, PLACE, COUNTERS, ACTION, SECRET, ALL = 1, 2, 3, 4, 5, 6, 7
-local LOAD, DEAL, ENDING, VERBS, BOTS, METRICS = 1, 2, 3, 100, 200, 300
+local LOAD, DEAL, ENDING, VERBS, BOTS, METRICS, INPUTS = 1, 2, 3, 100, 200, 300, 400
 
 local is_loaded = false
 local cards, rounds, verbs = {}, nil, 0
@@ -242,6 +242,11 @@ end
 
 function globals.metric(...)
   add_function("metric", METRICS, ...)
+end
+
+function globals.input(name, values, body)
+  expect(body, "function", 'input("name", 10, function(seat) … end)')
+  add_function("input", INPUTS, name, { values = values }, body)
 end
 
 local function keep_secret()

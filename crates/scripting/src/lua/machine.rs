@@ -34,6 +34,7 @@ pub enum Entry {
     Verb(u8),
     Bot(usize),
     Metric(usize),
+    Input(usize),
 }
 
 impl Entry {
@@ -47,6 +48,7 @@ impl Entry {
             Self::Verb(verb) => 100 + i64::from(verb),
             Self::Bot(bot) => 200 + bot as i64,
             Self::Metric(metric) => 300 + metric as i64,
+            Self::Input(input) => 400 + input as i64,
         }
     }
 }
@@ -360,6 +362,39 @@ impl Machine {
             Some(&mut Run::plain(round)),
             values,
             Some(list),
+            read,
+        )
+    }
+
+    /// Which value of the script's `input` is on for `seat`, if any is.
+    pub fn input(
+        &self,
+        input: usize,
+        round: &mut Round<'_>,
+        seat: Seat,
+    ) -> Result<Option<usize>, InputError> {
+        let definition = round.definition.0;
+        let info = &definition.inputs[input];
+        let read = |results: Arguments<'_>| match results.get(0) {
+            Value::Nil => Ok(None),
+            Value::Integer(value) if (0..info.values as i64).contains(&value) => {
+                Ok(Some(value as usize))
+            }
+            other => {
+                let wanted = format!(
+                    "this input to return nil, or a whole number from 0 and below {}",
+                    info.values
+                );
+                Err(expected(definition, &wanted, other))
+            }
+        };
+        let run = &mut Run::plain(round);
+        self.script.call(
+            Entry::Input(input),
+            info.line,
+            Some(run),
+            &[Value::count(seat.index())],
+            None,
             read,
         )
     }

@@ -158,6 +158,14 @@ fn set_to_secret(round: &mut Round<'_>, index: usize, argument: usize) -> Result
 }
 
 fn random(round: &mut Round<'_>, most: Option<u32>) -> Result<Answer, Fault> {
+    if let Some(branches) = round.branches.as_mut().filter(|_| round.bot_rng.is_some()) {
+        // A fraction has too many values to list, which a probability of 0 says.
+        let share = most.map_or(0.0, |most| 1.0 / f64::from(most));
+        let picked = branches.pick(most.unwrap_or(1) as usize, |_| share);
+        if most.is_some() {
+            return Ok(1 + picked as Answer);
+        }
+    }
     let rng = round.bot_rng.as_mut().ok_or(match round.mode {
         Mode::Bot(_) => "a bot that calls `random` must declare `uses_chance = true`",
         _ => "`random` is for bots. All chance of the rules comes from shuffled cards",

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use cardlab_engine::Actions;
+use cardlab_engine::{Actions, Seat};
 
 use crate::bits::{Bits, ones};
-use crate::definition::{ActionInfo, Defined, Verb};
-use crate::limits::MAX_ACTIONS;
+use crate::definition::{ActionInfo, Argument, Defined, Verb};
+use crate::limits::{MAX_ACTIONS, MAX_ARGUMENTS};
 
 /// A move of a rules file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +25,19 @@ impl Action {
     #[inline]
     pub(crate) fn info(self) -> &'static ActionInfo {
         &self.definition.0.actions[usize::from(self.index)]
+    }
+
+    /// The indexes of its arguments' values, with seats counted from `seat`.
+    #[inline]
+    pub(crate) fn values_for(self, seat: Seat) -> [u16; MAX_ARGUMENTS] {
+        let mut values = self.info().values;
+        for (value, argument) in values.iter_mut().zip(&self.verb().arguments) {
+            if matches!(argument, Argument::Seat) {
+                *value =
+                    Seat::new((*value).into()).distance_from(seat, self.definition.players) as u16;
+            }
+        }
+        values
     }
 
     #[inline]

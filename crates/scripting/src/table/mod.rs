@@ -2,6 +2,7 @@
 
 mod action;
 mod asking;
+mod branches;
 mod counters;
 mod deal;
 mod event;
@@ -14,11 +15,12 @@ mod view;
 mod zones;
 
 pub use action::{Action, Legal};
+pub use branches::Branches;
 pub use deal::Deal;
 pub use event::{Event, Happening, Pick};
 pub use moving::Cards;
 pub use picture::{cards_of, picture, scene};
 pub use round::{Fault, Mode, Round};
-pub use state::{Carried, Lie, NOTED_SETS, SALTS, Sets, State, Token};
+pub use state::{Carried, Lie, NOTED_SETS, RECENT, SALTS, Sets, State, Token};
 pub use view::View;
 pub use zones::{Vacancy, Zones};

@@ -1,5 +1,6 @@
 //! Moves, looks and shuffles, each with what the seats learn by it.
 
+use super::branches::Branches;
 use super::event::{BATCH, Batch, Happening, Pick};
 use super::round::{Fault, Round};
 use super::state::{Lie, Token};
@@ -17,6 +18,26 @@ pub enum Cards {
     OneOf(u16),
     /// The card that is the argument with this index of a secret action.
     Secret(u8),
+}
+
+/// The index of the card that `branches` picks among the `eligible` ones. Copies count as one outcome.
+#[cold]
+fn listed_draw(
+    branches: &mut Branches,
+    tokens: &[Token],
+    eligible: &dyn Fn(Token) -> bool,
+) -> usize {
+    let mut cards = Vec::from_iter(
+        tokens
+            .iter()
+            .zip(0..)
+            .filter(|(token, _)| eligible(**token))
+            .map(|(token, at)| (token.card, at)),
+    );
+    cards.sort_unstable();
+    let kinds = Vec::from_iter(cards.chunk_by(|a, b| a.0 == b.0));
+    let picked = branches.pick(kinds.len(), |kind| kinds[kind].len() as f64 / cards.len() as f64);
+    kinds[picked][0].1
 }
 
 impl Round<'_> {
@@ -43,15 +64,16 @@ impl Round<'_> {
             |to: &Place| self.action.is_none() && self.definition.zone(*to).owner.is_some();
         let zone = to.filter(is_dealt).map(|to| to.zone);
         let tokens = self.state.zones.at(from);
-        let offset = match &mut self.record {
+        let offset = match (&mut self.record, &mut self.branches) {
             // Drawing again is quicker than counting, since nearly always all are eligible.
-            None => loop {
+            (None, None) => loop {
                 let offset = self.state.chance.below(tokens.len());
                 if eligible(tokens[offset]) {
                     break offset;
                 }
             },
-            Some(record) => {
+            (None, Some(branches)) => listed_draw(branches, tokens, &eligible),
+            (Some(record), _) => {
                 let definition = self.definition.0;
                 let found = record.next(definition, zone).and_then(|card| {
                     let offset =

@@ -3,6 +3,7 @@
 use cardlab_engine::{Rng, Seat};
 
 use super::action::Action;
+use super::branches::Branches;
 use super::deal::Deal;
 use super::event::{Event, Happening};
 use super::state::State;
@@ -21,7 +22,7 @@ pub enum Mode {
     Asking(Seat),
     /// It has finished the round.
     Finished,
-    /// It is a bot, and the state is a view.
+    /// It is a bot or an input of a network, and the state is a view.
     Bot(Seat),
     /// It is a metric, which reads all cards.
     Metric,
@@ -37,7 +38,9 @@ pub struct Round<'a> {
     pub actor: Option<Seat>,
     /// Decides chance in place of the state's generator.
     pub record: Option<&'a mut Deal>,
-    /// What is wrong with that record, if the fault is not the script's.
+    /// Decides chance, the rules' or a bot's, where all its outcomes are being listed.
+    pub branches: Option<&'a mut Branches>,
+    /// What is wrong with the record, if the fault is not the script's.
     pub record_fault: Option<String>,
     /// Whether the script gets the arguments of a secret action, as it does only in a check.
     pub shows_secrets: bool,
@@ -62,6 +65,7 @@ impl<'a> Round<'a> {
             action: None,
             actor: None,
             record: None,
+            branches: None,
             record_fault: None,
             shows_secrets: false,
             bot_rng: None,

@@ -5,9 +5,9 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::action::Legal;
-use super::state::{State, Token, Voids};
+use super::state::{Carried, State, Token, Voids};
 use super::zones::Vacancy;
-use crate::definition::{Place, ZoneKind, bit};
+use crate::definition::{Defined, Place, ZoneKind, bit};
 
 /// What one seat knows of a round of a rules file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +60,19 @@ impl View {
         known.chance = Rng::new(0);
         known.salts = [0; _];
         view
+    }
+
+    /// A view from before the deal, which has the shape of every other.
+    pub(crate) fn undealt(definition: Defined) -> Self {
+        let seat = Seat::default();
+        let carried = Carried::nothing(definition.players);
+        Self::new(&State::undealt(definition, 0, seat, carried, Rng::new(0)), seat)
+    }
+
+    /// Says in a message which decision this is.
+    pub(crate) fn moment(&self) -> String {
+        let State { moves, round, .. } = self.known;
+        format!("at move {} of round {}, for seat {}", moves + 1, round + 1, self.seat)
     }
 
     /// The value of a counter, unless it is another seat's private one.

@@ -10,12 +10,13 @@ mod training;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cardlab_engine::InputError;
-use cardlab_learning::{Aim, LatestNetwork, NET};
+use cardlab_engine::{InputError, catch_faults};
+use cardlab_learning::{Aim, Hyperparameters, LatestNetwork, NET, SHIPPED, Weights, Widths};
+use cardlab_tournament::catalogue::Rules;
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::settings::count::STEPS;
 use cardlab_tournament::settings::{
-    BotSpecs, Draft, PlayerCounts, TableSettings, Written, missing,
+    BotSpecs, Draft, LayerSizes, PlayerCounts, TableSettings, Written, missing,
 };
 use cardlab_tournament::study::{Input, Job, Request, Study, Usage};
 use cardlab_tournament::tables::{Plan, Purpose};
@@ -31,6 +32,9 @@ use crate::run::Blocks;
 const SELF: &str = "self";
 /// The most kinds of table: games, player counts and opponents multiplied.
 const MAX_TABLES: usize = 1000;
+/// The default steps. A step with a critic takes much less time than one with playouts, and teaches less.
+const STEPS_WITH_PLAYOUTS: u64 = 40_000_000;
+const STEPS_WITH_CRITIC: u64 = 100_000_000;
 
 study! {
     /// The settings of `cardlab train`. They are checked by [`play`](Self::play).
@@ -45,12 +49,19 @@ study! {
         field: BotSpecs,
         /// Draw one of these bots for each game, to fill the other seats. `self` is the learner.
         among: BotSpecs,
-        /// Start from this file of weights, or with `net` from the shipped ones.
+        /// Start from this file of weights, or with `net` or `large` from shipped ones.
         from: PathBuf,
-        /// What the learner plays for.
-        aim: Aim = "win",
-        /// The learner's decisions, forced ones not counted.
-        steps: u64 in STEPS = "40M",
+        /// What the learner plays for. It is the win, but points in a rules file whose rounds sum to
+        /// zero, as poker's do.
+        aim: Aim,
+        /// The learner's decisions, forced ones not counted. They are 40M, or 100M for a rules file.
+        steps: u64 in STEPS,
+        /// The units of the two hidden layers. They are 256,64, or those of the weights that it starts from.
+        layers: LayerSizes,
+        /// The highest learning rate. The default suits every shipped game.
+        learning_rate: f64,
+        /// The entropy coefficient at the start. More explores longer. The default suits every shipped game.
+        entropy: f64,
         /// Write the learning curve to this file as a CSV, for `report`.
         log: PathBuf,
     }
@@ -107,15 +118,28 @@ impl Study for Train {
 
         let input = options.from.clone().filter(|path| path != Path::new(NET));
         let trainable = plan.tables[0].rules.trainable()?;
-        let start =
-            options.from.as_ref().map(|_| trainable.weights(input.as_deref())).transpose()?;
-        let evaluation = Some(options.evaluation(&plan, &latest_network, drafts[0].clone())?);
+        let name = options.from.as_ref().map(|_| input.as_deref().unwrap_or(Path::new(SHIPPED)));
+        let start = name.map(|name| trainable.weights(name)).transpose()?;
+        let dimensions = trainable.dimensions()?;
+        let widths = options.widths(start.as_ref())?;
+        dimensions.check(widths)?;
+        let usual_steps =
+            if dimensions.has_critic() { STEPS_WITH_CRITIC } else { STEPS_WITH_PLAYOUTS };
+        let steps = options.steps.unwrap_or(usual_steps);
+        let aim = match options.aim {
+            Some(aim) => aim,
+            None => usual_aim(plan.tables[0].rules.as_ref())?,
+        };
+        let evaluation =
+            Some(options.evaluation(&plan, &latest_network, drafts[0].clone(), steps)?);
         let plan = Arc::new(plan);
         let trainer = Trainer {
             plan: Arc::clone(&plan),
             latest_network,
-            aim: options.aim(),
-            steps: options.steps(),
+            aim,
+            steps,
+            widths,
+            hyperparameters: options.hyperparameters()?,
             start,
             evaluation,
         };
@@ -126,7 +150,35 @@ impl Study for Train {
     }
 }
 
+/// The stakes of a game such as poker count as they are, and not as steps towards a win.
+fn usual_aim(rules: &dyn Rules) -> Result<Aim, InputError> {
+    let trainable = rules.trainable()?;
+    let is_for_stakes = rules.info().text.is_some()
+        && catch_faults(|| trainable.reward_model(Aim::Win))?.is_zero_sum();
+    Ok(if is_for_stakes { Aim::Points } else { Aim::Win })
+}
+
 impl Options {
+    fn widths(&self, start: Option<&Weights>) -> Result<Widths, InputError> {
+        match (self.layers, start.map(Weights::widths)) {
+            (Some(asked), Some(stored)) if asked != stored => Err(InputError::new(format!(
+                "the weights of --from have the layers {stored}, not {asked}"
+            ))),
+            (asked, stored) => Ok(asked.or(stored).unwrap_or_default()),
+        }
+    }
+
+    fn hyperparameters(&self) -> Result<Hyperparameters, InputError> {
+        let learning_rate = self.learning_rate.as_ref().map(|rate| rate.value);
+        let entropy = self.entropy.as_ref().map(|entropy| entropy.value);
+        if learning_rate.is_some_and(|rate| !(rate > 0.0 && rate <= 0.1)) {
+            return Err(InputError::new("the learning rate must be above 0, and at most 0.1"));
+        } else if entropy.is_some_and(|entropy| !(0.0..=10.0).contains(&entropy)) {
+            return Err(InputError::new("the entropy coefficient must be from 0 to 10"));
+        }
+        Ok(Hyperparameters { learning_rate, entropy })
+    }
+
     /// A table for each game, player count and kind of opponents.
     fn drafts(&self, settings: &TableSettings) -> Result<Vec<Draft>, InputError> {
         let games = settings.game.as_ref().ok_or_else(|| missing("game"))?.entries("game")?;
@@ -169,16 +221,17 @@ impl Options {
         training: &Plan,
         latest_network: &LatestNetwork,
         mut draft: Draft,
+        steps: u64,
     ) -> Result<Evaluation, InputError> {
         let rules = training.tables[0].rules.clone();
         draft.bots = self.field.clone().unwrap_or_else(|| vec![Written::new(rules.baseline())]);
         draft.bots.truncate(rules.players() - 1);
-        draft.settings.games = Some(games_a_stage(self.steps()));
+        draft.settings.games = Some(games_a_stage(steps));
         let mut plan = training.sibling();
         let learner = rules.trainable()?.participant(latest_network);
         let participants = plan.learner_among(learner, rules.as_ref(), &draft)?;
         plan.add(rules, &participants, &draft)?;
-        Ok(Evaluation { plan, steps: self.steps() })
+        Ok(Evaluation { plan, steps })
     }
 
     /// The flags that decide the weights. A start is named by its checksum, wherever its file is.
@@ -186,7 +239,8 @@ impl Options {
         let specs = |bots: &Vec<Written>| {
             bots.iter().map(|bot| bot.value.as_str()).collect::<Vec<_>>().join(",")
         };
-        let TrainingPlan { steps, aim, start } = trainer.training_plan();
+        let TrainingPlan { steps, aim, start, layers, hyperparameters } = trainer.training_plan();
+        let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
         let flags = [
             ("game", table.game.clone().unwrap_or_default().value),
             (
@@ -198,6 +252,9 @@ impl Options {
             ("from", start),
             ("aim", aim),
             ("steps", steps.to_string()),
+            ("layers", if layers.is_default() { String::new() } else { layers.to_string() }),
+            ("learning-rate", number(hyperparameters.learning_rate)),
+            ("entropy", number(hyperparameters.entropy)),
             ("seed", trainer.plan.manifest.tables[0].seed.to_string()),
         ];
         let given = flags.iter().filter(|(_, value)| !value.is_empty());

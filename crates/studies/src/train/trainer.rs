@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cardlab_engine::InputError;
+use cardlab_engine::{InputError, catch_faults};
 use cardlab_learning::{
-    Aim, LatestNetwork, MAX_FILE_MIB, TrainingConfig, TrainingFault, TrainingLoop, TrainingTable,
-    Weights,
+    Aim, Hyperparameters, LatestNetwork, MAX_FILE_MIB, TrainingConfig, TrainingFault, TrainingLoop,
+    TrainingTable, Weights, Widths,
 };
 use cardlab_tournament::error::{Error, refusal, writing};
 use cardlab_tournament::execute::{Fingerprint, Signatures, alone};
@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 use super::curve::{Evaluation, Point};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
-/// A checkpoint has the network with its two moments, in single precision.
-const MAX_CHECKPOINT_MIB: u64 = 6 * MAX_FILE_MIB;
+/// A checkpoint has the network with its two moments and its average, in single precision.
+const MAX_CHECKPOINT_MIB: u64 = 8 * MAX_FILE_MIB;
 
 /// What decides a training beside its tables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,6 +32,10 @@ pub(crate) struct TrainingPlan {
     pub aim: String,
     /// The checksum of the weights that it starts from; empty for none.
     pub start: String,
+    #[serde(default, skip_serializing_if = "Widths::is_default")]
+    pub layers: Widths,
+    #[serde(flatten)]
+    pub hyperparameters: Hyperparameters,
 }
 
 /// What a checkpoint holds beside the network.
@@ -48,6 +52,8 @@ pub(crate) struct Trainer {
     pub latest_network: LatestNetwork,
     pub aim: Aim,
     pub steps: u64,
+    pub widths: Widths,
+    pub hyperparameters: Hyperparameters,
     pub start: Option<Weights>,
     /// Where the learning curve is measured, if it is.
     pub evaluation: Option<Evaluation>,
@@ -66,7 +72,13 @@ impl Trainer {
     pub fn training_plan(&self) -> TrainingPlan {
         let checksum = |weights: &Weights| format!("{:08x}", weights.checksum());
         let start = self.start.as_ref().map(checksum).unwrap_or_default();
-        TrainingPlan { steps: self.steps, aim: self.aim.to_string(), start }
+        TrainingPlan {
+            steps: self.steps,
+            aim: self.aim.to_string(),
+            start,
+            layers: self.widths,
+            hyperparameters: self.hyperparameters,
+        }
     }
 
     fn config(&self) -> Result<TrainingConfig, InputError> {
@@ -78,21 +90,29 @@ impl Trainer {
             };
             let reward_model = match headers[..training_tables.len()].iter().position(is_alike) {
                 Some(earlier) => training_tables[earlier].reward_model,
-                None => table.rules.trainable()?.reward_model(self.aim),
+                None => {
+                    let trainable = table.rules.trainable()?;
+                    catch_faults(|| trainable.reward_model(self.aim))?
+                }
             };
             let rules = Arc::clone(&table.rules);
             let lineup = table.lineup.clone();
+            let is_self_play =
+                lineup.iter().filter(|participant| participant.is_learner).count() > 1;
             let table =
                 move |recorder: &_| rules.trainable().expect("it had one").table(&lineup, recorder);
             let players = (0..header.players()).map(|seat| header.bot(seat).name.clone());
             training_tables.push(TrainingTable {
                 players: players.collect(),
+                is_self_play,
                 reward_model,
                 table: Box::new(table),
             });
         }
         Ok(TrainingConfig {
             dimensions: self.plan.tables[0].rules.trainable()?.dimensions()?,
+            widths: self.widths,
+            hyperparameters: self.hyperparameters,
             training_tables,
             steps: self.steps,
             seed: self.plan.purpose.training(self.plan.manifest.tables[0].seed),

@@ -10,7 +10,7 @@ macro_rules! game {
         Listing::full(
             cardlab_bots::$name::roster(),
             cardlab_bots::$name::fast_paths(),
-            cardlab_learning::games::$name::WEIGHTS,
+            cardlab_learning::games::$name::BUILT_IN,
             $folder,
         )
     };

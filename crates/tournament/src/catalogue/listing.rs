@@ -68,10 +68,14 @@ impl<G: Game> Listing<G> {
 }
 
 impl<G: Features> Listing<G> {
-    /// Offers `train` and `net`.
-    pub fn add_networks(&mut self, shipped: Option<&'static [u8]>, folder: Option<&Path>) {
+    /// Offers `train` and `net`. Each `built_in` file of weights has the word that names it.
+    pub fn add_networks(
+        &mut self,
+        built_in: &[(&'static str, &'static [u8])],
+        folder: Option<&Path>,
+    ) {
         let sources = Sources {
-            shipped,
+            built_in: built_in.to_vec(),
             folder: folder.map(Path::to_owned),
             read: |folder, path| read_bytes(&in_folder(folder, path), MAX_FILE_MIB),
         };
@@ -94,12 +98,12 @@ impl<G: Encoding + Features> Listing<G> {
     pub fn full(
         roster: Roster<G>,
         fast_paths: FastPaths<G>,
-        weights: &'static [u8],
+        weights: &[(&'static str, &'static [u8])],
         folder: Option<&Path>,
     ) -> Box<dyn AnyGame> {
         let mut listing =
             Self { fast_paths, ..Self::plain(G::INFO, Box::new(G::new), roster).with_encoding() };
-        listing.add_networks(Some(weights), folder);
+        listing.add_networks(weights, folder);
         Box::new(listing)
     }
 }

@@ -47,7 +47,7 @@ pub struct Participant {
     /// Why its results may mislead in this game, if they may.
     pub caveat: Option<String>,
     /// Whether it plays by the network that is being trained.
-    pub(super) is_learner: bool,
+    pub is_learner: bool,
     factory: Arc<dyn Any + Send + Sync>,
 }
 

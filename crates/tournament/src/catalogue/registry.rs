@@ -108,7 +108,8 @@ impl Registry {
     /// If the game is not in the registry.
     #[must_use]
     pub fn with_learning<G: Features>(mut self, weights: Option<&'static [u8]>) -> Self {
-        self.listing::<G>().add_networks(weights, None);
+        let built_in = weights.map(|weights| (cardlab_learning::SHIPPED, weights));
+        self.listing::<G>().add_networks(built_in.as_slice(), None);
         self
     }
 

@@ -48,7 +48,7 @@ pub(super) fn listing(file: &'static RulesFile, folder: Option<&Path>) -> &'stat
     }
     let new = Box::new(move |players, options: &_| file.game(players, options));
     let mut listing = Listing::plain(file.info().clone(), new, file.roster()).with_encoding();
-    listing.add_networks(None, folder);
+    listing.add_networks(&[], folder);
     let listing = Box::leak(Box::new(listing));
     listed.push((file, folder.map(Path::to_owned), listing));
     listing

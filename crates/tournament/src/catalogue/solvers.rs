@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use cardlab_bots::Hand;
-use cardlab_engine::{Game, InputError, Rng};
+use cardlab_bots::{Hand, TreeReply, check_tree, reply_in_tree};
+use cardlab_engine::{Game, InputError, Rng, catch_faults};
 
 use super::game_rules::GameRules;
 use super::participant::Participant;
@@ -21,6 +21,19 @@ pub trait Solvers {
 
     /// The best reply's gain with one hand in all those deals together, unless it is stopped.
     fn best_reply(&self, bot: &Participant, hand: Hand, stop: &AtomicBool) -> Option<i64>;
+
+    /// Whether the game brings its own solver for single hands. Others need their whole tree walked.
+    fn solves_hands(&self) -> bool;
+
+    /// Says why the tree of a round cannot be walked against `bot`, if that can be told beforehand.
+    fn check_tree(&self, bot: &Participant) -> Result<(), InputError>;
+
+    /// The best reply's gain in that tree, unless it is stopped.
+    fn reply_in_tree(
+        &self,
+        bot: &Participant,
+        stop: &AtomicBool,
+    ) -> Result<Option<TreeReply>, InputError>;
 }
 
 impl<G: Game> Solvers for GameRules<G> {
@@ -55,5 +68,21 @@ impl<G: Game> Solvers for GameRules<G> {
 
     fn best_reply(&self, bot: &Participant, hand: Hand, stop: &AtomicBool) -> Option<i64> {
         (self.fast_paths.best_reply.as_ref()?.gain)(&self.game, bot.factory(), hand, stop)
+    }
+
+    fn solves_hands(&self) -> bool {
+        self.fast_paths.best_reply.is_some()
+    }
+
+    fn check_tree(&self, bot: &Participant) -> Result<(), InputError> {
+        catch_faults(|| check_tree(&self.game, bot.factory()))?
+    }
+
+    fn reply_in_tree(
+        &self,
+        bot: &Participant,
+        stop: &AtomicBool,
+    ) -> Result<Option<TreeReply>, InputError> {
+        catch_faults(|| reply_in_tree(&self.game, bot.factory(), stop))?
     }
 }

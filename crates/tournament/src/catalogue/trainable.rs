@@ -14,8 +14,8 @@ use super::participant::{BotId, Participant};
 pub trait Trainable: Send + Sync {
     /// The input and output sizes of this game's networks.
     fn dimensions(&self) -> Result<Dimensions, InputError>;
-    /// The weights in the file at `path`, or else the shipped ones.
-    fn weights(&self, path: Option<&Path>) -> Result<Weights, InputError>;
+    /// The built-in weights with this `name`, or else those in the file at that path.
+    fn weights(&self, name: &Path) -> Result<Weights, InputError>;
     /// Whether weights are shipped for it.
     fn has_shipped_weights(&self) -> bool;
     /// What its rounds are worth to a learner.
@@ -37,13 +37,13 @@ impl<G: Game> Trainable for GameTrainable<G> {
         self.networks.dimensions(&self.game)
     }
 
-    fn weights(&self, path: Option<&Path>) -> Result<Weights, InputError> {
-        let weights = Weights::parse(&self.sources.bytes(path)?, self.dimensions()?);
-        weights.map_err(|error| path.map(Path::display).into_iter().fold(error, InputError::within))
+    fn weights(&self, name: &Path) -> Result<Weights, InputError> {
+        let weights = Weights::parse(&self.sources.bytes(name)?, self.dimensions()?);
+        weights.map_err(|error| error.within(name.display()))
     }
 
     fn has_shipped_weights(&self) -> bool {
-        self.sources.shipped.is_some()
+        !self.sources.built_in.is_empty()
     }
 
     fn reward_model(&self, aim: Aim) -> RewardModel {

@@ -221,6 +221,7 @@ macro_rules! setting_method {
         $crate::setting_method!(@fn $doc $field $name, (entries: impl IntoIterator<Item = impl AsRef<str>>),
             |given, key| given.give_list(key, entries));
     };
+    (@LayerSizes $($rest:tt)+) => { $crate::setting_method!(@PlayerCounts $($rest)+); };
     (@Ranges $($rest:tt)+) => { $crate::setting_method!(@BotSpecs $($rest)+); };
     (@Players $($rest:tt)+) => { $crate::setting_method!(@usize $($rest)+); };
     (@GameSpec $($rest:tt)+) => { $crate::setting_method!(@Text $($rest)+); };

@@ -25,7 +25,8 @@ pub use shard::Shard;
 pub use sweep::range as sweep_range;
 pub use table::{TableSettings, fill};
 pub use types::{
-    BotSpec, BotSpecs, GameSpec, PlayerCounts, Players, Programs, Ranges, RowsFile, Text,
+    BotSpec, BotSpecs, GameSpec, LayerSizes, PlayerCounts, Players, Programs, Ranges, RowsFile,
+    Text,
 };
 pub use words::{By, Deals, Measure, Per, Seating, pick};
 pub use written::Written;

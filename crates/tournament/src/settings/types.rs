@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cardlab_engine::{InputError, excerpt, real_number, split_list};
-use cardlab_learning::Aim;
+use cardlab_learning::{Aim, Widths};
 
 use super::count::{PLAYERS, grouped};
 use super::program::Program;
@@ -88,6 +88,10 @@ setting_type! {
     }
 }
 setting_type! {
+    /// The sizes of a network's hidden layers.
+    LayerSizes: Widths, Form::Counts, |setting, texts| texts[0].read(&setting.key(), widths)
+}
+setting_type! {
     /// The file of `--rows`, whose builder method also says what a row is for.
     RowsFile: PathBuf, Form::File, |setting, texts| PathBuf::parse(setting, texts)
 }
@@ -105,6 +109,14 @@ fn entries(setting: &Setting, lists: &[Written]) -> Result<Vec<Written>, InputEr
 
 fn players(text: &str) -> Result<usize, InputError> {
     Ok(PLAYERS.parse(text)? as usize)
+}
+
+fn widths(text: &str) -> Result<Widths, InputError> {
+    let size = |text: &str| {
+        text.parse()
+            .map_err(|_| InputError::new(format!("`{}` is no number of units", excerpt(text))))
+    };
+    split_list(text)?.into_iter().map(size).collect::<Result<Vec<usize>, _>>()?.try_into()
 }
 
 fn number(text: &str) -> Result<f64, InputError> {

@@ -3,5 +3,8 @@
 mod encoding;
 mod features;
 
+/// The files of weights that come with it, by their names.
+pub static BUILT_IN: &[(&str, &[u8])] = &[(crate::SHIPPED, WEIGHTS)];
+
 /// The weights that `net` plays.
 pub static WEIGHTS: &[u8] = include_bytes!("../../../weights/catching-farmers.safetensors");

@@ -1,4 +1,4 @@
-//! The learner in its seat. At some decisions it plays each candidate on in the true world, against
+//! A learner that values its actions by playouts. At some decisions it plays each candidate on in the true world, against
 //! copies of its opponents. The luck of the deal then cancels out of the candidates' differences.
 
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cardlab_bots::{BotError, Player, Turn};
 use cardlab_engine::{Match, Rng, Seat, Seed};
 
-use super::experience::{GameSetup, Recorder};
+use super::experience::{GameSetup, Lesson, Recorder};
 use super::opponent_copies::{Opponent, OpponentCopies};
 use crate::evaluator::{Evaluator, Others, draw, highest};
 use crate::features::{Features, overhear};
@@ -39,14 +39,14 @@ struct Sitting<G: Features> {
 }
 
 /// Draws its actions with the network's chances.
-pub(crate) struct Learner<G: Features> {
+pub(crate) struct PlayoutLearner<G: Features> {
     recorder: Recorder,
     opponents: Vec<Opponent<G>>,
     has_outsider: bool,
     sitting: Option<Sitting<G>>,
 }
 
-impl<G: Features> Learner<G> {
+impl<G: Features> PlayoutLearner<G> {
     pub fn new(recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Self {
         let has_outsider = opponents.iter().any(|opponent| matches!(opponent, Opponent::Outsider));
         Self { recorder: recorder.clone(), opponents, has_outsider, sitting: None }
@@ -87,7 +87,7 @@ impl<G: Features> Sitting<G> {
                 actions[index],
                 opponent_copies,
             );
-            scores.map(|scores| round_reward.worth(&scores))
+            scores.map(|scores| round_reward.worth(turn.game, &scores))
         };
         let par = worth(self, favourite)?;
         let mut worths = vec![par; actions.len()];
@@ -101,11 +101,11 @@ impl<G: Features> Sitting<G> {
     }
 }
 
-impl<G: Features> Player<G> for Learner<G> {
+impl<G: Features> Player<G> for PlayoutLearner<G> {
     fn start(&mut self, _seat: Seat, seed: Seed) -> Result<(), BotError> {
         let experience = self.recorder.lock();
-        let GameSetup { network, reward_model, order } =
-            experience.game_setup.as_ref().expect("the lane has set it");
+        let GameSetup { network, reward_model, order, .. } =
+            experience.game_setup.as_ref().expect("the worker has set it");
         self.sitting = Some(Sitting {
             evaluator: Evaluator::new(Arc::clone(network)),
             reward_model: *reward_model,
@@ -144,20 +144,23 @@ impl<G: Features> Player<G> for Learner<G> {
         if !sitting.happens(share) {
             return Ok(action);
         }
-        let situation = &sitting.evaluator.situation;
-        experience.cases.push(&situation.inputs.on, &situation.outputs);
-        experience.weights.push(1.0 / share);
+        let lesson = Lesson { weight: 1.0 / share, sample: None };
+        let start = experience.push(&sitting.evaluator.situation, lesson);
         let sure = if self.has_outsider { 0.0 } else { MINOR * doubt };
         let worths = sitting.try_out(&turn, play.state(), sure)?;
         if self.has_outsider {
             sitting.forecasts.push(Forecast {
-                gain: experience.gains.len() + chosen,
+                gain: start + chosen,
                 chance: chances[chosen],
                 worth: worths[chosen],
                 round_reward: sitting.reward_model.round_reward(&turn),
             });
         }
-        experience.gains.extend(worths.iter().map(|worth| worth - worths[highest(&chances)]));
+        let par = worths[highest(&chances)];
+        experience.gains[start..]
+            .iter_mut()
+            .zip(worths)
+            .for_each(|(gain, worth)| *gain += worth - par);
         Ok(action)
     }
 
@@ -170,7 +173,7 @@ impl<G: Features> Player<G> for Learner<G> {
         let scores = play.game().scores(play.state());
         for Forecast { gain, chance, worth, round_reward } in sitting.forecasts.drain(..) {
             self.recorder.lock().gains[gain] +=
-                (round_reward.worth(&scores) - worth) / chance.max(1e-10);
+                (round_reward.worth(play.game(), &scores) - worth) / chance.max(1e-10);
         }
         Ok(())
     }

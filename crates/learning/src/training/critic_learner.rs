@@ -1,0 +1,119 @@
+//! A learner that values its actions by a critic: one more output of its network, which learns what the
+//! round will be worth. An action's advantage is the generalised estimate of Schulman and others (2016).
+
+use std::sync::Arc;
+
+use cardlab_bots::{BotError, Player, Turn};
+use cardlab_engine::{Match, Rng, Seat, Seed};
+
+use super::experience::{Lesson, Recorder, Sample};
+use crate::evaluator::draw;
+use crate::features::{Features, Situation, overhear};
+use crate::network::Network;
+use crate::reward::{RewardModel, RoundReward, softmax};
+
+/// The learner's part in one game.
+struct Sitting<G: Features> {
+    network: Arc<Network>,
+    reward_model: RewardModel,
+    history: G::History,
+    /// The events of the round that it has heard.
+    heard: usize,
+    rng: Rng,
+    /// It is set at the seat's first choice in a round.
+    round_reward: Option<RoundReward>,
+    /// The cases of this round, each with the critic's value.
+    values: Vec<(usize, f32)>,
+}
+
+/// Draws its actions with the network's probabilities.
+pub(crate) struct CriticLearner<G: Features> {
+    recorder: Recorder,
+    situation: Situation<G::Action>,
+    logits: Vec<f32>,
+    sitting: Option<Sitting<G>>,
+    lambda: f32,
+}
+
+impl<G: Features> CriticLearner<G> {
+    pub fn new(recorder: &Recorder) -> Self {
+        Self {
+            recorder: recorder.clone(),
+            situation: Situation::default(),
+            logits: Vec::new(),
+            sitting: None,
+            lambda: crate::knob("LAMBDA", 0.8),
+        }
+    }
+}
+
+impl<G: Features> Sitting<G> {
+    fn catch_up(&mut self, game: &G, log: &[G::Event]) {
+        let news = &log[std::mem::replace(&mut self.heard, log.len())..];
+        news.iter().for_each(|event| overhear(game, &mut self.history, event));
+    }
+}
+
+impl<G: Features> Player<G> for CriticLearner<G> {
+    fn start(&mut self, _seat: Seat, seed: Seed) -> Result<(), BotError> {
+        let experience = self.recorder.lock();
+        let setup = experience.game_setup.as_ref().expect("the worker has set it");
+        self.sitting = Some(Sitting {
+            network: Arc::clone(&setup.network),
+            reward_model: setup.reward_model,
+            history: Default::default(),
+            heard: 0,
+            rng: seed.rng(),
+            round_reward: None,
+            values: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn listens(&self) -> bool {
+        true
+    }
+
+    fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
+        let Self { situation, logits, .. } = self;
+        let sitting = self.sitting.as_mut().expect("the game has started");
+        sitting.catch_up(play.game(), log);
+        let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
+        situation.read(&turn, &sitting.history);
+        if !situation.has_choice() {
+            return Ok(situation.actions[0]);
+        }
+        let (_, critic_output) = turn.game.sizes();
+        situation.candidates.own.push(critic_output as u16);
+        sitting.network.evaluate(&situation.inputs.on, &situation.candidates, logits);
+        let value = logits.pop().expect("the critic has a logit");
+        softmax(logits);
+        let candidate = draw(logits, &mut sitting.rng);
+
+        let mut experience = self.recorder.lock();
+        experience.steps += 1;
+        sitting.values.push((experience.lessons.len(), value));
+        sitting.round_reward = Some(sitting.reward_model.round_reward(&turn));
+        let sample =
+            Sample { candidate, probability: logits[candidate], advantage: 0.0, target: value };
+        experience.push(situation, Lesson { weight: 1.0, sample: Some(sample) });
+        Ok(situation.actions[candidate])
+    }
+
+    fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {
+        let game = play.game();
+        let sitting = self.sitting.as_mut().expect("the game has started");
+        sitting.catch_up(game, log);
+        sitting.heard = 0;
+        let Some(reward) = sitting.round_reward.take() else { return Ok(()) };
+        let mut target = reward.worth(game, &game.scores(play.state())) - reward.baseline(game);
+        let mut experience = self.recorder.lock();
+        for (case, value) in sitting.values.drain(..).rev() {
+            let sample = experience.lessons[case].sample.as_mut().expect("it was pushed with one");
+            sample.target = target;
+            sample.advantage = target - value;
+            target = value + self.lambda * sample.advantage;
+        }
+        Ok(())
+    }
+}
