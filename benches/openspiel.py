@@ -76,6 +76,29 @@ def our_hearts_simulations() -> float:
     return SIMULATIONS * searches / seconds
 
 
+def our_exploitability() -> float:
+    """The whole command counts, with its start and its check of the rules file."""
+
+    def solve() -> int:
+        cardlab("exploit", "--game", "leduc-poker", "--bot", "random", "--threads", "1")
+        return 1
+
+    return per_second(solve)
+
+
+def their_exploitability() -> float:
+    import pyspiel
+
+    game = pyspiel.load_game("leduc_poker")
+    policy = pyspiel.UniformRandomPolicy(game)
+
+    def solve() -> int:
+        pyspiel.exploitability(game, policy)
+        return 1
+
+    return per_second(solve)
+
+
 class OpenSpiel:
     def __init__(self, game: str, plays: int) -> None:
         import pyspiel
@@ -158,6 +181,7 @@ def main() -> None:
             ("ISMCTS simulations", name, our_simulations, peer.simulations),
             ("random deals of Hearts", name, our_hearts_deals, hearts.deals),
             ("ISMCTS simulations of Hearts", name, our_hearts_simulations, hearts.simulations),
+            ("exploitability in Leduc poker", name, our_exploitability, their_exploitability),
         ],
         ROOT / "results" / "speed" / "openspiel.csv",
     )

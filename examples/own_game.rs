@@ -12,8 +12,8 @@ use std::fmt;
 use std::process::ExitCode;
 
 use cardlab::{
-    ActionList, BotKind, Features, Game, GameInfo, Goal, InputError, Param, Past, PerSeat, Policy,
-    Registry, Rng, Roster, Seat, Settings, Situation, Tracker, Turn,
+    ActionList, BotKind, ChanceVisitor, Features, Game, GameInfo, Goal, InputError, Param, Past,
+    PerSeat, Policy, Registry, Rng, Roster, Seat, Settings, Situation, Tracker, Turn,
 };
 use serde::{Deserialize, Serialize};
 
@@ -182,6 +182,17 @@ impl Game for KuhnPoker {
         }
     }
 
+    /// With this, `exploit` finds the exact best reply.
+    fn for_each_deal(&self, dealer: Seat, visit: &mut ChanceVisitor<'_, Self>) {
+        for cards in [[1, 2], [1, 3], [2, 1], [2, 3], [3, 1], [3, 2]] {
+            let mut events = Vec::new();
+            let state = lay_out(cards, dealer, |event| events.push(event));
+            if !visit(1.0 / 6.0, &state, &events) {
+                return;
+            }
+        }
+    }
+
     fn cards_of(&self, state: &State, seat: Seat) -> String {
         state.cards[seat.index()].to_string()
     }
@@ -343,4 +354,10 @@ fn stored_weights_of_format_1_still_play() {
     let wanted = expected.lines().map(|line| line.split(',').take(12).collect::<Vec<_>>());
     let csv = results.to_csv();
     assert!(csv.lines().map(|line| line.split(',').take(12).collect::<Vec<_>>()).eq(wanted));
+}
+
+#[test]
+fn the_exact_best_reply_to_random_gains_eleven_in_twenty_four() {
+    let reply = cardlab::Exploit::new("kuhn-poker", "random").play(&registry()).unwrap();
+    assert!((reply.gain.estimate - 11.0 / 24.0).abs() < 1e-9, "{reply}");
 }

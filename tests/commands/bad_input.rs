@@ -59,6 +59,10 @@ fn bad_settings_get_one_message_and_status_2() {
         ("train --game beaver-gang --out a --players 2 --field mc,mc", "too many"),
         ("train --game beaver-gang,catching-farmers --out a", "one game"),
         ("train --game beaver-gang --out a --from nothing", "cannot read nothing"),
+        ("train --game beaver-gang --out a --layers 500,64", "a multiple of 64"),
+        ("train --game beaver-gang --out a --layers 512", "two layers"),
+        ("train --game beaver-gang --out a --learning-rate 0", "above 0"),
+        ("train --game beaver-gang --out a --entropy=-1", "from 0 to 10"),
         ("bench --bots nobody", "unknown bot"),
         ("list chess", "unknown game"),
     ] {

@@ -46,7 +46,7 @@ impl<G: Game> Others<G> for Nobody {
     #[inline]
     fn pick(&mut self, logits: &mut [f32]) -> usize {
         let Some(rng) = &mut self.0 else { return highest(logits) };
-        softmax(logits);
+        mixed_strategy(logits);
         draw(logits, rng)
     }
 }
@@ -63,6 +63,18 @@ pub(crate) fn move_to<G: Features>(turn: &mut Turn<'_, G>, world: &G::State, sea
 #[inline]
 pub(crate) fn highest<T: PartialOrd>(values: &[T]) -> usize {
     (1..values.len()).fold(0, |best, next| if values[next] > values[best] { next } else { best })
+}
+
+/// Turns `logits` into the probabilities with which a network that mixes plays. Its training keeps
+/// every action a little likely, so as to go on learning about it. Here those are left out.
+pub(crate) fn mixed_strategy(logits: &mut [f32]) {
+    /// As a share of the favourite's probability.
+    const RAREST: f32 = 0.03;
+    softmax(logits);
+    let least = RAREST * logits[highest(logits)];
+    logits.iter_mut().filter(|probability| **probability < least).for_each(|rare| *rare = 0.0);
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|probability| *probability /= total);
 }
 
 /// An index, drawn with these `chances`.

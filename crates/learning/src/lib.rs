@@ -178,7 +178,7 @@ impl<G: Features> Networks<G> for Encoded {
     }
 
     fn learner(&self, recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Box<dyn Player<G>> {
-        match network::has_critic::<G>() {
+        match G::NEEDS_CRITIC {
             true => Box::new(training::CriticLearner::new(recorder)),
             false => Box::new(training::PlayoutLearner::new(recorder, opponents)),
         }
@@ -187,8 +187,4 @@ impl<G: Features> Networks<G> for Encoded {
     fn reward_model(&self, game: &G, aim: Aim) -> RewardModel {
         RewardModel::new(game, aim)
     }
-}
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }

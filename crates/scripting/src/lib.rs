@@ -27,5 +27,5 @@ mod worlds;
 pub use file::{Checked, RulesFile};
 pub use game::ScriptedGame;
 pub use limits::MAX_FILE_MIB;
-pub use shipped::{ANNOTATIONS, SHIPPED};
+pub use shipped::{ANNOTATIONS, SHIPPED, SHIPPED_WEIGHTS};
 pub use worlds::Worlds;

@@ -21,5 +21,12 @@ pub const SHIPPED: [(&str, &str); 11] = shipped![
     "crazy-eights"
 ];
 
+/// The weights that `net` plays in some of them. Each file is made by `remake` in the crate `learning`.
+pub static SHIPPED_WEIGHTS: [(&str, &[u8]); 3] = [
+    ("skyjo", include_bytes!("../weights/skyjo.safetensors")),
+    ("cabo", include_bytes!("../weights/cabo.safetensors")),
+    ("hearts", include_bytes!("../weights/hearts.safetensors")),
+];
+
 /// The interface of rules files, as annotations for the Lua language server.
 pub const ANNOTATIONS: &str = include_str!("../annotations/cardlab.lua");

@@ -22,10 +22,10 @@ pub use latest_network::LatestNetwork;
 
 use self::action_likelihood::ActionLikelihood;
 use self::search::Search;
-use crate::evaluator::{Evaluator, Nobody, draw};
+use crate::evaluator::{Evaluator, Nobody, draw, mixed_strategy};
 use crate::features::{Features, overhear};
 use crate::network::{Dimensions, Network, Origin, Weights};
-use crate::reward::{Aim, RewardModel, softmax};
+use crate::reward::{Aim, RewardModel};
 
 /// Its name in specs.
 pub const NET: &str = "net";
@@ -92,10 +92,7 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
     })
     .about("A trained network: about as strong as search, and many times faster.")
     .deterministic_if(|settings| settings.integer("samples") == 0)
-    .param(
-        Param::path("weights", SHIPPED)
-            .about("A file that `train` wrote, or `large` where such weights are shipped."),
-    )
+    .param(Param::path("weights", SHIPPED).about("A file that `train` wrote."))
     .param(
         Param::integer("samples", 0, 0..=100_000)
             .about("The most worlds in which it searches a close decision."),
@@ -191,7 +188,7 @@ impl<G: Features> Bot<G> for Net<G> {
         if !evaluator.network.mixes {
             return Ok(favourite);
         }
-        softmax(&mut evaluator.logits);
+        mixed_strategy(&mut evaluator.logits);
         Ok(evaluator.situation.actions[draw(&evaluator.logits, rng)])
     }
 
@@ -201,7 +198,7 @@ impl<G: Features> Bot<G> for Net<G> {
         }
         self.evaluator.consider(turn, &self.history);
         let Evaluator { situation, logits, .. } = &mut self.evaluator;
-        softmax(logits);
+        mixed_strategy(logits);
         let probability = |action| {
             let candidates = situation.actions.iter().zip(&*logits);
             candidates.filter(|(own, _)| **own == action).map(|(_, &share)| f64::from(share)).sum()

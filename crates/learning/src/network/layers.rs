@@ -99,7 +99,7 @@ impl Layers {
             weights.fill_with(|| reach * (2.0 * rng.fraction() as f32 - 1.0));
         };
         let mut layers = Self::zeros(inputs, widths, outputs);
-        fill(&mut layers.first, crate::knob("INIT", 0.05));
+        fill(&mut layers.first, 0.05);
         let head = Head::of_mut(&mut layers.head, widths);
         // He's scale, which keeps the levels' spread from layer to layer.
         fill(head.second, (6.0 / widths.wide as f32).sqrt());

@@ -34,10 +34,6 @@ pub struct Dimensions {
     pub(crate) needs_mixing: bool,
 }
 
-pub(crate) fn has_critic<G: Features>() -> bool {
-    G::NEEDS_CRITIC || crate::knob("CRITIC", 0.0) > 0.0
-}
-
 impl Dimensions {
     pub(crate) fn of<G: Features>(game: &G) -> Result<Self, InputError> {
         let (inputs, outputs) = catch_faults(|| game.sizes())?;
@@ -52,8 +48,8 @@ impl Dimensions {
             rules_checksum,
             layout: G::LAYOUT,
             inputs: inputs + 1,
-            outputs: outputs + usize::from(has_critic::<G>()),
-            has_critic: has_critic::<G>(),
+            outputs: outputs + usize::from(G::NEEDS_CRITIC),
+            has_critic: G::NEEDS_CRITIC,
             needs_mixing: G::NEEDS_MIXING,
         })
     }

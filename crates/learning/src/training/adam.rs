@@ -5,8 +5,7 @@ use cardlab_bots::{dispatch, simd_level};
 use super::pass::{Pass, add_to};
 use crate::network::{Layers, Tensor};
 
-/// How much of the running means of the gradient and of its square stays at each update.
-const BETA_1: f32 = 0.9;
+/// How much of the running mean of the gradient's square stays at each update.
 const BETA_2: f32 = 0.995;
 /// Gradients are sums over a batch, so this is tiny beside any that matters.
 const EPSILON: f32 = 1e-4;
@@ -15,6 +14,14 @@ const WEIGHT_DECAY: f32 = 0.02;
 const ROWS: usize = 64;
 /// The weights of the head in one piece of work.
 const HEAD_PIECE: usize = 8192;
+
+/// The settings of one update.
+#[derive(Clone, Copy)]
+pub(super) struct StepSize {
+    pub learning_rate: f32,
+    /// How much of the running mean of the gradient stays.
+    pub momentum: f32,
+}
 
 pub(super) struct Adam {
     pub layers: Layers,
@@ -94,12 +101,12 @@ pub(super) fn flat_tensors<'a>(kind: &str, layers: &'a mut Layers) -> [Tensor<&'
 }
 
 impl Update<'_> {
-    pub fn apply(mut self, rate: f32) {
-        dispatch!(simd_level(), _simd => self.apply_inline(rate));
+    pub fn apply(mut self, step: StepSize) {
+        dispatch!(simd_level(), _simd => self.apply_inline(step));
     }
 
     #[inline(always)]
-    fn apply_inline(&mut self, rate: f32) {
+    fn apply_inline(&mut self, step: StepSize) {
         let size = self.stretch.weights.len();
         let (first, width) = match self.place {
             Place::FirstLayer { row, width } => (row, width),
@@ -108,7 +115,7 @@ impl Update<'_> {
                 for pass in self.passes {
                     add_to(&mut gradient, &pass.head_gradient[start..], 1.0);
                 }
-                return self.stretch.descend(0, &gradient, rate);
+                return self.stretch.descend(0, &gradient, step);
             }
         };
         let mut gradient = vec![0.0; width];
@@ -119,7 +126,7 @@ impl Update<'_> {
             }
             // A row whose input was never on stays as it is, with its means.
             if was_on {
-                self.stretch.descend(row * width, &gradient, rate);
+                self.stretch.descend(row * width, &gradient, step);
                 gradient.fill(0.0);
             }
         }
@@ -129,7 +136,7 @@ impl Update<'_> {
 impl Stretch<'_> {
     /// The means are not corrected for their start at zero: the rate starts low instead.
     #[inline(always)]
-    fn descend(&mut self, start: usize, gradient: &[f32], rate: f32) {
+    fn descend(&mut self, start: usize, gradient: &[f32], step: StepSize) {
         /// Keeps the means of a unit that is always off from becoming subnormal, which is slow.
         const TRACE: f32 = 1e-12;
         let moments = self.means[start..].iter_mut().zip(&mut self.squares[start..]);
@@ -137,9 +144,10 @@ impl Stretch<'_> {
             self.weights[start..].iter_mut().zip(moments).zip(gradient)
         {
             let gradient = gradient + TRACE;
-            *mean = BETA_1 * *mean + (1.0 - BETA_1) * gradient;
+            *mean = step.momentum * *mean + (1.0 - step.momentum) * gradient;
             *square = BETA_2 * *square + (1.0 - BETA_2) * gradient * gradient;
-            *weight -= rate * (*mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
+            *weight -=
+                step.learning_rate * (*mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
         }
     }
 }

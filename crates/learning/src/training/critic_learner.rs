@@ -12,6 +12,9 @@ use crate::features::{Features, Situation, overhear};
 use crate::network::Network;
 use crate::reward::{RewardModel, RoundReward, softmax};
 
+/// How far an advantage trusts the round's later course, and not the critic's next value.
+const LAMBDA: f32 = 0.8;
+
 /// The learner's part in one game.
 struct Sitting<G: Features> {
     network: Arc<Network>,
@@ -32,7 +35,6 @@ pub(crate) struct CriticLearner<G: Features> {
     situation: Situation<G::Action>,
     logits: Vec<f32>,
     sitting: Option<Sitting<G>>,
-    lambda: f32,
 }
 
 impl<G: Features> CriticLearner<G> {
@@ -42,7 +44,6 @@ impl<G: Features> CriticLearner<G> {
             situation: Situation::default(),
             logits: Vec::new(),
             sitting: None,
-            lambda: crate::knob("LAMBDA", 0.8),
         }
     }
 }
@@ -108,11 +109,12 @@ impl<G: Features> Player<G> for CriticLearner<G> {
         let Some(reward) = sitting.round_reward.take() else { return Ok(()) };
         let mut target = reward.worth(game, &game.scores(play.state())) - reward.baseline(game);
         let mut experience = self.recorder.lock();
+        experience.rounds += 1;
         for (case, value) in sitting.values.drain(..).rev() {
             let sample = experience.lessons[case].sample.as_mut().expect("it was pushed with one");
             sample.target = target;
             sample.advantage = target - value;
-            target = value + self.lambda * sample.advantage;
+            target = value + LAMBDA * sample.advantage;
         }
         Ok(())
     }

@@ -51,6 +51,8 @@ pub(super) struct Experience {
     pub game_setup: Option<GameSetup>,
     /// All that had more than one candidate.
     pub steps: u64,
+    /// The rounds in which a seat with a critic has had any, once for each seat.
+    pub rounds: u64,
     /// The decisions that are learnt from.
     pub cases: Cases,
     pub lessons: Vec<Lesson>,
@@ -61,6 +63,7 @@ pub(super) struct Experience {
 impl Experience {
     pub fn clear(&mut self) {
         self.steps = 0;
+        self.rounds = 0;
         self.cases.clear();
         self.lessons.clear();
         self.gains.clear();

@@ -19,6 +19,9 @@ pub(super) struct Objective {
     pub entropy_coefficient: f32,
     /// The weight of the critic's squared error.
     pub critic_coefficient: f32,
+    /// The weight of the mean logarithm of the candidates' probabilities. Unlike the entropy, it still
+    /// pulls at an action that has become very unlikely, so that none is lost for good.
+    pub barrier: f32,
 }
 
 /// An actor's number, and that of one of its cases.
@@ -60,7 +63,7 @@ impl Part {
 }
 
 impl Objective {
-    /// Turns `logits` into the gradients of `-weight * (mean of gains + entropy_coefficient * entropy)`.
+    /// Turns `logits` into the gradients of `-weight * (mean of gains + entropy term + barrier term)`.
     /// A sample adds to its action's gain, and teaches the critic.
     pub fn gradients(self, mut logits: &mut [f32], gains: &mut [f32], lesson: Lesson) {
         if let Some(sample) = lesson.sample {
@@ -80,8 +83,10 @@ impl Objective {
             *gain -= self.entropy_coefficient * libm::logf(probability.max(1e-20));
             mean += probability * *gain;
         }
+        let uniform = 1.0 / logits.len() as f32;
         for (logit, &gain) in logits.iter_mut().zip(&*gains) {
-            let gradient = -lesson.weight * *logit * (gain - mean);
+            let ascent = *logit * (gain - mean) + self.barrier * (uniform - *logit);
+            let gradient = -lesson.weight * ascent;
             *logit = if gradient.abs() < NEGLIGIBLE { 0.0 } else { gradient };
         }
     }

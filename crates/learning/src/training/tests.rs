@@ -42,9 +42,13 @@ fn forward(layers: &Layers) -> (Cases, Pass) {
 const GAINS: [[f32; 3]; 3] = [[0.0, 3.0, -1.0], [-1.5, 0.0, 0.5], [2.0, -4.0, 0.0]];
 const WEIGHTS: [f32; 3] = [1.0, 2.0, 0.7];
 const ENTROPY_COEFFICIENT: f32 = 0.3;
+const BARRIER: f32 = 0.2;
 
-const OBJECTIVE: Objective =
-    Objective { entropy_coefficient: ENTROPY_COEFFICIENT, critic_coefficient: 0.5 };
+const OBJECTIVE: Objective = Objective {
+    entropy_coefficient: ENTROPY_COEFFICIENT,
+    barrier: BARRIER,
+    critic_coefficient: 0.5,
+};
 
 fn loss(layers: &Layers) -> f32 {
     let mut outputs = forward(layers).1.logits;
@@ -52,7 +56,8 @@ fn loss(layers: &Layers) -> f32 {
         softmax(chances);
         let entropy: f32 = chances.iter().map(|chance| -chance * chance.ln()).sum();
         let gain: f32 = chances.iter().zip(GAINS[case]).map(|(chance, gain)| chance * gain).sum();
-        -WEIGHTS[case] * (gain + ENTROPY_COEFFICIENT * entropy)
+        let mean_log = chances.iter().map(|chance| chance.ln()).sum::<f32>() / LOGITS as f32;
+        -WEIGHTS[case] * (gain + ENTROPY_COEFFICIENT * entropy + BARRIER * mean_log)
     };
     outputs.chunks_mut(LOGITS).enumerate().map(of_case).sum()
 }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::actor::{BatchConfig, TrainingFault, TrainingTable, Worker};
 use super::adam::{Adam, flat_tensors};
 use super::experience::{Experience, Reference};
-use super::objective::{CaseId, Objective, Part};
-use super::schedule::{Hyperparameters, Schedule};
+use super::objective::{CaseId, Part};
+use super::schedule::{Hyperparameters, Method, Schedule};
 use crate::network::{
     Dimensions, Layers, Network, Origin, Tensor, TensorFile, Weights, Widths, pack,
 };
@@ -20,7 +20,7 @@ use crate::network::{
 /// Format 1 has no averaged weights.
 const CHECKPOINT_FORMAT: u32 = 2;
 /// A minibatch is cut into parts of about so many cases, each for one thread.
-const CASES_A_PART: usize = 256;
+const CASES_A_PART: usize = 128;
 /// The weights that one thread averages at a time.
 const PIECE: usize = 1 << 16;
 
@@ -61,6 +61,8 @@ pub struct TrainingLoop {
     optimizer: Adam,
     /// A moving average of the weights, which is the training's result.
     average: Layers,
+    /// A shorter one, towards which the policy is pulled, if it is.
+    reference: Option<Layers>,
     workers: Vec<Worker>,
     /// One for each actor.
     experiences: Vec<Experience>,
@@ -89,6 +91,16 @@ fn in_parallel<W: Send, T>(
     });
 }
 
+/// Moves each weight of `average` this `share` of the way to that of `latest`, or all of it.
+fn move_towards(average: &mut Layers, latest: &Layers, share: f32, threads: usize) {
+    let share = share.min(1.0);
+    let first = average.first.chunks_mut(PIECE).zip(latest.first.chunks(PIECE));
+    let pieces = first.chain([(&mut average.head[..], &latest.head[..])]);
+    in_parallel(&mut vec![(); threads.max(1)], pieces, |(), (means, weights)| {
+        means.iter_mut().zip(weights).for_each(|(mean, weight)| *mean += share * (weight - *mean));
+    });
+}
+
 impl TrainingLoop {
     /// A training that has played nothing.
     pub fn new(config: TrainingConfig) -> Self {
@@ -104,16 +116,13 @@ impl TrainingLoop {
         };
         let mixes = dimensions.needs_mixing
             && config.training_tables.iter().any(|table| table.is_self_play);
+        let are_duels = config.training_tables.iter().all(|table| table.players.len() == 2);
+        let method = Method::new(dimensions.has_critic, mixes && are_duels);
         Self {
-            schedule: Schedule::new(
-                dimensions,
-                hyperparameters,
-                steps,
-                config.start.is_none(),
-                mixes,
-            ),
+            schedule: Schedule::new(method, hyperparameters, steps, config.start.is_none()),
             mixes,
             average: layers.clone(),
+            reference: method.pull.map(|_| layers.clone()),
             optimizer: Adam::new(layers),
             workers: Vec::new(),
             experiences: Vec::new(),
@@ -133,12 +142,8 @@ impl TrainingLoop {
     pub fn weights(&self) -> Weights {
         Weights {
             dimensions: self.config.dimensions,
-            layers: if crate::knob("RAW", 0.0) > 0.0 {
-                self.optimizer.layers.clone()
-            } else {
-                self.average.clone()
-            },
-            mixes: self.mixes && crate::knob("GREEDY", 0.0) == 0.0,
+            layers: self.average.clone(),
+            mixes: self.mixes,
             origin: Origin::default(),
         }
     }
@@ -149,20 +154,20 @@ impl TrainingLoop {
         self.steps += steps;
         self.batches += 1;
         self.learn(steps, threads);
-        self.update_average(steps, threads);
+        self.update_averages(steps, threads);
         Ok(())
     }
 
     /// Fills the experiences, and returns the number of their decisions.
     fn play(&mut self, threads: usize, stop: &AtomicBool) -> Result<u64, TrainingFault> {
         let (actors, quota) = self.schedule.batch();
-        let coefficient = self.schedule.pull;
+        let pull = self.schedule.method.pull.zip(self.reference.as_ref());
         let batch = BatchConfig {
             training_tables: &self.config.training_tables,
             network: Arc::new(Network::new(&self.optimizer.layers, true)),
-            reference: (coefficient > 0.0).then(|| Reference {
-                network: Arc::new(Network::new(&self.average, true)),
-                coefficient,
+            reference: pull.map(|(pull, layers)| Reference {
+                network: Arc::new(Network::new(layers, true)),
+                coefficient: pull.coefficient,
             }),
             quota,
             stop,
@@ -184,45 +189,54 @@ impl TrainingLoop {
     fn learn(&mut self, steps: u64, threads: usize) {
         let Self { schedule, optimizer, experiences, parts, .. } = self;
         let threads = &mut vec![(); threads.max(1)];
-        let rate = schedule.learning_rate(self.steps, steps);
-        let objective = Objective {
-            entropy_coefficient: schedule.entropy_coefficient(self.steps - steps) + schedule.pull,
-            critic_coefficient: schedule.critic_coefficient,
-        };
+        let step_size = schedule.step_size(self.batches, self.steps - steps, self.steps);
+        let rounds: u64 = experiences.iter().map(|experience| experience.rounds).sum();
+        let objective = schedule.objective(self.steps - steps, steps as f32 / rounds.max(1) as f32);
         let of_actor = |(actor, experience): (u32, &Experience)| {
             (0..experience.lessons.len() as u32).map(move |case| (actor, case))
         };
         let mut ids: Vec<CaseId> = (0..).zip(&*experiences).flat_map(of_actor).collect();
-        let size = ids.len().div_ceil((ids.len() / schedule.minibatch).max(1)).max(1);
-        let mut rng = self.config.seed.child(2).child(self.batches).rng();
-        for _ in 0..schedule.epochs {
-            rng.shuffle(&mut ids);
-            for minibatch in ids.chunks(size) {
-                // An even number keeps two threads busy.
-                let count = minibatch.len().div_ceil(CASES_A_PART).next_multiple_of(2);
-                let shares = minibatch.chunks(minibatch.len().div_ceil(count));
-                let count = shares.len();
-                parts.resize_with(count.max(parts.len()), Part::default);
-                in_parallel(threads, parts.iter_mut().zip(shares), |(), (part, ids)| {
-                    part.differentiate(&optimizer.layers, objective, experiences, ids);
-                });
-                let passes = Vec::from_iter(parts[..count].iter().map(|part| &part.pass));
-                in_parallel(threads, optimizer.updates(&passes), |(), update| update.apply(rate));
-            }
+        let size = ids.len().div_ceil((ids.len() / schedule.method.minibatch).max(1)).max(1);
+        self.config.seed.child(2).child(self.batches).rng().shuffle(&mut ids);
+        for minibatch in ids.chunks(size) {
+            // An even number keeps two threads busy.
+            let count = minibatch.len().div_ceil(CASES_A_PART).next_multiple_of(2);
+            let shares = minibatch.chunks(minibatch.len().div_ceil(count));
+            let count = shares.len();
+            parts.resize_with(count.max(parts.len()), Part::default);
+            in_parallel(threads, parts.iter_mut().zip(shares), |(), (part, ids)| {
+                part.differentiate(&optimizer.layers, objective, experiences, ids);
+            });
+            let passes = Vec::from_iter(parts[..count].iter().map(|part| &part.pass));
+            in_parallel(threads, optimizer.updates(&passes), |(), update| update.apply(step_size));
         }
     }
 
-    fn update_average(&mut self, steps: u64, threads: usize) {
-        let rate = (self.schedule.share(steps) / self.schedule.horizon).min(1.0);
+    /// Moves the averages on by a batch of so many `steps`.
+    fn update_averages(&mut self, steps: u64, threads: usize) {
+        let Method { averaged, pull, .. } = self.schedule.method;
         let latest = &self.optimizer.layers;
-        let first = self.average.first.chunks_mut(PIECE).zip(latest.first.chunks(PIECE));
-        let pieces = first.chain([(&mut self.average.head[..], &latest.head[..])]);
-        in_parallel(&mut vec![(); threads.max(1)], pieces, |(), (means, weights)| {
-            means
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(mean, weight)| *mean += rate * (weight - *mean));
-        });
+        move_towards(
+            &mut self.average,
+            latest,
+            steps as f32 / (averaged * self.steps as f32),
+            threads,
+        );
+        if let Some((pull, reference)) = pull.zip(self.reference.as_mut()) {
+            move_towards(reference, latest, self.schedule.share(steps) / pull.horizon, threads);
+        }
+    }
+
+    /// All that it must keep to go on. Format 1 has only the optimiser's.
+    fn tensors(&mut self, format: u32) -> Vec<Tensor<&mut [f32]>> {
+        let mut tensors = self.optimizer.tensors();
+        if format > 1 {
+            tensors.extend(flat_tensors("average", &mut self.average));
+            tensors.extend(
+                self.reference.iter_mut().flat_map(|layers| flat_tensors("reference", layers)),
+            );
+        }
+        tensors
     }
 
     /// A checkpoint, which also holds the caller's `notes`.
@@ -233,8 +247,7 @@ impl TrainingLoop {
             steps: self.steps,
             notes,
         };
-        let tensors =
-            self.optimizer.tensors().into_iter().chain(flat_tensors("average", &mut self.average));
+        let tensors = self.tensors(CHECKPOINT_FORMAT).into_iter();
         let tensors =
             tensors.map(|Tensor { name, shape, values }| Tensor { name, shape, values: &*values });
         pack(&tensors.collect::<Vec<_>>(), Dtype::F32, &label)
@@ -252,13 +265,10 @@ impl TrainingLoop {
             return Err(InputError::new(format!("its format {format} needs a later release")));
         }
         check(&file.label.notes)?;
-        let mut tensors = self.optimizer.tensors();
-        if format > 1 {
-            tensors.extend(flat_tensors("average", &mut self.average));
-        }
-        let label = file.read(tensors)?;
+        let label = file.read(self.tensors(format))?;
         if format == 1 {
-            self.average.clone_from(&self.optimizer.layers);
+            let averages = self.reference.iter_mut().chain([&mut self.average]);
+            averages.for_each(|layers| layers.clone_from(&self.optimizer.layers));
         }
         self.batches = label.batches;
         self.steps = label.steps;

@@ -162,7 +162,7 @@ impl LazyLayout {
 
     /// The first call runs the script, so it must not come from within a move.
     #[inline]
-    pub(super) fn get(&self, game: &ScriptedGame) -> &Layout {
+    pub fn get(&self, game: &ScriptedGame) -> &Layout {
         self.layout.get_or_init(|| Layout::new(game, self.others))
     }
 }

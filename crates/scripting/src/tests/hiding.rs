@@ -1,8 +1,8 @@
 //! Changing what is hidden changes nothing that a seat gets.
 
-use cardlab_bots::check_with_tracker;
+use cardlab_bots::{Turn, check_with_tracker};
 use cardlab_engine::{Actions, Game, Rng, Seat, Seed};
-use cardlab_learning::{Encoding, Knowledge};
+use cardlab_learning::{Encoding, Features, Knowledge, Situation};
 use serde_json::json;
 
 use super::{Played, all_games, bot, game};
@@ -73,6 +73,18 @@ fn observation(played: &Played, seat: Seat) -> Vec<f32> {
     values
 }
 
+/// The inputs and the candidates' outputs of the seat to act.
+fn situation(played: &Played) -> String {
+    let turn = Turn::of(&played.play).unwrap();
+    let mut clues = Default::default();
+    let public =
+        played.log.iter().filter(|event| event.audience == turn.game.definition.everyone());
+    public.for_each(|event| turn.game.hear(&mut clues, event));
+    let mut situation = Situation::default();
+    Features::describe(&turn, &clues, &mut situation);
+    format!("{situation:?}")
+}
+
 #[test]
 fn no_view_observation_or_choice_depends_on_what_no_event_told() {
     const BOTS: [&str; 4] = [
@@ -100,6 +112,7 @@ fn no_view_observation_or_choice_depends_on_what_no_event_told() {
             assert_eq!(other.play.view(seat), played.play.view(seat), "{game:?}");
             assert_eq!(other.play.legal(), played.play.legal(), "{game:?}");
             assert_eq!(observation(&other, seat), observation(&played, seat), "{game:?}");
+            assert_eq!(situation(&other), situation(&played), "{game:?}");
             for spec in &BOTS[..if compared < 4 { 4 } else { 2 }] {
                 let choices = [&played, &other].map(|each| {
                     let mut player = bot(&game, spec).player();

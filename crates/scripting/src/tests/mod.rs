@@ -1,3 +1,4 @@
+mod features;
 mod hiding;
 mod sampling;
 mod shipped;

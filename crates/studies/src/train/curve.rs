@@ -12,10 +12,12 @@ use crate::run::{Blocks, Results};
 const STAGES: u64 = 20;
 /// With a game at each stage for so many steps, the curve costs a few percent of a training.
 const STEPS_A_GAME: u64 = 20_000;
+const STEPS_A_GAME_IN_LUA: u64 = 160_000;
 
 /// The games at each stage of a training of so many `steps`.
-pub(super) fn games_a_stage(steps: u64) -> u64 {
-    (steps / STEPS_A_GAME).clamp(200, 10_000)
+pub(super) fn games_a_stage(steps: u64, is_rules_file: bool) -> u64 {
+    let steps_a_game = if is_rules_file { STEPS_A_GAME_IN_LUA } else { STEPS_A_GAME };
+    (steps / steps_a_game).clamp(200, 10_000)
 }
 
 /// How the learner did at one stage.

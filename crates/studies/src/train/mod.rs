@@ -34,7 +34,9 @@ const SELF: &str = "self";
 const MAX_TABLES: usize = 1000;
 /// The default steps. A step with a critic takes much less time than one with playouts, and teaches less.
 const STEPS_WITH_PLAYOUTS: u64 = 40_000_000;
-const STEPS_WITH_CRITIC: u64 = 100_000_000;
+const STEPS_WITH_CRITIC: u64 = 60_000_000;
+/// An equilibrium of two seats needs more.
+const STEPS_FOR_TWO: u64 = 100_000_000;
 
 study! {
     /// The settings of `cardlab train`. They are checked by [`play`](Self::play).
@@ -49,12 +51,13 @@ study! {
         field: BotSpecs,
         /// Draw one of these bots for each game, to fill the other seats. `self` is the learner.
         among: BotSpecs,
-        /// Start from this file of weights, or with `net` or `large` from shipped ones.
+        /// Start from this file of weights, or with `net` from the shipped ones.
         from: PathBuf,
         /// What the learner plays for. It is the win, but points in a rules file whose rounds sum to
         /// zero, as poker's do.
         aim: Aim,
-        /// The learner's decisions, forced ones not counted. They are 40M, or 100M for a rules file.
+        /// The learner's decisions, forced ones not counted. They are 40M, but 60M in a rules file, and
+        /// 100M in one for two players.
         steps: u64 in STEPS,
         /// The units of the two hidden layers. They are 256,64, or those of the weights that it starts from.
         layers: LayerSizes,
@@ -123,9 +126,12 @@ impl Study for Train {
         let dimensions = trainable.dimensions()?;
         let widths = options.widths(start.as_ref())?;
         dimensions.check(widths)?;
-        let usual_steps =
-            if dimensions.has_critic() { STEPS_WITH_CRITIC } else { STEPS_WITH_PLAYOUTS };
-        let steps = options.steps.unwrap_or(usual_steps);
+        let are_duels = plan.tables.iter().all(|table| table.rules.players() == 2);
+        let steps = options.steps.unwrap_or(match (dimensions.has_critic(), are_duels) {
+            (false, _) => STEPS_WITH_PLAYOUTS,
+            (true, false) => STEPS_WITH_CRITIC,
+            (true, true) => STEPS_FOR_TWO,
+        });
         let aim = match options.aim {
             Some(aim) => aim,
             None => usual_aim(plan.tables[0].rules.as_ref())?,
@@ -226,7 +232,7 @@ impl Options {
         let rules = training.tables[0].rules.clone();
         draft.bots = self.field.clone().unwrap_or_else(|| vec![Written::new(rules.baseline())]);
         draft.bots.truncate(rules.players() - 1);
-        draft.settings.games = Some(games_a_stage(steps));
+        draft.settings.games = Some(games_a_stage(steps, rules.info().text.is_some()));
         let mut plan = training.sibling();
         let learner = rules.trainable()?.participant(latest_network);
         let participants = plan.learner_among(learner, rules.as_ref(), &draft)?;

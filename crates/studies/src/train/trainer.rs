@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 use super::curve::{Evaluation, Point};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
-/// A checkpoint has the network with its two moments and its average, in single precision.
-const MAX_CHECKPOINT_MIB: u64 = 8 * MAX_FILE_MIB;
+/// A checkpoint has the network with its two moments and two averages, in single precision.
+const MAX_CHECKPOINT_MIB: u64 = 10 * MAX_FILE_MIB;
 
 /// What decides a training beside its tables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

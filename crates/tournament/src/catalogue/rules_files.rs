@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use cardlab_engine::{InputError, is_rules_file};
-use cardlab_scripting::{MAX_FILE_MIB, RulesFile, SHIPPED};
+use cardlab_scripting::{MAX_FILE_MIB, RulesFile, SHIPPED, SHIPPED_WEIGHTS};
 
 use super::listing::{AnyGame, Listing};
 use crate::storage::{in_folder, read_text};
@@ -48,7 +48,9 @@ pub(super) fn listing(file: &'static RulesFile, folder: Option<&Path>) -> &'stat
     }
     let new = Box::new(move |players, options: &_| file.game(players, options));
     let mut listing = Listing::plain(file.info().clone(), new, file.roster()).with_encoding();
-    listing.add_networks(&[], folder);
+    let weights = SHIPPED_WEIGHTS.iter().find(|(name, _)| *name == file.info().name);
+    let built_in = weights.map(|&(_, weights)| (cardlab_learning::SHIPPED, weights));
+    listing.add_networks(built_in.as_slice(), folder);
     let listing = Box::leak(Box::new(listing));
     listed.push((file, folder.map(Path::to_owned), listing));
     listing
