@@ -107,7 +107,7 @@ end)
     let desk = Desk::new();
     let mean_score = |text: String| {
         desk.write("game.lua", text);
-        desk.ok("train --game game.lua --players 3 --steps 40k --layers 64,8 --out mine");
+        desk.ok("train --game game.lua --players 3 --steps 200k --layers 64,8 --out mine");
         let run =
             "--game game.lua --players 3 --bots net:weights=[mine] --games 900 --deals independent";
         number(&best(&desk, run), "mean_score")

@@ -103,7 +103,7 @@ fn shows_earlier_rounds<G: Game>(play: &Match<G>, end: &G::State) -> bool {
     let game = play.game();
     let (round, first) = (play.round(), play.first_seat());
     let fresh = game.deal(round, first, Rng::new(0), |_| {});
-    let following = game.deal_after(end, &play.standings(), round, first, Rng::new(0), |_| {});
+    let following = game.deal_after(end, play.standings(), round, first, Rng::new(0), |_| {});
     Seat::all(game.players()).any(|seat| game.view(&fresh, seat) != game.view(&following, seat))
 }
 

@@ -155,7 +155,10 @@ fn answer(
     };
     match catch_unwind(AssertUnwindSafe(attempt)) {
         Ok(answered) => answered.map_err(|fault| FAULT.set(Some(fault))),
-        Err(panic) => Err(PANIC.set(Some(panic))),
+        Err(panic) => {
+            PANIC.set(Some(panic));
+            Err(())
+        }
     }
 }
 
