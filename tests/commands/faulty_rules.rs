@@ -84,7 +84,8 @@ fn a_fault_in_play_names_the_game_and_the_move() {
         "game.lua",
         tutorial_game().replace("local cost", "assert(limit ~= 7)\n  local cost"),
     );
-    let ended = desk.run("run --game game.lua --bots heuristic:limit=7 --players 3 --out a.csv");
+    let ended = desk
+        .run("run --game game.lua --bots heuristic:limit=7 --players 3 --threads 1 --out a.csv");
     ended.fails(2, &["game.lua:65:", "at move 1 of round 1", "game 0"]);
     assert!(!desk.path("a.csv").exists());
 }

@@ -356,8 +356,8 @@ def exploit(
         bot: The bot in all other seats.
         method: How to find the reply. A learned one is a lower bound, for any bot. Unless it is
             given, the other settings decide, and else it is exact where all deals can be listed.
-        hands: For an exact reply: the hands to solve, rounded up so that all positions count alike.
-            The default is 200.
+        hands: For an exact reply in Catching Farmers: the hands to solve, rounded up so that all
+            positions count alike. The default is 200.
         steps: For a learned reply: the decisions to train on, starting from `net`. The default is
             20M.
         aim: For a learned reply: what it plays for. The default is points.
@@ -376,6 +376,9 @@ def train(
     start: Path | None = None,
     aim: Literal["win", "points"] | None = None,
     steps: Count | None = None,
+    layers: int | str | Iterable[int] | None = None,
+    learning_rate: float | None = None,
+    entropy: float | None = None,
     log: Path | None = None,
     threads: Count | None = None,
     out: Path | None = None,
@@ -400,8 +403,15 @@ def train(
             learner has all seats.
         among: Draw one of these bots for each game, to fill the other seats. `self` is the learner.
         start: Start from this file of weights, or with `net` from the shipped ones.
-        aim: What the learner plays for. The default is win.
-        steps: The learner's decisions, forced ones not counted. The default is 40M.
+        aim: What the learner plays for. It is the win, but points in a rules file whose rounds sum
+            to zero, as poker's do.
+        steps: The learner's decisions, forced ones not counted. They are 40M, but 60M in a rules
+            file, and 100M in one for two players.
+        layers: The units of the two hidden layers. They are 256,64, or those of the weights that it
+            starts from.
+        learning_rate: The highest learning rate. The default suits every shipped game.
+        entropy: The entropy coefficient at the start. More explores longer. The default suits every
+            shipped game.
         log: Write the learning curve to this file as a CSV, for `report`.
         out: Write the weights to this file, and keep a checkpoint beside it meanwhile.
     """
