@@ -1,11 +1,15 @@
 //! Takes a script's declarations one by one, and checks them.
 
-use cardlab_engine::{Colour, Goal, MAX_PLAYERS, Seat, Settings, excerpt};
+use cardlab_engine::{Colour, MAX_PLAYERS, Seat, Settings, excerpt};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::fields::{
+    CounterFields, EndFields, Header, PhaseFields, ScriptBot, ScriptInput, ScriptMetric,
+    VerbFields, ZoneFields,
+};
 use super::parameter::check_key;
 use super::{
     ActionInfo, Argument, Card, CardInfo, Counter, CounterType, Definition, Parameter, SeenBy,
@@ -17,114 +21,6 @@ use crate::source::Source;
 /// The keys that a round's record and an observation have beside the zones.
 const RESERVED: [&str; 9] =
     ["actions", "scores", "drawn", "totals", "counters", "to_act", "recent", "points", "round"];
-
-/// What `game` is given.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Header {
-    format: i64,
-    players: Value,
-    wins: String,
-    pub summary: String,
-    pub rules: String,
-    pub first_seat: String,
-    pub decisions: Vec<String>,
-    /// The verbs that leave the cards on the table as they are.
-    pub idle: Vec<String>,
-}
-
-impl Header {
-    /// The fewest and the most players.
-    pub fn player_counts(&self) -> Option<[usize; 2]> {
-        let one = usize::deserialize(&self.players).map(|count| [count, count]);
-        let [fewest, most] = one.or(Deserialize::deserialize(&self.players)).ok()?;
-        (2 <= fewest && fewest <= most && most <= MAX_PLAYERS).then_some([fewest, most])
-    }
-
-    pub fn goal(&self) -> Goal {
-        if self.wins == "most" { Goal::Most } else { Goal::Fewest }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ScriptBot {
-    pub name: String,
-    #[serde(default)]
-    pub about: String,
-    #[serde(default)]
-    pub parameters: Vec<Parameter>,
-    #[serde(default)]
-    pub uses_chance: bool,
-    pub line: Option<usize>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ScriptMetric {
-    pub name: String,
-    #[serde(default)]
-    pub share: bool,
-    /// The verbs before which it is counted. Without any, it is counted at the end of a round.
-    #[serde(default)]
-    pub on: Vec<String>,
-    pub line: Option<usize>,
-}
-
-/// A group of a network's inputs that the script works out.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ScriptInput {
-    pub name: String,
-    pub values: usize,
-    pub line: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ZoneFields {
-    name: String,
-    kind: ZoneKind,
-    label: Option<String>,
-    #[serde(default)]
-    each_seat: bool,
-    seen_by: Option<SeenBy>,
-    size: Option<usize>,
-    rows: Option<Vec<Vec<u8>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CounterFields {
-    types: Map<String, Value>,
-    #[serde(default)]
-    each_seat: bool,
-    #[serde(default)]
-    private: bool,
-    lasts: Option<String>,
-    shown: Option<bool>,
-}
-
-#[derive(Deserialize)]
-struct VerbFields {
-    name: String,
-    arguments: Vec<Value>,
-    secret: bool,
-    line: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct EndFields {
-    rounds: usize,
-    on_totals: bool,
-}
-
-#[derive(Deserialize)]
-struct PhaseFields {
-    names: Vec<String>,
-    of_rounds: Vec<String>,
-}
 
 fn read<T: DeserializeOwned>(fields: Value) -> Result<T, String> {
     serde_json::from_value(fields).map_err(|error| error.to_string().replace("field", "key"))

@@ -1,6 +1,7 @@
 //! What a rules file declares for one player count and one set of options.
 
 mod declarations;
+mod fields;
 mod parameter;
 mod parts;
 mod verb;
@@ -12,7 +13,7 @@ use std::ops::{Deref, Range};
 use cardlab_engine::{Seat, Settings};
 use indexmap::IndexMap;
 
-pub use self::declarations::{Header, ScriptBot, ScriptInput, ScriptMetric};
+pub use self::fields::{Header, ScriptBot, ScriptInput, ScriptMetric};
 pub use self::parameter::Parameter;
 pub use self::parts::{CardInfo, Counter, CounterType, Place, SeenBy, Zone, ZoneKind};
 pub use self::verb::{ActionInfo, Argument, Verb, Word};

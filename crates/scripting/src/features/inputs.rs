@@ -6,7 +6,7 @@ use cardlab_learning::Inputs;
 use super::layout::declared_zones;
 use super::outlook::Outlook;
 use crate::bits::Bits;
-use crate::definition::{CounterType, Place, STOCK, ZoneKind};
+use crate::definition::{CounterType, Place, ZoneKind};
 use crate::lua::with_machine;
 use crate::table::{Mode, NOTED_SETS, RECENT, Round, View};
 
@@ -165,7 +165,12 @@ fn describe_zones(outlook: &Outlook<'_>, out: &mut Inputs) {
             (0..owners).for_each(|step| describe_cards(outlook, of_seat(step), zone.kind, out));
             continue;
         }
-        describe_positions(outlook, of_seat(0).unwrap_or(Place::whole(STOCK)), slots, out);
+        describe_positions(
+            outlook,
+            of_seat(0).expect("the deciding seat is at the table"),
+            slots,
+            out,
+        );
         (0..owners).for_each(|step| describe_slots(outlook, of_seat(step), out));
         if zone.owner.is_some() {
             describe_sums(outlook, of_seat, out);
