@@ -55,7 +55,7 @@ fn many_threads_and_a_stop_change_no_byte() {
         assert!(tail("other") != tail("one"));
     }
     desk.run("train --game leduc-poker --from one --layers 64,8 --out a")
-        .fails(2, &["128,24, not 64,8"]);
+        .fails(2, &["128,24", "not shrink to 64,8"]);
 }
 
 #[test]

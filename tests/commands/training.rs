@@ -2,6 +2,7 @@
 
 use cardlab::{Error, Exploit, Monitor, Registry, Train};
 
+use crate::support::Row;
 use crate::support::{Desk, number, rows};
 
 const TRAIN: &str = "train --game beaver-gang --players 4,2 --among self,memory --steps 40k";
@@ -142,4 +143,21 @@ fn a_reply_resumes_from_either_stage_and_merges() {
         desk.ok(&format!("{REPLY} --shard {shard}/2 --out {shard}.json"));
     }
     assert_eq!(desk.ok("merge 1.json 2.json --out -"), whole);
+}
+
+#[test]
+fn a_network_learns_to_choose_as_its_teacher_does() {
+    let desk = Desk::new();
+    let knocks = |teacher: &str| {
+        let table = "--game beaver-gang --players 2";
+        desk.ok(&format!(
+            "train {table} --teacher {teacher} --steps 150k --layers 64,16 --out mine"
+        ));
+        let run =
+            format!("run {table} --bots net:weights=[mine],heuristic --games 400 --metrics -");
+        let is_wanted = |row: &Row| row["bot"].starts_with("net") && row["metric"] == "knocks";
+        number(&rows(&desk.ok(&run)).into_iter().find(is_wanted).unwrap(), "value")
+    };
+    assert!(knocks("memory:knock=3:lead=20") < 0.3);
+    assert!(knocks("memory:knock=22") > 0.7);
 }

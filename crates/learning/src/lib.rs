@@ -146,6 +146,9 @@ pub trait Networks<G: Game>: Send + Sync {
     /// A seat of the network that is being trained, at a table of `opponents`.
     fn learner(&self, recorder: &Recorder, opponents: Vec<Opponent<G>>) -> Box<dyn Player<G>>;
 
+    /// A seat of `player`, whose choices the network learns.
+    fn teacher(&self, recorder: &Recorder, player: Box<dyn Player<G>>) -> Box<dyn Player<G>>;
+
     /// What its rounds are worth to a learner.
     fn reward_model(&self, game: &G, aim: Aim) -> RewardModel;
 }
@@ -182,6 +185,10 @@ impl<G: Features> Networks<G> for Encoded {
             true => Box::new(training::CriticLearner::new(recorder)),
             false => Box::new(training::PlayoutLearner::new(recorder, opponents)),
         }
+    }
+
+    fn teacher(&self, recorder: &Recorder, player: Box<dyn Player<G>>) -> Box<dyn Player<G>> {
+        Box::new(training::Teacher::new(recorder, player))
     }
 
     fn reward_model(&self, game: &G, aim: Aim) -> RewardModel {

@@ -32,6 +32,11 @@ impl Widths {
     pub fn is_default(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Whether neither layer of `other` is larger.
+    pub fn holds(&self, other: Self) -> bool {
+        self.wide >= other.wide && self.narrow >= other.narrow
+    }
 }
 
 impl TryFrom<Vec<usize>> for Widths {
@@ -107,6 +112,27 @@ impl Layers {
         layers
     }
 
+    /// Takes over the weights of `smaller`, and cuts the further units off from what follows them.
+    /// Its outputs are then those of `smaller`, until it learns.
+    pub fn adopt(&mut self, smaller: &Self) {
+        let copy_rows = |to: &mut [f32], columns: usize, from: &[f32], fewer: usize| {
+            for (to, from) in to.chunks_exact_mut(columns).zip(from.chunks_exact(fewer)) {
+                to[..fewer].copy_from_slice(from);
+            }
+        };
+        let Widths { wide, narrow } = self.widths;
+        let fewer = smaller.widths;
+        let from = smaller.head();
+        let to = Head::of_mut(&mut self.head, self.widths);
+        copy_rows(&mut self.first, wide, &smaller.first, fewer.wide);
+        to.second.chunks_exact_mut(narrow).for_each(|row| row[..fewer.narrow].fill(0.0));
+        copy_rows(to.second, narrow, from.second, fewer.narrow);
+        copy_rows(to.second_bias, narrow, from.second_bias, fewer.narrow);
+        to.third.fill(0.0);
+        copy_rows(to.third, narrow, from.third, fewer.narrow);
+        to.third_bias.copy_from_slice(from.third_bias);
+    }
+
     pub fn inputs(&self) -> usize {
         self.first.len() / self.widths.wide
     }
@@ -128,4 +154,21 @@ impl<'a> Head<&'a mut [f32]> {
         let (third, third_bias) = rest.split_at_mut(rest.len() / (narrow + 1) * narrow);
         Self { second, second_bias, third, third_bias }
     }
+}
+
+#[test]
+fn a_network_that_has_grown_gives_the_same_logits() {
+    let random =
+        |wide, narrow| Layers::random(8, Widths { wide, narrow }, 3, &mut Rng::new(wide as u64));
+    let logits = |layers: &Layers| {
+        let candidates = crate::features::Candidates { own: vec![0, 1, 2], shared: Vec::new() };
+        let mut logits = Vec::new();
+        super::Network::new(layers, false).evaluate(&[0, 3, 7], &candidates, &mut logits);
+        logits
+    };
+    let small = random(64, 8);
+    let mut large = random(320, 72);
+    assert_ne!(logits(&large), logits(&small));
+    large.adopt(&small);
+    assert_eq!(logits(&large), logits(&small));
 }

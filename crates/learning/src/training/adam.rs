@@ -139,6 +139,7 @@ impl Stretch<'_> {
     fn descend(&mut self, start: usize, gradient: &[f32], step: StepSize) {
         /// Keeps the means of a unit that is always off from becoming subnormal, which is slow.
         const TRACE: f32 = 1e-12;
+
         let moments = self.means[start..].iter_mut().zip(&mut self.squares[start..]);
         for ((weight, (mean, square)), gradient) in
             self.weights[start..].iter_mut().zip(moments).zip(gradient)

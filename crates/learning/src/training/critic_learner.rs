@@ -7,8 +7,9 @@ use cardlab_bots::{BotError, Player, Turn};
 use cardlab_engine::{Match, Rng, Seat, Seed};
 
 use super::experience::{Lesson, Recorder, Sample};
+use super::listener::Listener;
 use crate::evaluator::draw;
-use crate::features::{Features, Situation, overhear};
+use crate::features::{Features, Situation};
 use crate::network::Network;
 use crate::reward::{RewardModel, RoundReward, softmax};
 
@@ -19,9 +20,7 @@ const LAMBDA: f32 = 0.8;
 struct Sitting<G: Features> {
     network: Arc<Network>,
     reward_model: RewardModel,
-    history: G::History,
-    /// The events of the round that it has heard.
-    heard: usize,
+    listener: Listener<G>,
     rng: Rng,
     /// It is set at the seat's first choice in a round.
     round_reward: Option<RoundReward>,
@@ -48,13 +47,6 @@ impl<G: Features> CriticLearner<G> {
     }
 }
 
-impl<G: Features> Sitting<G> {
-    fn catch_up(&mut self, game: &G, log: &[G::Event]) {
-        let news = &log[std::mem::replace(&mut self.heard, log.len())..];
-        news.iter().for_each(|event| overhear(game, &mut self.history, event));
-    }
-}
-
 impl<G: Features> Player<G> for CriticLearner<G> {
     fn start(&mut self, _seat: Seat, seed: Seed) -> Result<(), BotError> {
         let experience = self.recorder.lock();
@@ -62,8 +54,7 @@ impl<G: Features> Player<G> for CriticLearner<G> {
         self.sitting = Some(Sitting {
             network: Arc::clone(&setup.network),
             reward_model: setup.reward_model,
-            history: Default::default(),
-            heard: 0,
+            listener: Listener::default(),
             rng: seed.rng(),
             round_reward: None,
             values: Vec::new(),
@@ -78,9 +69,9 @@ impl<G: Features> Player<G> for CriticLearner<G> {
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
         let Self { situation, logits, .. } = self;
         let sitting = self.sitting.as_mut().expect("the game has started");
-        sitting.catch_up(play.game(), log);
+        sitting.listener.catch_up(play.game(), log);
         let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
-        situation.read(&turn, &sitting.history);
+        situation.read(&turn, &sitting.listener.history);
         if !situation.has_choice() {
             return Ok(situation.actions[0]);
         }
@@ -97,21 +88,22 @@ impl<G: Features> Player<G> for CriticLearner<G> {
         sitting.round_reward = Some(sitting.reward_model.round_reward(&turn));
         let sample =
             Sample { candidate, probability: logits[candidate], advantage: 0.0, target: value };
-        experience.push(situation, Lesson { weight: 1.0, sample: Some(sample) });
+        experience.push(situation, Lesson::Sample(sample));
         Ok(situation.actions[candidate])
     }
 
     fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {
         let game = play.game();
         let sitting = self.sitting.as_mut().expect("the game has started");
-        sitting.catch_up(game, log);
-        sitting.heard = 0;
+        sitting.listener.end_round(game, log);
         let Some(reward) = sitting.round_reward.take() else { return Ok(()) };
         let mut target = reward.worth(game, &game.scores(play.state())) - reward.baseline(game);
         let mut experience = self.recorder.lock();
         experience.rounds += 1;
         for (case, value) in sitting.values.drain(..).rev() {
-            let sample = experience.lessons[case].sample.as_mut().expect("it was pushed with one");
+            let Lesson::Sample(sample) = &mut experience.lessons[case] else {
+                unreachable!("it was pushed with a sample")
+            };
             sample.target = target;
             sample.advantage = target - value;
             target = value + LAMBDA * sample.advantage;

@@ -36,13 +36,15 @@ pub(super) struct Sample {
     pub target: f32,
 }
 
-/// What a case teaches beside its gains.
+/// What a case teaches.
 #[derive(Clone, Copy)]
-pub(super) struct Lesson {
-    /// The number of decisions that it stands for.
-    pub weight: f32,
-    /// If there is one, the case's last logit is the critic's.
-    pub sample: Option<Sample>,
+pub(super) enum Lesson {
+    /// Its gains, which stand for `weight` decisions.
+    Playouts { weight: f32 },
+    /// The action that was played. The case's last logit is the critic's.
+    Sample(Sample),
+    /// The candidate that a teacher chose.
+    Choice { candidate: usize },
 }
 
 /// The decisions of one actor's games.

@@ -63,31 +63,49 @@ impl Part {
 }
 
 impl Objective {
-    /// Turns `logits` into the gradients of `-weight * (mean of gains + entropy term + barrier term)`.
-    /// A sample adds to its action's gain, and teaches the critic.
+    /// Turns `logits` into the gradients of the loss for one case.
     pub fn gradients(self, mut logits: &mut [f32], gains: &mut [f32], lesson: Lesson) {
-        if let Some(sample) = lesson.sample {
-            let value = logits.split_off_last_mut().expect("the critic has a logit");
-            *value = self.critic_coefficient * (*value - sample.target);
-        }
-        softmax(logits);
-        if let Some(Sample { candidate, probability, advantage, .. }) = lesson.sample {
-            let change = logits[candidate] / probability - 1.0;
-            if change * advantage.signum() < CLIP {
-                // No sample counts for more than twice what it did when it was played.
-                gains[candidate] += advantage / probability.max(logits[candidate] / 2.0);
+        match lesson {
+            Lesson::Playouts { weight } => {
+                softmax(logits);
+                self.policy_gradients(logits, gains, weight);
+            }
+            Lesson::Sample(Sample { candidate, probability, advantage, target }) => {
+                let value = logits.split_off_last_mut().expect("the critic has a logit");
+                *value = self.critic_coefficient * (*value - target);
+                softmax(logits);
+                let change = logits[candidate] / probability - 1.0;
+                if change * advantage.signum() < CLIP {
+                    // No sample counts for more than twice what it did when it was played.
+                    gains[candidate] += advantage / probability.max(logits[candidate] / 2.0);
+                }
+                self.policy_gradients(logits, gains, 1.0);
+            }
+            // The loss is the cross-entropy.
+            Lesson::Choice { candidate } => {
+                softmax(logits);
+                logits[candidate] -= 1.0;
+                logits.iter_mut().for_each(|gradient| *gradient = unless_negligible(*gradient));
             }
         }
+    }
+
+    /// Turns `probabilities` into the logits' gradients of
+    /// `-weight * (mean of gains + entropy term + barrier term)`.
+    fn policy_gradients(self, probabilities: &mut [f32], gains: &mut [f32], weight: f32) {
         let mut mean = 0.0;
-        for (gain, &probability) in gains.iter_mut().zip(&*logits) {
+        for (gain, &probability) in gains.iter_mut().zip(&*probabilities) {
             *gain -= self.entropy_coefficient * libm::logf(probability.max(1e-20));
             mean += probability * *gain;
         }
-        let uniform = 1.0 / logits.len() as f32;
-        for (logit, &gain) in logits.iter_mut().zip(&*gains) {
-            let ascent = *logit * (gain - mean) + self.barrier * (uniform - *logit);
-            let gradient = -lesson.weight * ascent;
-            *logit = if gradient.abs() < NEGLIGIBLE { 0.0 } else { gradient };
+        let uniform = 1.0 / probabilities.len() as f32;
+        for (probability, &gain) in probabilities.iter_mut().zip(&*gains) {
+            let ascent = *probability * (gain - mean) + self.barrier * (uniform - *probability);
+            *probability = unless_negligible(-weight * ascent);
         }
     }
+}
+
+fn unless_negligible(gradient: f32) -> f32 {
+    if gradient.abs() < NEGLIGIBLE { 0.0 } else { gradient }
 }

@@ -7,9 +7,10 @@ use cardlab_bots::{BotError, Player, Turn};
 use cardlab_engine::{Match, Rng, Seat, Seed};
 
 use super::experience::{GameSetup, Lesson, Recorder};
+use super::listener::Listener;
 use super::opponent_copies::{Opponent, OpponentCopies};
 use crate::evaluator::{Evaluator, Others, draw, highest};
-use crate::features::{Features, overhear};
+use crate::features::Features;
 use crate::reward::{RewardModel, RoundReward, softmax};
 
 /// A decision is tried out with a chance of the network's doubt about it, and this.
@@ -31,9 +32,7 @@ struct Sitting<G: Features> {
     evaluator: Evaluator<G>,
     reward_model: RewardModel,
     opponent_copies: OpponentCopies<G>,
-    history: G::History,
-    /// The events of the round that it has heard.
-    heard: usize,
+    listener: Listener<G>,
     rng: Rng,
     forecasts: Vec<Forecast>,
 }
@@ -54,13 +53,6 @@ impl<G: Features> PlayoutLearner<G> {
 }
 
 impl<G: Features> Sitting<G> {
-    fn catch_up(&mut self, game: &G, log: &[G::Event]) {
-        for event in &log[std::mem::replace(&mut self.heard, log.len())..] {
-            overhear(game, &mut self.history, event);
-            self.opponent_copies.observe(event);
-        }
-    }
-
     fn happens(&mut self, chance: f32) -> bool {
         (self.rng.fraction() as f32) < chance
     }
@@ -82,7 +74,7 @@ impl<G: Features> Sitting<G> {
             let opponent_copies = &mut this.opponent_copies.clone();
             let scores = this.evaluator.play_on(
                 turn,
-                &this.history,
+                &this.listener.history,
                 *world,
                 actions[index],
                 opponent_copies,
@@ -110,8 +102,7 @@ impl<G: Features> Player<G> for PlayoutLearner<G> {
             evaluator: Evaluator::new(Arc::clone(network)),
             reward_model: *reward_model,
             opponent_copies: OpponentCopies::new(&self.opponents, order),
-            history: Default::default(),
-            heard: 0,
+            listener: Listener::default(),
             rng: seed.rng(),
             forecasts: Vec::new(),
         });
@@ -124,9 +115,10 @@ impl<G: Features> Player<G> for PlayoutLearner<G> {
 
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
         let sitting = self.sitting.as_mut().expect("the game has started");
-        sitting.catch_up(play.game(), log);
+        let news = sitting.listener.catch_up(play.game(), log);
+        news.iter().for_each(|event| sitting.opponent_copies.observe(event));
         let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
-        let favourite = sitting.evaluator.consider(&turn, &sitting.history);
+        let favourite = sitting.evaluator.consider(&turn, &sitting.listener.history);
         if !sitting.evaluator.situation.has_choice() {
             return Ok(favourite);
         }
@@ -144,7 +136,7 @@ impl<G: Features> Player<G> for PlayoutLearner<G> {
         if !sitting.happens(share) {
             return Ok(action);
         }
-        let lesson = Lesson { weight: 1.0 / share, sample: None };
+        let lesson = Lesson::Playouts { weight: 1.0 / share };
         let start = experience.push(&sitting.evaluator.situation, lesson);
         let sure = if self.has_outsider { 0.0 } else { MINOR * doubt };
         let worths = sitting.try_out(&turn, play.state(), sure)?;
@@ -168,8 +160,8 @@ impl<G: Features> Player<G> for PlayoutLearner<G> {
     /// robust estimate of Dudík, Langford and Li (2011).
     fn end_round(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<(), BotError> {
         let sitting = self.sitting.as_mut().expect("the game has started");
-        sitting.catch_up(play.game(), log);
-        sitting.heard = 0;
+        let news = sitting.listener.end_round(play.game(), log);
+        news.iter().for_each(|event| sitting.opponent_copies.observe(event));
         let scores = play.game().scores(play.state());
         for Forecast { gain, chance, worth, round_reward } in sitting.forecasts.drain(..) {
             self.recorder.lock().gains[gain] +=

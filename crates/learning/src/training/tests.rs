@@ -68,7 +68,7 @@ fn gradients_match_finite_differences() {
     let layers = layers();
     let (cases, mut pass) = forward(&layers);
     for (case, logits) in pass.logits.chunks_mut(LOGITS).enumerate() {
-        let lesson = Lesson { weight: WEIGHTS[case], sample: None };
+        let lesson = Lesson::Playouts { weight: WEIGHTS[case] };
         OBJECTIVE.gradients(logits, &mut { GAINS[case] }, lesson);
     }
     pass.backward(&layers, &cases);
@@ -128,18 +128,14 @@ fn samples_have_the_mean_gradient_of_all_gains() {
     let mut probabilities = logits;
     softmax(&mut probabilities);
     let mut exact = logits;
-    OBJECTIVE.gradients(&mut exact, &mut { GAINS[0] }, Lesson { weight: 1.0, sample: None });
+    OBJECTIVE.gradients(&mut exact, &mut { GAINS[0] }, Lesson::Playouts { weight: 1.0 });
 
     let mut mean = [0.0; LOGITS];
     for (candidate, probability) in probabilities.into_iter().enumerate() {
         let sample =
             Sample { candidate, probability, advantage: GAINS[0][candidate] - 7.0, target: 1.0 };
         let mut gradient = [logits[0], logits[1], logits[2], 4.0];
-        OBJECTIVE.gradients(
-            &mut gradient,
-            &mut [0.0; 4],
-            Lesson { weight: 1.0, sample: Some(sample) },
-        );
+        OBJECTIVE.gradients(&mut gradient, &mut [0.0; 4], Lesson::Sample(sample));
         mean.iter_mut().zip(gradient).for_each(|(mean, part)| *mean += probability * part);
         assert_eq!(gradient[LOGITS], 1.5);
     }

@@ -28,7 +28,7 @@ const PIECE: usize = 1 << 16;
 pub struct TrainingConfig {
     /// The input and output sizes of the game's networks.
     pub dimensions: Dimensions,
-    /// The hidden layers of a fresh network.
+    /// The hidden layers. They are at least as large as those of `start`.
     pub widths: Widths,
     /// What the user has set of the method.
     pub hyperparameters: Hyperparameters,
@@ -105,15 +105,11 @@ impl TrainingLoop {
     /// A training that has played nothing.
     pub fn new(config: TrainingConfig) -> Self {
         let TrainingConfig { dimensions, widths, hyperparameters, steps, seed, .. } = config;
-        let layers = match &config.start {
-            Some(weights) => weights.layers.clone(),
-            None => Layers::random(
-                dimensions.inputs,
-                widths,
-                dimensions.outputs,
-                &mut seed.child(0).rng(),
-            ),
-        };
+        let mut rng = seed.child(0).rng();
+        let mut layers = Layers::random(dimensions.inputs, widths, dimensions.outputs, &mut rng);
+        if let Some(start) = &config.start {
+            layers.adopt(&start.layers);
+        }
         let mixes = dimensions.needs_mixing
             && config.training_tables.iter().any(|table| table.is_self_play);
         let are_duels = config.training_tables.iter().all(|table| table.players.len() == 2);

@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use cardlab_engine::{InputError, catch_faults};
 use cardlab_learning::{Aim, Hyperparameters, LatestNetwork, NET, SHIPPED, Weights, Widths};
-use cardlab_tournament::catalogue::Rules;
+use cardlab_tournament::catalogue::{Participant, Role, Rules};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::settings::count::STEPS;
 use cardlab_tournament::settings::{
-    BotSpecs, Draft, LayerSizes, PlayerCounts, TableSettings, Written, missing,
+    BotSpec, BotSpecs, Draft, LayerSizes, PlayerCounts, TableSettings, Written, missing,
 };
 use cardlab_tournament::study::{Input, Job, Request, Study, Usage};
 use cardlab_tournament::tables::{Plan, Purpose};
@@ -51,7 +51,9 @@ study! {
         field: BotSpecs,
         /// Draw one of these bots for each game, to fill the other seats. `self` is the learner.
         among: BotSpecs,
-        /// Start from this file of weights, or with `net` from the shipped ones.
+        /// Seat this bot in the learner's place, and learn to choose as it does.
+        teacher: BotSpec,
+        /// Start from this file of weights, or with `net` or `large` from shipped ones.
         from: PathBuf,
         /// What the learner plays for. It is the win, but points in a rules file whose rounds sum to
         /// zero, as poker's do.
@@ -59,11 +61,12 @@ study! {
         /// The learner's decisions, forced ones not counted. They are 40M, but 60M in a rules file, and
         /// 100M in one for two players.
         steps: u64 in STEPS,
-        /// The units of the two hidden layers. They are 256,64, or those of the weights that it starts from.
+        /// The units of the two hidden layers. They are 256,64, or those of the weights that it starts
+        /// from, which can grow.
         layers: LayerSizes,
-        /// The highest learning rate. The default suits every shipped game.
+        /// The highest learning rate. It is 0.0015, but 0.002 in self-play of two seats that may mix. With `from` it is half that.
         learning_rate: f64,
-        /// The entropy coefficient at the start. More explores longer. The default suits every shipped game.
+        /// The entropy coefficient at the start. More explores longer. The default depends on the game.
         entropy: f64,
         /// Write the learning curve to this file as a CSV, for `report`.
         log: PathBuf,
@@ -107,7 +110,10 @@ impl Study for Train {
             // The learner takes a seat too.
             let bots = [&draft.bots[..1], &draft.bots].concat();
             let rules = plan.rules(catalogue, &Draft { bots, ..draft.clone() }, true)?;
-            let learner = rules.trainable()?.participant(&latest_network);
+            let learner = match &options.teacher {
+                Some(bot) => teacher(&plan, rules.as_ref(), bot)?,
+                None => rules.trainable()?.participant(&latest_network),
+            };
             let participants = match is_self_play {
                 true => vec![learner; rules.players()],
                 false => plan.learner_among(learner, rules.as_ref(), draft)?,
@@ -156,6 +162,14 @@ impl Study for Train {
     }
 }
 
+/// Its label tells it from an opponent of the same spec.
+fn teacher(plan: &Plan, rules: &dyn Rules, bot: &Written) -> Result<Participant, InputError> {
+    let mut teacher = plan.participant(rules, bot)?;
+    teacher.role = Role::Teacher;
+    teacher.set_label("the teacher".to_owned());
+    Ok(teacher)
+}
+
 /// The stakes of a game such as poker count as they are, and not as steps towards a win.
 fn usual_aim(rules: &dyn Rules) -> Result<Aim, InputError> {
     let trainable = rules.trainable()?;
@@ -167,8 +181,8 @@ fn usual_aim(rules: &dyn Rules) -> Result<Aim, InputError> {
 impl Options {
     fn widths(&self, start: Option<&Weights>) -> Result<Widths, InputError> {
         match (self.layers, start.map(Weights::widths)) {
-            (Some(asked), Some(stored)) if asked != stored => Err(InputError::new(format!(
-                "the weights of --from have the layers {stored}, not {asked}"
+            (Some(asked), Some(stored)) if !asked.holds(stored) => Err(InputError::new(format!(
+                "the weights of --from have the layers {stored}, which can grow but not shrink to {asked}"
             ))),
             (asked, stored) => Ok(asked.or(stored).unwrap_or_default()),
         }
@@ -255,6 +269,7 @@ impl Options {
             ),
             ("field", self.field.as_ref().map(specs).unwrap_or_default()),
             ("among", self.among.as_ref().map(specs).unwrap_or_default()),
+            ("teacher", self.teacher.clone().unwrap_or_default().value),
             ("from", start),
             ("aim", aim),
             ("steps", steps.to_string()),

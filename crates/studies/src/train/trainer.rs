@@ -9,6 +9,7 @@ use cardlab_learning::{
     Aim, Hyperparameters, LatestNetwork, MAX_FILE_MIB, TrainingConfig, TrainingFault, TrainingLoop,
     TrainingTable, Weights, Widths,
 };
+use cardlab_tournament::catalogue::Role;
 use cardlab_tournament::error::{Error, refusal, writing};
 use cardlab_tournament::execute::{Fingerprint, Signatures, alone};
 use cardlab_tournament::formats::Header;
@@ -98,7 +99,7 @@ impl Trainer {
             let rules = Arc::clone(&table.rules);
             let lineup = table.lineup.clone();
             let is_self_play =
-                lineup.iter().filter(|participant| participant.is_learner).count() > 1;
+                lineup.iter().filter(|participant| participant.role != Role::Opponent).count() > 1;
             let table =
                 move |recorder: &_| rules.trainable().expect("it had one").table(&lineup, recorder);
             let players = (0..header.players()).map(|seat| header.bot(seat).name.clone());

@@ -18,7 +18,7 @@ mod trainable;
 
 pub use listing::{AnyGame, BotInfo};
 pub use outside_bot::{Interface, Origin, OutsideBot};
-pub use participant::{BotId, Participant};
+pub use participant::{BotId, Participant, Role};
 pub use registry::{Catalogue, Registry, registry_in};
 pub use review::{Decision, Frame, Review, Sight};
 pub use rules::{Narration, Rules, Viewer};

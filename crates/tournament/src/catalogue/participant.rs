@@ -35,6 +35,17 @@ impl BotId {
     }
 }
 
+/// What a training does with a bot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It only plays, as every bot does outside a training.
+    Opponent,
+    /// It plays by the network that is being trained.
+    Learner,
+    /// The network learns its choices.
+    Teacher,
+}
+
 /// A checked bot, ready to be seated in the game that made it.
 #[derive(Clone)]
 pub struct Participant {
@@ -46,8 +57,8 @@ pub struct Participant {
     pub is_deterministic: bool,
     /// Why its results may mislead in this game, if they may.
     pub caveat: Option<String>,
-    /// Whether it plays by the network that is being trained.
-    pub is_learner: bool,
+    /// Its part in a training.
+    pub role: Role,
     factory: Arc<dyn Any + Send + Sync>,
 }
 
@@ -66,7 +77,7 @@ impl Participant {
             settings: factory.settings.clone(),
             is_deterministic: factory.is_deterministic,
             caveat: factory.caveat.clone(),
-            is_learner: false,
+            role: Role::Opponent,
             factory: Arc::new(factory),
         }
     }

@@ -8,7 +8,7 @@ use cardlab_learning::{
     Aim, Dimensions, LatestNetwork, Networks, Opponent, Recorder, RewardModel, Sources, Weights,
 };
 
-use super::participant::{BotId, Participant};
+use super::participant::{BotId, Participant, Role};
 
 /// A game that networks can learn.
 pub trait Trainable: Send + Sync {
@@ -54,7 +54,7 @@ impl<G: Game> Trainable for GameTrainable<G> {
         let bot = self.networks.bot(&self.game, latest_network);
         let factory = "learner".parse().map(|spec| BotFactory::of_bot(&spec, "1", bot));
         let mut learner = Participant::new(factory.expect("the name is plain"));
-        learner.is_learner = true;
+        learner.role = Role::Learner;
         // No spec can be mistaken for this name.
         let BotId { name, spec, series, .. } = &mut learner.id;
         [name, spec, series].into_iter().for_each(|text| *text = "the learner".to_owned());
@@ -62,13 +62,14 @@ impl<G: Game> Trainable for GameTrainable<G> {
     }
 
     fn table(&self, lineup: &[Participant], recorder: &Recorder) -> Box<dyn Table> {
-        let opponent = |participant: &Participant| match participant.is_learner {
-            true => Opponent::Learner,
-            false => participant.factory().bot().map_or(Opponent::Outsider, Opponent::Bot),
+        let opponent = |participant: &Participant| match participant.role {
+            Role::Learner => Opponent::Learner,
+            _ => participant.factory().bot().map_or(Opponent::Outsider, Opponent::Bot),
         };
-        let player = |participant: &Participant| match participant.is_learner {
-            true => self.networks.learner(recorder, lineup.iter().map(opponent).collect()),
-            false => participant.factory().player(),
+        let player = |participant: &Participant| match participant.role {
+            Role::Learner => self.networks.learner(recorder, lineup.iter().map(opponent).collect()),
+            Role::Teacher => self.networks.teacher(recorder, participant.factory().player()),
+            Role::Opponent => participant.factory().player(),
         };
         mixed_table(&self.game, lineup.iter().map(player).collect())
     }
