@@ -15,6 +15,7 @@ use crate::table::{
     Action, Branches, Carried, Deal, Event, Happening, Legal, Mode, Round, State, View, cards_of,
     picture, scene,
 };
+use crate::worlds::redraw;
 
 /// A rules file, set up for one player count and one set of options.
 #[derive(Clone, Copy)]
@@ -308,6 +309,10 @@ impl Game for ScriptedGame {
 
     fn for_each_outcome(&self, state: &State, action: Action, visit: &mut ChanceVisitor<'_, Self>) {
         self.list_outcomes(state, Some(action), visit);
+    }
+
+    fn redraw(&self, state: &mut State, events: &[Event], rng: &mut Rng) {
+        redraw(state, events, rng);
     }
 
     fn opening_seat(&self) -> Option<Seat> {

@@ -178,6 +178,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         visit(1.0, &next, &events);
     }
 
+    /// Draws anew the chance still to come in `state`, and deals the cards that no seat has seen
+    /// among themselves. `events` are all those of its round. The result must be as likely as the
+    /// truth, given all that the seats have seen together. With it, `compare --playouts` takes more
+    /// of the luck out. By default nothing changes.
+    fn redraw(&self, _state: &mut Self::State, _events: &[Self::Event], _rng: &mut Rng) {}
+
     /// Whether a replay with all cards open tells `event`. It need not tell one that only repeats
     /// another with less in it.
     fn onlooker_sees(_event: &Self::Event) -> bool {

@@ -156,3 +156,27 @@ fn private_counters_get_all_values_that_earlier_rounds_allow() {
         BTreeSet::from_iter(samples(&played, 200).iter().map(|world| world.counters[..4].to_vec()));
     assert_eq!(values, BTreeSet::from([vec![0, 0, 2, 1], vec![0, 0, 3, 1], vec![1, 0, 3, 1]]));
 }
+
+#[test]
+fn a_redrawn_world_fits_all_that_each_seat_has_seen() {
+    let mut changed = 0;
+    for game in all_games() {
+        let mut rng = Rng::new(1);
+        let mut played = Played::new(&game, 1);
+        for _ in 0..400 {
+            let truth = played.play.state();
+            let mut world = *truth;
+            game.redraw(&mut world, this_round(&played.log), &mut rng);
+            game.audit(&world).unwrap();
+            for seat in Seat::all(game.players()) {
+                assert_eq!(game.view(&world, seat), game.view(truth, seat));
+                assert!(is_possible(&world, this_round(&played.seen_by(seat))), "{game:?}");
+                changed += u32::from(game.cards_of(&world, seat) != game.cards_of(truth, seat));
+            }
+            if !played.step(&mut rng) {
+                break;
+            }
+        }
+    }
+    assert!(changed > 1000, "{changed}");
+}

@@ -5,8 +5,10 @@ mod history;
 mod knowledge;
 mod matching;
 mod tracker;
+mod unseen;
 
 #[cfg(test)]
 pub use history::is_possible;
 pub use history::{History, this_round};
 pub use tracker::Worlds;
+pub use unseen::redraw;

@@ -17,9 +17,11 @@ pub struct Pile {
 }
 
 impl Pile {
+    pub(super) const EMPTY: Self = Self { cards: [Card(0); MAX_CARDS], len: 0 };
+
     /// A pile of these cards.
     pub fn new(counts: Counts) -> Self {
-        let mut pile = Self { cards: [Card::default(); MAX_CARDS], len: 0 };
+        let mut pile = Self::EMPTY;
         for card in Card::all() {
             pile.cards[pile.len.into()..][..counts.of(card)].fill(card);
             pile.len += counts.of(card) as u8;
@@ -37,6 +39,12 @@ impl Pile {
     #[inline]
     pub fn cards(&self) -> &[Card] {
         &self.cards[..self.len.into()]
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, card: Card) {
+        self.cards[usize::from(self.len)] = card;
+        self.len += 1;
     }
 
     #[inline]

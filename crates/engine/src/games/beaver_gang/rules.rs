@@ -212,6 +212,10 @@ impl Game for BeaverGang {
         Some(RoundLength::new(state.board.turns.into(), state.board.hit_limit))
     }
 
+    fn redraw(&self, state: &mut State, events: &[Event], rng: &mut Rng) {
+        state.redraw(events.contains(&Event::Reshuffled), rng);
+    }
+
     fn changes_nothing(&self, action: Action) -> bool {
         matches!(action, Action::Draw | Action::Discard | Action::Peek(_) | Action::Pass)
     }

@@ -1,7 +1,7 @@
 //! The true state of a round.
 
 use super::pile::Pile;
-use super::{BeaverGang, Card, Counts, Slot};
+use super::{BeaverGang, Card, Counts, Place, Slot};
 use crate::{InputError, MAX_PLAYERS, Rng, Seat};
 
 /// Where in its turn the seat to act is.
@@ -122,6 +122,36 @@ impl State {
     /// The cards in the draw pile.
     pub fn draw_pile(&self) -> Counts {
         self.pile.cards().iter().copied().collect()
+    }
+
+    /// For lanes that play on from here: the draw pile, and its generator.
+    #[doc(hidden)]
+    #[inline]
+    pub fn stock(&self) -> (Pile, Rng) {
+        (self.pile, self.chance)
+    }
+
+    /// For those lanes: the marks of a seat's slots.
+    #[doc(hidden)]
+    #[inline]
+    pub fn marks(&self, seat: Seat) -> [u8; Slot::NUM] {
+        self.board.marks[seat.index()].0.to_le_bytes()
+    }
+
+    /// Deals the cards that nobody has seen anew. After a reshuffle, all have seen those of the pile.
+    pub(super) fn redraw(&mut self, is_reshuffled: bool, rng: &mut Rng) {
+        let marks = self.board.marks;
+        let is_unseen = |place: &Place| marks[place.owner.index()].get(place.slot) & EVERYONE == 0;
+        let unseen = || Place::all(self.board.players.into()).filter(is_unseen);
+        let mut apart = Pile::EMPTY;
+        let pool = if is_reshuffled { &mut apart } else { &mut self.pile };
+        for Place { owner, slot } in unseen() {
+            pool.push(Card(self.displays[owner.index()].get(slot)));
+        }
+        for Place { owner, slot } in unseen() {
+            self.displays[owner.index()].replace(slot, pool.draw(rng).0);
+        }
+        self.chance = Rng::new(rng.bits());
     }
 
     #[inline]

@@ -177,6 +177,10 @@ impl Game for Golf {
         Some(RoundLength::new(state.board.turns.into(), state.board.hit_limit))
     }
 
+    fn redraw(&self, state: &mut State, _events: &[Event], rng: &mut Rng) {
+        state.redraw(rng);
+    }
+
     fn changes_nothing(&self, action: Action) -> bool {
         matches!(action, Action::Draw | Action::Discard)
     }

@@ -71,6 +71,19 @@ impl State {
         self.pile
     }
 
+    /// Deals the face-down cards anew. After a reshuffle, all have seen the cards of the pile.
+    pub(super) fn redraw(&mut self, rng: &mut Rng) {
+        let Self { cards, pile, board, .. } = self;
+        let slots = |seat: usize| Slot::ALL.map(|slot| (seat, slot));
+        let is_down = |&(seat, slot): &(usize, Slot)| board.grids[seat].card(slot).is_none();
+        let face_down = (0..board.players.into()).flat_map(slots).filter(is_down);
+        let mut apart = Counts::default();
+        let pool = if board.is_reshuffled { &mut apart } else { pile };
+        face_down.clone().for_each(|(seat, slot)| pool.add(Card(cards[seat].get(slot))));
+        face_down.for_each(|(seat, slot)| _ = cards[seat].replace(slot, pool.draw(rng)));
+        self.chance = Rng::new(rng.bits());
+    }
+
     #[inline]
     pub(super) fn deal(game: &Golf, starter: Seat, mut chance: Rng) -> Self {
         let mut pile = game.pack();
