@@ -2,6 +2,7 @@
 //!
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
+mod advantage;
 mod api;
 mod conformance;
 mod games;
@@ -10,6 +11,7 @@ mod roster;
 mod search;
 mod table;
 
+pub use advantage::{Advantage, Appraiser, appraiser};
 pub use api::{
     AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn, turn_at,
 };

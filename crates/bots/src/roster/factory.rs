@@ -66,6 +66,11 @@ impl<G: Game> BotFactory<G> {
         self.maker.rollout()
     }
 
+    /// The bot as a policy, if it keeps nothing from one choice to the next.
+    pub(crate) fn policy(&self) -> Option<Rollout<G>> {
+        self.rollout().filter(|_| self.maker.is_policy())
+    }
+
     /// The bot, if it is a `B`.
     pub fn downcast<B: Any>(&self) -> Option<&B> {
         self.maker.inner()?.downcast_ref()
@@ -87,6 +92,10 @@ pub(crate) trait Maker<G: Game>: Send + Sync {
 
     fn rollout(&self) -> Option<Rollout<G>> {
         None
+    }
+
+    fn is_policy(&self) -> bool {
+        false
     }
 
     fn inner(&self) -> Option<&dyn Any> {
@@ -150,6 +159,10 @@ impl<G: Game, P: Policy<G>> Maker<G> for PolicyMaker<P> {
 
     fn rollout(&self) -> Option<Rollout<G>> {
         Some(Rollout::new(self.0.clone()))
+    }
+
+    fn is_policy(&self) -> bool {
+        true
     }
 
     fn inner(&self) -> Option<&dyn Any> {

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
-use cardlab_engine::{Game, Match, Rng, Seed};
+use cardlab_engine::{Game, Match, Rng, Seat, Seed};
 use fearless_simd::Level;
 
 use super::BotFactory;
 use crate::api::{Policy, Random};
 use crate::search::vectors;
-use crate::table::{LaneTable, Table, mixed_table};
+use crate::table::{LanePlayouts, LaneTable, Table, mixed_table};
 
 /// A batch of playouts from a fresh deal, by the code that `mc` runs.
 #[derive(Clone)]
@@ -40,8 +40,12 @@ pub struct BestReply<G: Game> {
     pub gain: fn(&G, &BotFactory<G>, Hand, &AtomicBool) -> Option<i64>,
 }
 
-/// A table of these bots in lanes, if each has a version for lanes.
-type Lanes<G> = fn(&G, &[&BotFactory<G>], Level) -> Option<Box<dyn LaneTable>>;
+/// These bots in lanes, if each has a version for lanes.
+type Lanes<G, T> = fn(&G, &[&BotFactory<G>], Level) -> Option<Box<T>>;
+
+/// Another deal of the round that has led to a state, which differs only in cards that a seat has
+/// not seen. It must be as likely to lead from one deal to another as back.
+pub(crate) type Redeal<G> = fn(&G, &<G as Game>::State, Seat, &mut Rng) -> <G as Game>::Deal;
 
 /// The code that a game brings for special cases. The default has none.
 #[derive(Clone)]
@@ -50,7 +54,11 @@ pub struct FastPaths<G: Game> {
     pub playouts: Vec<PlayoutBench<G>>,
     /// The exact best reply, if the game's deals can be listed.
     pub best_reply: Option<BestReply<G>>,
-    pub(crate) lanes: Lanes<G>,
+    pub(crate) lanes: Lanes<G, dyn LaneTable>,
+    pub(crate) lane_playouts: Lanes<G, dyn LanePlayouts<G>>,
+    pub(crate) redeal: Option<Redeal<G>>,
+    /// Whether the rounds are fixed in number, and none depends on how an earlier one went.
+    pub(crate) has_independent_rounds: bool,
 }
 
 impl<G: Game> Default for FastPaths<G> {
@@ -59,6 +67,9 @@ impl<G: Game> Default for FastPaths<G> {
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
             best_reply: None,
             lanes: |_, _, _| None,
+            lane_playouts: |_, _, _| None,
+            redeal: None,
+            has_independent_rounds: false,
         }
     }
 }
@@ -75,6 +86,15 @@ impl<G: Game> FastPaths<G> {
     /// Seats `bots` in lanes, if each has a version for lanes and the CPU has vectors.
     pub fn lane_table(&self, game: &G, bots: &[&BotFactory<G>]) -> Option<Box<dyn LaneTable>> {
         (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
+    }
+
+    /// The same for playouts.
+    pub(crate) fn lane_playouts(
+        &self,
+        game: &G,
+        bots: &[&BotFactory<G>],
+    ) -> Option<Box<dyn LanePlayouts<G>>> {
+        (self.lane_playouts)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
     }
 }
 

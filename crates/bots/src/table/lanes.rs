@@ -2,6 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
+use cardlab_engine::{Game, MAX_PLAYERS, PerSeat, Rng};
+
 use super::{Outcome, Ticket};
 
 /// The most games of one call.
@@ -12,6 +14,23 @@ pub trait LaneTable: Send {
     /// Fills the `rounds` of an outcome for each ticket. A game gets none if one of its moves fails
     /// the check or is in doubt, or if `stop` is raised: the plain loop must play that one.
     fn play(&mut self, tickets: &[Ticket], stop: &AtomicBool, outcomes: &mut [Outcome]);
+}
+
+/// A round that is to be played to its end, with each seat's generator.
+pub(crate) struct Playout<G: Game> {
+    pub state: G::State,
+    pub rngs: [Rng; MAX_PLAYERS],
+}
+
+/// Built-in players who finish rounds just as the plain loop would, many at a time.
+pub(crate) trait LanePlayouts<G: Game>: Send {
+    /// Whether the lanes can take a round up at `state`.
+    fn can_start(&self, state: &G::State) -> bool;
+
+    /// The scores of each playout, in which each seat has the player that `order` names. The plain
+    /// loop must finish one that gets none.
+    fn finish(&mut self, order: &PerSeat<u8>, playouts: &[Playout<G>])
+    -> Vec<Option<PerSeat<i32>>>;
 }
 
 /// The indices of the bits that are set in `lanes`.

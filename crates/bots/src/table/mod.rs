@@ -7,10 +7,10 @@ mod questions;
 mod seated;
 
 pub use lanes::{GAMES_AT_ONCE, LaneTable};
-pub(crate) use lanes::{each_lane, first_lanes};
+pub(crate) use lanes::{LanePlayouts, Playout, each_lane, first_lanes};
 pub use outcome::{Fault, Meter, MoveOutcome, Outcome, RoundOutcome, Table, Ticket};
 pub(crate) use player::{BotPlayer, PolicyPlayer};
 pub use player::{Listener, Player};
 pub use questions::{BatchChooser, GAMES_A_BATCH, Questions, Receipt, Rows};
-pub(crate) use seated::Seated;
 pub use seated::mixed_table;
+pub(crate) use seated::{Seated, check};

@@ -128,8 +128,23 @@ pub enum Fault {
 
 impl Fault {
     #[cold]
-    pub(super) fn of(seat: Seat, error: BotError) -> Self {
+    pub(crate) fn of(seat: Seat, error: BotError) -> Self {
         if error.blames_bot() { Self::Bot(seat, error) } else { Self::Machine(error) }
+    }
+
+    /// The fault of the seat that was `deciding` when some code panicked, or else that of the game.
+    #[cold]
+    pub(crate) fn of_panic(panic: &(dyn Any + Send), deciding: Option<Seat>) -> Self {
+        if let Some(fault) = panic.downcast_ref::<InputError>() {
+            return Self::File(fault.clone());
+        }
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let message = format!("it panicked: {text}");
+        match deciding {
+            Some(seat) => Self::Bot(seat, BotError::new(message)),
+            None => Self::Rules(message),
+        }
     }
 }
 

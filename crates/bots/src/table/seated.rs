@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::{
-    Game, InputError, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
+    Game, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
 };
 
 use super::{Fault, MoveOutcome, Outcome, Player, Questions, RoundOutcome, Table, Ticket};
@@ -179,19 +179,8 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
     /// Turns a panic in `work` into the fault of whoever's code was running.
     #[inline(always)]
     fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
-            if let Some(fault) = panic.downcast_ref::<InputError>() {
-                self.deciding = None;
-                return Err(Fault::File(fault.clone()));
-            }
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            let message = format!("it panicked: {text}");
-            Err(match self.deciding.take() {
-                Some(seat) => Fault::Bot(seat, BotError::new(message)),
-                None => Fault::Rules(message),
-            })
-        })
+        catch_unwind(AssertUnwindSafe(|| work(self)))
+            .unwrap_or_else(|panic| Err(Fault::of_panic(panic.as_ref(), self.deciding.take())))
     }
 
     fn write_round(
@@ -229,7 +218,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
 }
 
 #[inline(always)]
-fn check(stop: &AtomicBool) -> Result<(), Fault> {
+pub(crate) fn check(stop: &AtomicBool) -> Result<(), Fault> {
     if stop.load(Ordering::Relaxed) { Err(Fault::Stopped) } else { Ok(()) }
 }
 

@@ -16,6 +16,7 @@ pub use expert::trials::Trials;
 pub use heuristic::Heuristic;
 pub use worlds::Worlds;
 
+use self::lanes::table::Tables;
 use crate::roster::{BotKind, FastPaths, PlayoutBench, Roster};
 use crate::search::ismcts;
 
@@ -52,7 +53,12 @@ pub fn roster() -> Roster<BeaverGang> {
 
 /// Playouts and whole tables in lanes.
 pub fn fast_paths() -> FastPaths<BeaverGang> {
-    let mut paths = FastPaths { lanes: lanes::table::seat, ..FastPaths::default() };
+    let mut paths = FastPaths {
+        lanes: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
+        lane_playouts: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
+        has_independent_rounds: true,
+        ..FastPaths::default()
+    };
     paths.playouts.push(PlayoutBench { rollout: "heuristic", run: mc::heuristic_playouts });
     paths
 }

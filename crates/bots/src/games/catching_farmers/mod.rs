@@ -46,5 +46,8 @@ pub fn fast_paths() -> FastPaths<CatchingFarmers> {
         ],
         best_reply: Some(BestReply { deals: best_reply::deals, gain: best_reply::gain }),
         lanes: lanes::table::seat,
+        redeal: Some(worlds::redeal::redeal),
+        has_independent_rounds: true,
+        ..FastPaths::default()
     }
 }

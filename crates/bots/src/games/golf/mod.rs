@@ -32,7 +32,7 @@ pub fn roster() -> Roster<Golf> {
         .with(ismcts::kind(|_| Worlds, "heuristic"))
 }
 
-/// It needs none but those of every game.
+/// It has no lanes.
 pub fn fast_paths() -> FastPaths<Golf> {
-    FastPaths::default()
+    FastPaths { has_independent_rounds: true, ..FastPaths::default() }
 }

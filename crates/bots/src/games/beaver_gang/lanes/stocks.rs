@@ -8,7 +8,7 @@ use fearless_simd::{mask8x64, u8x64, u16x32};
 use super::Rounds;
 use crate::games::beaver_gang::memory::{BLIND_GUESS, POINT};
 use crate::games::beaver_gang::worlds::sampler::{Bytes, LANES};
-use crate::table::{Ticket, each_lane};
+use crate::table::{Playout, Ticket, each_lane};
 
 #[derive(Clone, Copy)]
 struct Stock {
@@ -85,6 +85,32 @@ impl Stocks {
             rounds.cards[place] = u8x64::from_slice(simd, cards);
             rounds.marks[place] = rounds.splat(usize::from(is_outer) << (place / Slot::NUM));
             self.count_out(rounds.cards[place], everywhere);
+        }
+        rounds
+    }
+
+    /// Takes up the round of each playout, with its seats as they are.
+    #[inline(always)]
+    pub fn take_up<S: Simd>(&mut self, simd: S, playouts: &[Playout<BeaverGang>]) -> Rounds<S> {
+        let players = self.game.players();
+        let mut cards = [[0; LANES]; Place::NUM];
+        let mut marks = [[0; LANES]; Place::NUM];
+        let mut tops = [0; LANES];
+        for (lane, Playout { state, .. }) in playouts.iter().enumerate() {
+            for place in Place::all(players) {
+                let slot = place.slot.index();
+                cards[place.index()][lane] = state.display(place.owner)[slot].index() as u8;
+                marks[place.index()][lane] = state.marks(place.owner)[slot];
+            }
+            tops[lane] = self.game.view(state, Seat::default()).top().index() as u8;
+            let (pile, chance) = state.stock();
+            self.stocks[lane] = Stock { chance, pile, draws: 0, replacements: Counts::default() };
+            (self.sums[lane], self.counts[lane]) = tally(state.draw_pile());
+        }
+        let mut rounds = Rounds::new(players, u8x64::from_slice(simd, &tops));
+        for place in 0..Slot::NUM * players {
+            rounds.cards[place] = u8x64::from_slice(simd, &cards[place]);
+            rounds.marks[place] = u8x64::from_slice(simd, &marks[place]);
         }
         rounds
     }

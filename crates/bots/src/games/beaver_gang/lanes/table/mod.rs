@@ -2,10 +2,12 @@
 //!
 //! A *chair* counts from the first round's starter, so one chair starts a round in all lanes.
 
+mod playouts;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::beaver_gang::{BeaverGang, Knock, MAX_SEATS, Slot};
-use cardlab_engine::{Game, PerSeat, RoundLength, Seat, cut};
+use cardlab_engine::{Game, PerSeat, Rng, RoundLength, Seat, cut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x64};
 
@@ -22,35 +24,6 @@ use crate::games::beaver_gang::worlds::sampler::{Bytes, LANES};
 use crate::roster::BotFactory;
 use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
 
-pub(crate) fn seat(
-    game: &BeaverGang,
-    bots: &[&BotFactory<BeaverGang>],
-    level: Level,
-) -> Option<Box<dyn LaneTable>> {
-    know(game).then_some(())?;
-    let thumb = Thumb::new(game, game.pack());
-    let mut lane_bots = Vec::<LaneBot>::new();
-    let mut lineup = Vec::new();
-    for (player, bot) in bots.iter().enumerate() {
-        let heuristic = bot.in_lanes::<Heuristic>().map(|bot| Some(LanePolicy::Heuristic(*bot)));
-        let memory = bot.in_lanes::<Memory>().map(|bot| Some(LanePolicy::Thumb(bot.thumb)));
-        let lane_policy = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
-        let same = bots[..player].iter().position(|other| other.settings == bot.settings);
-        lineup.push(same.map_or(lane_bots.len(), |other| lineup[other]));
-        lane_bots.extend(same.is_none().then_some(LaneBot { lane_policy, lanes: [0; MAX_SEATS] }));
-    }
-    Some(Box::new(Tables {
-        game: *game,
-        level,
-        thumb,
-        lane_bots,
-        lineup,
-        origins: [Seat::default(); LANES],
-        random: RandomLanes::new(),
-        stocks: Stocks::new(game),
-    }))
-}
-
 /// One of the table's bots, as it plays in lanes.
 struct LaneBot {
     /// `random` has none.
@@ -59,7 +32,7 @@ struct LaneBot {
     lanes: [u64; MAX_SEATS],
 }
 
-struct Tables {
+pub(crate) struct Tables {
     game: BeaverGang,
     level: Level,
     thumb: Thumb,
@@ -100,20 +73,59 @@ impl LaneTable for Tables {
 }
 
 impl Tables {
+    /// It is `None` unless each of `bots` has a version for lanes.
+    pub fn new(game: &BeaverGang, bots: &[&BotFactory<BeaverGang>], level: Level) -> Option<Self> {
+        know(game).then_some(())?;
+        let thumb = Thumb::new(game, game.pack());
+        let mut lane_bots = Vec::<LaneBot>::new();
+        let mut lineup = Vec::new();
+        for (player, bot) in bots.iter().enumerate() {
+            let heuristic =
+                bot.in_lanes::<Heuristic>().map(|bot| Some(LanePolicy::Heuristic(*bot)));
+            let memory = bot.in_lanes::<Memory>().map(|bot| Some(LanePolicy::Thumb(bot.thumb)));
+            let lane_policy = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
+            let same = bots[..player].iter().position(|other| other.settings == bot.settings);
+            lineup.push(same.map_or(lane_bots.len(), |other| lineup[other]));
+            lane_bots
+                .extend(same.is_none().then_some(LaneBot { lane_policy, lanes: [0; MAX_SEATS] }));
+        }
+        Some(Self {
+            game: *game,
+            level,
+            thumb,
+            lane_bots,
+            lineup,
+            origins: [Seat::default(); LANES],
+            random: RandomLanes::new(),
+            stocks: Stocks::new(game),
+        })
+    }
+
     fn sit_down(&mut self, tickets: &[Ticket]) {
-        let players = self.game.players();
         self.lane_bots.iter_mut().for_each(|lane_bot| lane_bot.lanes.fill(0));
         for (lane, ticket) in tickets.iter().enumerate() {
-            let origin = cut(&self.game, ticket.chance);
-            self.origins[lane] = origin;
-            for seat in Seat::all(players) {
-                let chair = seat.distance_from(origin, players);
-                let lane_bot = &mut self.lane_bots[self.lineup[usize::from(ticket.order[seat])]];
-                lane_bot.lanes[chair] |= 1 << lane;
-                if lane_bot.lane_policy.is_none() {
-                    let rng = ticket.bots.child(seat.index() as u64).rng();
-                    self.random.sit_down(lane, origin, chair, rng);
-                }
+            let rng = |seat: Seat| ticket.bots.child(seat.index() as u64).rng();
+            self.fill_lane(lane, cut(&self.game, ticket.chance), &ticket.order, rng);
+        }
+    }
+
+    /// Seats the players of `order` in a `lane` whose chair 0 is the seat `origin`.
+    #[inline(always)]
+    fn fill_lane(
+        &mut self,
+        lane: usize,
+        origin: Seat,
+        order: &PerSeat<u8>,
+        rng: impl Fn(Seat) -> Rng,
+    ) {
+        let players = self.game.players();
+        self.origins[lane] = origin;
+        for seat in Seat::all(players) {
+            let chair = seat.distance_from(origin, players);
+            let lane_bot = &mut self.lane_bots[self.lineup[usize::from(order[seat])]];
+            lane_bot.lanes[chair] |= 1 << lane;
+            if lane_bot.lane_policy.is_none() {
+                self.random.sit_down(lane, origin, chair, rng(seat));
             }
         }
     }
@@ -130,7 +142,8 @@ impl Tables {
         let players = self.game.players();
         let lanes = mask8x64::from_bitmask(simd, first_lanes(tickets.len()));
         let mut rounds = self.stocks.deal(simd, tickets, &self.origins, round);
-        let endings = self.play_turns(&mut rounds, round % players, lanes);
+        let nobody = rounds.splat(NOBODY.into());
+        let endings = self.play_turns(&mut rounds, round % players, 0, nobody, lanes);
         let sums = self.score(&rounds, endings.knocker, lanes);
         let starter = round % players;
         for (lane, outcome) in outcomes.iter_mut().enumerate().take(LANES) {
@@ -153,18 +166,20 @@ impl Tables {
         endings.faults.to_bitmask()
     }
 
+    /// Plays on from the turn of `chair`, which follows so many `turns`.
     #[inline(always)]
     fn play_turns<S: Simd>(
         &mut self,
         rounds: &mut Rounds<S>,
         mut chair: usize,
+        mut turns: usize,
+        knocker: u8x64<S>,
         mut playing: mask8x64<S>,
     ) -> Endings<S> {
         let none = playing & !playing;
         let mut estimates = Estimates::new(rounds, &self.thumb);
-        let mut endings =
-            Endings { knocker: rounds.splat(NOBODY.into()), turns: [0; LANES], faults: none };
-        let mut turns = 0;
+        let mut endings = Endings { knocker, turns: [0; LANES], faults: none };
+
         while playing.any_true() {
             endings.faults |= self.take_turn(rounds, &mut estimates, chair, playing);
             turns += 1;
