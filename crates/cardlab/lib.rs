@@ -40,7 +40,7 @@ pub use cardlab_engine::{
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::publication::{LatexTable, Plot};
 pub use cardlab_studies::analyse::{Analyse, Analysis, Loss, Valuation};
-pub use cardlab_studies::compare::{Compare, Comparison, Verdict};
+pub use cardlab_studies::compare::{Compare, Comparison, Cost, KindOfDecision, Verdict};
 pub use cardlab_studies::exploit::{Exploit, Exploitation, Method};
 pub use cardlab_studies::league::League;
 pub use cardlab_studies::rate::{Rate, Rating, Ratings};

@@ -135,3 +135,72 @@ fn a_file_gives_the_comparison_of_its_flags() {
         assert_eq!(rows(&desk.ok(&format!("{command} a.toml --out -")))[0], expected);
     }
 }
+
+#[test]
+fn a_clear_difference_is_shown_in_few_games() {
+    let desk = Desk::new();
+    for (flags, most) in [
+        ("memory heuristic --game beaver-gang", 280.0),
+        ("memory heuristic --game catching-farmers --on lead", 120.0),
+    ] {
+        let row =
+            |seed| rows(&desk.ok(&format!("compare {flags} --seed {seed} --out -"))).remove(0);
+        let all = Vec::from_iter((1..=41).map(row));
+        assert!(
+            all.iter()
+                .all(|row| row["verdict"] == "better" && row["field"].starts_with("heuristic"))
+        );
+        assert!(all.iter().filter(|row| number(row, "games") <= most).count() > 20, "{flags}");
+    }
+}
+
+#[test]
+fn a_rare_jackpot_brings_no_false_verdict_on_lead() {
+    let desk = Desk::new();
+    // To gamble nearly always loses, but on average it is as good as to stay.
+    let rules = r#"game { format = 1, players = 2, wins = "most" }
+ends { rounds = 1 }
+card("blank", { copies = 50, pays = -1 })
+card("small", { copies = 49, pays = -3 })
+card("jackpot", { pays = 197 })
+local shown = zone("shown", { kind = "pile", seen_by = "all" })
+function deal(first)
+  ask(first)
+  offer "stay"
+  offer "gamble"
+end
+action("stay", function() finish() end)
+action("gamble", function(seat)
+  move(1, stock, shown)
+  score(seat, shown:sum "pays")
+  finish()
+end)
+bot("heuristic", {}, function() return "stay" end)
+bot("gambler", {}, function() return "gamble" end)
+"#;
+    desk.write("gamble.lua", rules);
+    let is_false = |seed: &u64| {
+        let line =
+            "compare gambler heuristic --game gamble.lua --on lead --margin 0 --max-games 600";
+        rows(&desk.ok(&format!("{line} --seed {seed} --out -")))[0]["verdict"] != "undecided"
+    };
+    assert!((1..=60).filter(is_false).count() <= 3);
+}
+
+#[test]
+fn several_comparisons_make_one_plot_and_one_table() {
+    let desk = Desk::new();
+    desk.ok("compare memory heuristic --game beaver-gang --games 400 --out a.csv");
+    desk.ok("compare random memory --game golf --games 40 --out b.csv");
+    let page = desk.ok("report a.csv b.csv --out -");
+    assert_eq!(["<img", "<table", "<code>"].map(|tag| page.matches(tag).count()), [1, 1, 2]);
+    desk.ok("report a.csv b.csv --latex .");
+    let latex = desk.read("comparisons-1.tex");
+    let line = latex.lines().find(|line| line.starts_with("beaver-gang")).unwrap();
+    let row = &rows(&desk.read("a.csv"))[0];
+    let [a, b, difference] =
+        ["a", "b", "difference"].map(|end| 100.0 * number(row, &format!("win_rate_{end}")));
+    let expected =
+        format!("& memory & heuristic & 400 & {a:.2}\\% & {b:.2}\\% & {difference:+.2} &");
+    assert!(line.contains(&expected), "{latex}");
+}

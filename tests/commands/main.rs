@@ -22,6 +22,7 @@ mod outputs;
 mod own_bots;
 mod paper;
 mod play;
+mod playouts;
 #[cfg(unix)]
 mod programs;
 mod rate;

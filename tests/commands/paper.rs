@@ -74,7 +74,7 @@ fn each_studys_file_may_be_saved_by_a_spreadsheet_but_not_cut_off() {
 fn released_files_have_a_page() {
     let desk = Desk::new().with("tests/fixtures/format-1-search");
     let page = desk.ok("report compare.csv exploit.csv results.csv --out -");
-    assert!(page.contains("A minus B") && page.contains("reply to") && !page.contains("lead ("));
+    assert!(page.contains("A wins") && page.contains("reply to") && page.contains("<td></td>"));
 }
 
 #[test]

@@ -62,6 +62,20 @@ fn a_shard_of_a_comparison_without_leads_merges_with_a_new_one() {
 }
 
 #[test]
+fn a_stored_comparison_goes_on_under_its_own_rule() {
+    let desk = Desk::new().with("tests/fixtures/format-1-compare");
+    for on in ["wins", "lead"] {
+        let compare =
+            "compare memory memory:knock=8.75 --game beaver-gang --field memory --margin 0";
+        let compare = format!("{compare} --max-games 400k --on {on}");
+        let resumed = desk.run(&format!("{compare} --out stopped-{on}.csv --resume"));
+        assert!(resumed.err.contains("going on"), "{resumed:?}");
+        let written = desk.read(&format!("stopped-{on}.csv")).replace("8.75:lead=4", "8.75");
+        assert_extends(&written, &desk.read(&format!("{on}.csv")));
+    }
+}
+
+#[test]
 fn a_stored_rating_and_tuning_resume_and_have_a_page() {
     let desk = Desk::new().with("tests/fixtures/format-1-rate-tune");
     for study in ["rate", "tune"] {

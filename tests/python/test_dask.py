@@ -121,6 +121,7 @@ def test_every_study_gives_the_bytes_of_a_local_one(client):
         ("league", {**TABLE, "games": 100}),
         ("compare", {**pair, "max_games": "100k", "seed": 2}),
         ("compare", {**pair, "games": 999}),
+        ("compare", {**pair, "playouts": 4}),
         ("exploit", {"game": "bauernfangen:jacks=0/0/0/1", "bot": "heuristic", "hands": 8}),
     ]:
         remote = getattr(cardlab.dask, study)(client, **settings)

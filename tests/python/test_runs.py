@@ -225,3 +225,10 @@ def test_the_signatures_are_those_that_the_studies_declare():
     for path, text in runpy.run_path(str(script))["sources"]().items():
         assert path.read_text(encoding="utf-8") == text, "run crates/python/signatures.py"
     assert inspect.signature(cardlab.compare).parameters["max_games"].annotation == "Count | None"
+
+
+def test_a_plan_has_rows_and_a_table_even_from_a_pickle():
+    plan = cardlab.compare("memory", "random", game="golf:rounds=1", plan=0.05)
+    assert [row["playouts"] for row in plan.rows()] == [0, 4, 16, 64, 256]
+    assert plan.verdict == "undecided" and "Cheapest" in repr(plan)
+    assert "Cheapest" in pickle.loads(pickle.dumps(plan))._repr_html_()

@@ -12,6 +12,7 @@ use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::storage::read_text;
 
 use crate::chapter::Reported;
+use crate::compare::chapter::{holds_comparisons, read_together};
 use crate::list::read_chapter;
 use crate::{bench, run};
 
@@ -19,6 +20,8 @@ use crate::{bench, run};
 const MAX_FILE_MIB: u64 = 128;
 /// The heading of findings that come from no file.
 const UNNAMED: &str = "Results";
+/// The name of the one chapter that the comparisons of several files share.
+const COMPARISONS: &str = "comparisons";
 const ROUNDED_SEED: &str =
     "The seed was rounded when the file was saved, so no command can be given.";
 
@@ -26,6 +29,14 @@ const ROUNDED_SEED: &str =
 pub struct Report {
     publication: Publication,
     notes: Vec<String>,
+}
+
+/// `chapter` without the commands whose seeds have lost digits in its `sheets`.
+fn checked(mut chapter: Chapter, sheets: &[&Sheet]) -> Chapter {
+    let lines = sheets.iter().flat_map(|sheet| sheet.rows());
+    let rounded: HashSet<u64> = lines.filter_map(|line| line.rounded_seed()).collect();
+    chapter.withdraw_commands(|command| rounded.contains(&command.seed?).then_some(ROUNDED_SEED));
+    chapter
 }
 
 impl Report {
@@ -65,16 +76,23 @@ impl Report {
                 "there are only times from `bench`: add a results file to plot against them",
             ));
         }
+        let comparisons =
+            studies.iter().map(|(_, sheet)| sheet).filter(|sheet| holds_comparisons(sheet));
+        let comparisons = Vec::from_iter(comparisons);
         let mut chapters = Vec::new();
-        for (name, sheet) in studies {
-            let chapter = read_chapter(&sheet, &timings);
-            let mut chapter = chapter.unwrap_or_else(|| run::read_results(&sheet, &timings))?;
-            let rounded: HashSet<u64> =
-                sheet.rows().filter_map(|line| line.rounded_seed()).collect();
-            chapter.withdraw_commands(|command| {
-                rounded.contains(&command.seed?).then_some(ROUNDED_SEED)
+        for (name, sheet) in &studies {
+            let place = comparisons.iter().position(|other| std::ptr::eq(*other, sheet));
+            chapters.push(match place.filter(|_| comparisons.len() > 1) {
+                Some(0) => {
+                    (COMPARISONS.to_owned(), checked(read_together(&comparisons)?, &comparisons))
+                }
+                Some(_) => continue,
+                None => {
+                    let chapter = read_chapter(sheet, &timings);
+                    let chapter = chapter.unwrap_or_else(|| run::read_results(sheet, &timings))?;
+                    (name.clone(), checked(chapter, &[sheet]))
+                }
             });
-            chapters.push((name, chapter));
         }
         let are_unused =
             !timings.is_empty() && !chapters.iter().any(|(_, chapter)| chapter.uses_timings);

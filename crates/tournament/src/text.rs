@@ -38,9 +38,9 @@ pub fn points(score: f64) -> String {
     format!("{:.3}", as_written(score)).replace("-0.000", "0.000")
 }
 
-/// A difference of rates.
-pub fn signed_percent(rate: f64) -> String {
-    format!("{:+.2}%", 100.0 * as_written(rate)).replace("-0.00%", "+0.00%")
+/// A difference of rates, in percentage points.
+pub fn percentage_points(rate: f64) -> String {
+    format!("{:+.2}", 100.0 * as_written(rate)).replace("-0.00", "+0.00")
 }
 
 /// A difference of mean scores.
@@ -129,7 +129,7 @@ pub fn no_spread(what: &str, units: &str) -> String {
 
 #[test]
 fn a_figure_that_rounds_to_zero_has_no_minus() {
-    let texts = [points, signed_points, signed_percent, elo].map(|text| text(-0.00001));
-    assert_eq!(texts, ["0.000", "+0.000", "+0.00%", "0.0"]);
+    let texts = [points, signed_points, percentage_points, elo].map(|text| text(-0.00001));
+    assert_eq!(texts, ["0.000", "+0.000", "+0.00", "0.0"]);
     assert_eq!([points(-10.0), elo(-10.0)], ["-10.000", "-10.0"]);
 }

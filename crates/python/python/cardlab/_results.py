@@ -161,7 +161,7 @@ class Comparison(Findings):
     @property
     def verdict(self) -> str:
         """`better`, `worse`, `equivalent`, `not-better` or `undecided`, said of the first bot."""
-        return str(self.rows()[0]["verdict"])
+        return str(self.rows()[0].get("verdict", "undecided"))
 
 
 class Exploitation(Findings):

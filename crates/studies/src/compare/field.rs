@@ -31,6 +31,14 @@ impl Field {
         Ok(Self { rules, participants, draft })
     }
 
+    /// Adds a table of `random` to `plan`, whose seed is the same in every comparison.
+    pub fn seat_random(&self, plan: &mut Plan) -> Result<(), InputError> {
+        let random = plan.participant(self.rules.as_ref(), &Written::new("random"))?;
+        let mut draft = self.draft.clone();
+        draft.settings.seed = Some(0);
+        plan.add(Arc::clone(&self.rules), &vec![random; self.rules.players()], &draft)
+    }
+
     /// Adds a table of so many `games` to `plan`, with `hero` first.
     pub fn seat(&self, plan: &mut Plan, hero: &Written, games: u64) -> Result<(), InputError> {
         let mut participants = vec![plan.participant(self.rules.as_ref(), hero)?];

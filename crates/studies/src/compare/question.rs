@@ -3,9 +3,12 @@
 use std::ops::RangeInclusive;
 
 use cardlab_engine::InputError;
+use cardlab_tournament::catalogue::Rules;
+use cardlab_tournament::settings::count::PLAYOUTS;
 use cardlab_tournament::settings::{Measure, Written};
 use cardlab_tournament::shared_settings;
 
+use super::appraisal::Appraisal;
 use super::looks::Looks;
 
 const ALPHAS: RangeInclusive<f64> = 1e-9..=0.5;
@@ -26,12 +29,16 @@ shared_settings! {
         margin: f64,
         /// The chance of a false verdict.
         alpha: f64 = "0.05",
+        /// Play only A's games, and value each move in which B would differ by so many pairs of
+        /// playouts. That takes much of the luck out, so it needs fewer games.
+        playouts: u64 in PLAYOUTS = "0",
     }
 }
 pub(crate) use question_settings;
 
 impl Question {
-    pub fn looks(&self, is_sequential: bool) -> Result<Looks, InputError> {
+    /// The looks of a comparison of a fixed size, in a game with these `rules`.
+    pub fn looks(&self, rules: &dyn Rules) -> Result<Looks, InputError> {
         let (usual_margin, most) = match self.on() {
             Measure::Wins => (0.005, 1.0),
             Measure::Lead => (0.1, 1e9),
@@ -48,13 +55,19 @@ impl Question {
             margin: within("margin", &margin, 0.0..=most)?,
             above: self.above.as_ref().map(above).transpose()?,
             on: self.on(),
-            is_sequential,
+            is_sequential: false,
+            reach: None,
+            playouts: Appraisal::new(rules, self.playouts()),
         })
     }
 }
 
 /// The `number` that was given for `key`, which must be in `range`.
-fn within(key: &str, number: &Written<f64>, range: RangeInclusive<f64>) -> Result<f64, InputError> {
+pub(super) fn within(
+    key: &str,
+    number: &Written<f64>,
+    range: RangeInclusive<f64>,
+) -> Result<f64, InputError> {
     let (value, low, high) = (number.value, range.start(), range.end());
     let fault = || number.fault(format!("{key}: `{value}` is no number from {low} to {high}"));
     range.contains(&value).then_some(value).ok_or_else(fault)

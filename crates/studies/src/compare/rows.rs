@@ -78,15 +78,16 @@ pub struct CompareRow {
     pub title: String,
     /// A tuning has these columns after its own.
     #[serde(flatten, skip_deserializing)]
-    pub warnings: Option<Warnings>,
+    pub closing: Option<Closing>,
 }
 
-/// The columns that say why a comparison may mislead.
+/// The last columns.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Warnings {
+pub struct Closing {
     pub rounds_at_limit: Option<u64>,
     pub caveat: String,
+    pub playouts: u64,
 }
 
 impl CsvRow for CompareRow {
@@ -98,6 +99,17 @@ impl CsvRow for CompareRow {
 impl CompareRow {
     pub fn is_sequential(&self) -> bool {
         self.method != "student-t"
+    }
+
+    pub fn playouts(&self) -> u64 {
+        self.closing.as_ref().map_or(0, |closing| closing.playouts)
+    }
+
+    /// Namesakes are shown by their specs.
+    pub fn names(&self) -> [String; 2] {
+        let are_namesakes = self.a == self.b && self.a_spec != self.b_spec;
+        if are_namesakes { [&self.a_spec, &self.b_spec] } else { [&self.a, &self.b] }
+            .map(String::clone)
     }
 
     /// A's win rate minus B's.
@@ -125,7 +137,7 @@ pub fn read_row(line: Line<'_>) -> Result<CompareRow, InputError> {
     line.sheet.require("compare", &COLUMNS)?;
     // The question stands after `format`, and a verdict means nothing without it.
     let mut row: CompareRow = line.checked(&[&COLUMNS[..], &["on", "above"]].concat())?;
-    row.warnings = Some(line.parse()?);
+    row.closing = Some(line.parse()?);
     line.win_rate("win_rate_a")?;
     line.win_rate("win_rate_b")?;
     if row.alpha <= 0.0 || row.alpha >= 1.0 {

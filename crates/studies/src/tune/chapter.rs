@@ -11,7 +11,7 @@ use super::rows::{TuneRow, read_rows};
 use super::tuning::Tuning;
 use crate::chapter::{Reported, Timing};
 use crate::compare::CompareRow;
-use crate::compare::chapter::{figure, table, with_question};
+use crate::compare::chapter::{figures, table, with_question};
 
 impl Reported for Tuning {
     fn chapter(&self) -> Chapter {
@@ -28,9 +28,10 @@ fn chapter(tunings: &[TuneRow]) -> Chapter {
     let section = |(index, tuning): (usize, &TuneRow)| {
         let mut section = Section::of(None, search(tuning));
         if let Some(row) = tuning.comparison.clone() {
-            let row = CompareRow { warnings: Some(tuning.warnings.clone()), ..row };
-            section.figures.extend((index < MAX_PLOTS).then(|| figure(&row)));
-            let mut confirmation = table(&row);
+            let row = CompareRow { closing: Some(tuning.closing.clone()), ..row };
+            let rows = std::slice::from_ref(&row);
+            section.figures.extend(figures(rows).into_iter().filter(|_| index < MAX_PLOTS));
+            let mut confirmation = table(rows);
             confirmation.title += ", on fresh deals";
             confirmation.commands = vec![command(tuning, &row)];
             section.tables.push(confirmation);

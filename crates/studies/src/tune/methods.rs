@@ -32,8 +32,10 @@ const SETTLED: f64 = 0.6;
 /// A value for each axis.
 pub(super) type Point = Vec<String>;
 
-/// Plays each point in the same so many fresh blocks, and returns the sums of what they gained.
-pub(super) type Objective<'a> = &'a mut dyn FnMut(&[Point], u64) -> Result<Vec<i128>, Error>;
+/// Plays each point in the same so many fresh blocks, and returns the sums of what they gained. The
+/// first argument is the best guess so far, from which the points differ little.
+pub(super) type Objective<'a> =
+    &'a mut dyn FnMut(&Point, &[Point], u64) -> Result<Vec<i128>, Error>;
 
 pub(super) struct Space<'a> {
     axes: &'a [Axis],
@@ -104,7 +106,7 @@ impl<'a> Space<'a> {
         while points.len() > 1 {
             let each = blocks / rounds(points.len()) / points.len() as u64;
             blocks -= each * points.len() as u64;
-            let sums = objective(&points, each)?;
+            let sums = objective(best, &points, each)?;
             let totals_now = totals.iter().zip(sums).map(|(total, sum)| total + sum);
             let mut standings: Vec<(i128, Point)> = totals_now.zip(points).collect();
             standings.sort_by_key(|&(total, _)| Reverse(total));
@@ -143,7 +145,7 @@ impl<'a> Space<'a> {
             let points: Vec<Point> = directions().flat_map(pair).collect();
             let each = blocks / (steps - step) / candidates;
             blocks -= each * candidates;
-            let sums = objective(&points, each)?;
+            let sums = objective(best, &points, each)?;
 
             let gains: Vec<f64> =
                 sums.chunks(2).map(|pair| (pair[0] - pair[1]) as f64 / each as f64).collect();

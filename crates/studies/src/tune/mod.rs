@@ -15,7 +15,8 @@ use std::path::Path;
 use cardlab_engine::{InputError, LabelledSpec, real_number};
 use cardlab_tournament::catalogue::Rules;
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::settings::count::{GAMES, grouped};
+use cardlab_tournament::execute::Playouts;
+use cardlab_tournament::settings::count::{GAMES, PLAYOUTS, grouped};
 use cardlab_tournament::settings::{
     BotSpec, BotSpecs, Draft, Ranges, TableSettings, Written, missing,
 };
@@ -53,7 +54,7 @@ study! {
         /// of `games`, and at least 1,000.
         confirm: u64 in GAMES,
     }
-    question_settings: [on, above, margin, alpha];
+    question_settings: [on, above, margin, alpha, playouts = "Value each move in which a candidate differs from the best guess so far by so many pairs of playouts. That takes much of the luck out, so it needs fewer games."];
     execution_settings: [title, threads, out, resume, restart, exec, move_timeout, exec_log, allow_exec];
 }
 
@@ -88,7 +89,7 @@ impl Study for Tune {
 
     fn job(request: Request<'_>) -> Result<Job, Error> {
         let options = Options::read(&request.given.values)?;
-        let looks = Question::read(&request.given.values)?.looks(false)?;
+        let question = Question::read(&request.given.values)?;
         let bot = options.bot.as_ref().ok_or_else(|| missing("bot"))?;
         let vary = options.vary.as_ref().ok_or_else(|| missing("vary"))?;
         let catalogue = request.catalogue();
@@ -97,6 +98,7 @@ impl Study for Tune {
             [std::slice::from_ref(bot), options.field.as_deref().unwrap_or_default()].concat();
         let draft = Draft::of(TableSettings { bots: Some(bots), ..request.table()? })?;
         let rules = plan.rules(catalogue, &draft, true)?;
+        let looks = question.looks(rules.as_ref())?;
         let (start, axes) = start_and_axes(&mut plan, rules.as_ref(), bot, vary)?;
         let hero = bot.with(start.to_string());
         let field = options.field.clone().unwrap_or_else(|| vec![hero.clone()]);
@@ -124,6 +126,10 @@ impl Study for Tune {
         }
         // The job's own tables are those of the start against itself.
         let confirmation = search.confirmation(&mut plan, &first, 0)?;
+        if search.looks.pairs() > 0 {
+            Playouts::new(&plan, 0, search.looks.pairs())
+                .map_err(|error| error.within("the tuned bot is B"))?;
+        }
         Ok(request.job(plan, confirmation).with_procedure(search))
     }
 }

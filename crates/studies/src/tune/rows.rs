@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::compare::{CompareRow, Warnings, read_row};
+use crate::compare::{Closing, CompareRow, read_row};
 
 const COLUMNS: [&str; 5] = ["start", "tuned", "vary", "budget", "search_games"];
 
@@ -29,7 +29,7 @@ pub struct TuneRow {
     pub budget: u64,
     pub search_games: u64,
     #[serde(flatten, skip_deserializing)]
-    pub warnings: Warnings,
+    pub closing: Closing,
 }
 
 impl CsvRow for TuneRow {
@@ -47,7 +47,7 @@ pub fn read_rows(sheet: &Sheet) -> Result<Vec<TuneRow>, InputError> {
         }
         let is_confirmed = !line.is_empty("win_rate_a") || !line.is_empty("verdict");
         let comparison = is_confirmed.then(|| read_row(line)).transpose()?;
-        Ok(TuneRow { comparison, warnings: line.parse()?, ..line.parse()? })
+        Ok(TuneRow { comparison, closing: line.parse()?, ..line.parse()? })
     };
     sheet.rows().map(read).collect()
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cardlab_engine::{InputError, LabelledSpec, Spec};
 use cardlab_tournament::error::{Error, refusal};
-use cardlab_tournament::execute::{CHECKPOINT, Fingerprint, checkpoint_path};
+use cardlab_tournament::execute::{CHECKPOINT, Fingerprint, Work, checkpoint_path};
 use cardlab_tournament::monitor::{Monitor, Part};
 use cardlab_tournament::settings::{Execution, Start, Written};
 use cardlab_tournament::storage::{Output, keep_apart};
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::axis::Axis;
 use super::methods::{Point, Space};
-use super::trials::{Trial, TrialLog};
+use super::trials::{Reference, Trial, TrialLog};
 use super::tuning::{Confirmation, Outcome};
 use crate::compare::{Field, Looks};
 
@@ -81,7 +81,7 @@ impl Search {
             let sums = match trial_log.finished(number, points.len())? {
                 Some(sums) => sums,
                 None => {
-                    let plan = self.seat(job, points, games)?;
+                    let plan = self.seat(job, &trial, points, games)?;
                     trial_log.play(&trial, &plan, job.execution().threads(), part)?
                 }
             };
@@ -97,9 +97,12 @@ impl Search {
         best: &mut Point,
         mut sums: impl FnMut(usize, Trial, &[Point], u64) -> Result<Vec<i128>, Error>,
     ) -> Result<(), Error> {
-        let mut trial = Trial { first_block: 0, on: self.looks.on, so_far: Outcome::default() };
+        let mut trial =
+            Trial { first_block: 0, on: self.looks.on, playouts: None, so_far: Outcome::default() };
         let mut number = 0;
-        let mut objective = |points: &[Point], blocks: u64| {
+        let mut objective = |best: &Point, points: &[Point], blocks: u64| {
+            let pairs = self.looks.pairs();
+            trial.playouts = (pairs > 0).then(|| Reference { pairs, bot: self.bot_at(best).value });
             let sums = sums(number, trial.clone(), points, blocks * self.players())?;
             number += 1;
             trial.first_block += blocks;
@@ -109,12 +112,13 @@ impl Search {
         Space::new(&self.axes).search(best, self.budget / self.players(), &mut rng, &mut objective)
     }
 
-    /// The tables of one trial.
-    fn seat(&self, job: &Job, points: &[Point], games: u64) -> Result<Plan, Error> {
+    /// The tables of one trial: one for each candidate, and then that of any reference.
+    fn seat(&self, job: &Job, trial: &Trial, points: &[Point], games: u64) -> Result<Plan, Error> {
         let mut plan = job.plan.sibling();
         plan.purpose = Purpose::Tune;
-        for point in points {
-            self.field.seat(&mut plan, &self.bot_at(point), games).map_err(refused)?;
+        let reference = trial.playouts.iter().map(|reference| Written::new(reference.bot.clone()));
+        for bot in points.iter().map(|point| self.bot_at(point)).chain(reference) {
+            self.field.seat(&mut plan, &bot, games).map_err(refused)?;
         }
         Ok(plan)
     }
@@ -136,7 +140,7 @@ impl Search {
         let mut next = None;
         let walked = self.walk(job, &mut best, |number, trial, points, games| {
             let Some(sums) = sums.get(number).filter(|sums| sums.len() == points.len()) else {
-                next = Some((trial, self.seat(job, points, games)?));
+                next = Some((self.seat(job, &trial, points, games)?, trial));
                 return Err(Error::Interrupted);
             };
             played += games * points.len() as u64;
@@ -145,7 +149,7 @@ impl Search {
         let (plan, confirmation) = self.closing(job, &best, played)?;
         let execution = job.execution().clone();
         match next {
-            Some((trial, plan)) => {
+            Some((plan, trial)) => {
                 Ok(Job::new(plan, Trial { so_far: confirmation.outcome, ..trial }, execution))
             }
             None => walked.map(|()| Job::new(plan, confirmation, execution)),
@@ -170,7 +174,8 @@ impl Procedure for Search {
         job.open_log(&[])?;
         job.notes().iter().for_each(|note| monitor.note(note));
 
-        let confirming = 2 * job.manifest().tables[0].games();
+        let weight = self.looks.tables_a_unit();
+        let confirming = weight * job.manifest().tables[0].games();
         let mut part = Part { monitor, before: 0, total: self.budget + confirming, weight: 1 };
         let mut best = self.first_point();
         let searched = self.search(job, &mut best, &mut trial_log, &mut part);
@@ -188,7 +193,7 @@ impl Procedure for Search {
         comparison.signatures.clone_from(&job.signatures);
         drop(lock);
         let total = part.before + confirming;
-        match comparison.run(&mut Part { total, weight: 2, ..part }) {
+        match comparison.run(&mut Part { total, weight, ..part }) {
             Ok(findings) => {
                 trial_log.checkpoint().map(std::fs::remove_file);
                 Ok(findings)

@@ -80,7 +80,7 @@ fn search(vary: &[&str], blocks: u64, worth: impl Fn(&Point) -> f64) -> (Point, 
     let mut best = axes.iter().map(Axis::middle).collect();
     let mut noise = Rng::new(2);
     let mut used = 0;
-    let mut objective = |points: &[Point], each: u64| {
+    let mut objective = |_: &Point, points: &[Point], each: u64| {
         assert!(each > 0);
         used += each * points.len() as u64;
         let sum =

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use cardlab_tournament::error::{Error, refusal, writing};
 use cardlab_tournament::execute::{
-    CHECKPOINT_EVERY, CHECKPOINT_KIND, Fingerprint, Layout, Runner, Segment, Summary, Tallies,
-    Tally, Task, TaskOutput, Work, first_players_sums,
+    BlockSums, CHECKPOINT_EVERY, CHECKPOINT_KIND, Fingerprint, Layout, Playouts, Runner, Segment,
+    Summary, Tallies, Tally, Task, TaskOutput, Work, first_players_sums, played_blocks,
 };
 use cardlab_tournament::formats::{Manifest, Streams};
 use cardlab_tournament::monitor::Monitor;
@@ -22,8 +22,17 @@ use super::tuning::Outcome;
 pub(crate) struct Trial {
     pub first_block: u64,
     pub on: Measure,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub playouts: Option<Reference>,
     /// The best guess before this trial.
     pub so_far: Outcome,
+}
+
+/// The bot over which playouts find each candidate's gain. Its table comes last, and is not played.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Reference {
+    pub bot: String,
+    pub pairs: u64,
 }
 
 impl Work for Trial {
@@ -32,15 +41,27 @@ impl Work for Trial {
     }
 
     fn segments(&self, manifest: &Manifest) -> Vec<Segment> {
-        manifest.tables.iter().map(|table| Segment::of_table(table, 1)).collect()
+        let candidates = manifest.tables.len() - usize::from(self.playouts.is_some());
+        manifest.tables[..candidates].iter().map(|table| Segment::of_table(table, 1)).collect()
     }
 
     fn play(&self, task: Task<'_>) -> Result<TaskOutput, Error> {
         let Task { plan, workers, piece, .. } = task;
         let blocks = self.first_block + piece.units.start..self.first_block + piece.units.end;
         let mut tally = Tally::new(1);
-        for sums in first_players_sums(workers.only(plan, piece.segment), plan, blocks, &mut tally)?
-        {
+        let worker = workers.only(plan, piece.segment);
+        let gains = match &self.playouts {
+            None => first_players_sums(worker, plan, blocks, &mut tally)?,
+            Some(reference) => {
+                let mut playouts = Playouts::new(plan, plan.tables.len() - 1, reference.pairs)?;
+                let gain = |block| Ok(BlockSums::of_advantages(&playouts.advantages(block)?));
+                played_blocks(worker, plan, blocks, &mut tally)?
+                    .iter()
+                    .map(gain)
+                    .collect::<Result<_, Error>>()?
+            }
+        };
+        for sums in gains {
             tally.units += 1;
             tally.cells[0].wins.add(sums.wins, 0);
             tally.cells[0].score.add(sums.lead, 0);

@@ -57,7 +57,7 @@ impl Work for Confirmation {
     }
 
     fn findings(&self, manifest: &Manifest, tallies: &Tallies) -> Box<dyn Summary> {
-        self.outcome.tuning(Some(self.looks.comparison(manifest, tallies)))
+        self.outcome.tuning(Some(self.looks.comparison(manifest, &tallies.segments)))
     }
 
     fn tables_a_unit(&self) -> u64 {
@@ -96,7 +96,7 @@ impl Tuning {
         };
         let mut comparison = self.comparison.as_ref().map(Comparison::row);
         TuneRow {
-            warnings: comparison.as_mut().and_then(|row| row.warnings.take()).unwrap_or_default(),
+            closing: comparison.as_mut().and_then(|row| row.closing.take()).unwrap_or_default(),
             start: self.start.clone(),
             tuned: self.tuned.clone(),
             values: self.values.iter().map(column).collect(),

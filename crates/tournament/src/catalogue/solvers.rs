@@ -1,20 +1,27 @@
-//! What `bench` and `exploit` need of a game: the code that it brings for special cases.
+//! What `bench`, `compare` and `exploit` need of a game: the code that it brings for special cases.
 
 use std::sync::atomic::AtomicBool;
 
-use cardlab_bots::{Hand, TreeReply, check_tree, reply_in_tree};
+use cardlab_bots::{Appraiser, Hand, TreeReply, appraiser, check_tree, reply_in_tree};
 use cardlab_engine::{Game, InputError, Rng, catch_faults};
 
 use super::game_rules::GameRules;
 use super::participant::Participant;
 
-/// Timed playouts, and the exact best reply.
+/// Playouts, and the exact best reply.
 pub trait Solvers {
     /// The rollouts whose playouts can be timed.
     fn playout_benches(&self) -> Vec<&'static str>;
 
     /// Plays a batch with one of the [`playout_benches`](Self::playout_benches), and returns its size.
     fn playouts(&self, bench: usize, rng: &mut Rng) -> u64;
+
+    /// What values moves by so many `pairs` of playouts with this `lineup`, or why nothing can.
+    fn appraiser(
+        &self,
+        lineup: &[Participant],
+        pairs: usize,
+    ) -> Result<Box<dyn Appraiser>, InputError>;
 
     /// The deals behind each hand of an exact best reply to `bot`, or why there is no such reply.
     fn best_reply_deals(&self, bot: &Participant) -> Result<i64, InputError>;
@@ -43,6 +50,15 @@ impl<G: Game> Solvers for GameRules<G> {
 
     fn playouts(&self, bench: usize, rng: &mut Rng) -> u64 {
         (self.fast_paths.playouts[bench].run)(&self.game, rng)
+    }
+
+    fn appraiser(
+        &self,
+        lineup: &[Participant],
+        pairs: usize,
+    ) -> Result<Box<dyn Appraiser>, InputError> {
+        let lineup = Vec::from_iter(lineup.iter().map(Participant::factory));
+        appraiser(&self.game, &self.fast_paths, &lineup, pairs)
     }
 
     fn best_reply_deals(&self, bot: &Participant) -> Result<i64, InputError> {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Fingerprint, Layout, Tallies};
 use crate::error::{Error, refusal};
-use crate::settings::{Execution, Per, Shard};
+use crate::settings::{Execution, Per, Shard, Start};
 use crate::storage::{Mark, beside, destination, refuse_link, sealed, write_whole};
 
 pub const KIND: &str = "checkpoint";
@@ -21,6 +22,13 @@ pub fn checkpoint_path(execution: &Execution, ending: &str) -> Result<Option<Pat
     let path = out.map(|file| beside(&file, ending));
     path.as_deref().map(refuse_link).transpose()?;
     Ok(path)
+}
+
+/// What the checkpoint from which `execution` will go on has stored of its study, if it can be read.
+pub fn resumed_study(execution: &Execution) -> Option<Value> {
+    let path = checkpoint_path(execution, CHECKPOINT).ok()?;
+    let path = path.filter(|_| execution.start == Some(Start::Resume))?;
+    sealed::open::<Checkpoint>(KIND, &path).ok()?.fingerprint.study
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! The one way to play a study's work: threads, progress, checkpoints and shards.
 
+mod advantages;
 mod checkpoint;
 mod counter;
 mod fingerprint;
@@ -14,7 +15,10 @@ mod tally;
 mod threads;
 mod work;
 
-pub use checkpoint::{CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path};
+pub use advantages::{PlayedBlock, Playouts, played_blocks};
+pub use checkpoint::{
+    CHECKPOINT, CHECKPOINT_EVERY, KIND as CHECKPOINT_KIND, checkpoint_path, resumed_study,
+};
 pub use counter::Counter;
 pub use fingerprint::{Fingerprint, Signature, Signatures};
 pub use layout::{Layout, Piece, Segment};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cardlab_bots::{Outcome, Ticket};
-use cardlab_engine::{PerSeat, Seat, WIN, win_shares};
+use cardlab_engine::{Goal, PerSeat, Seat, WIN, win_shares};
 
 use super::tally::Tally;
 use crate::error::Error;
@@ -142,6 +142,21 @@ pub struct BlockSums {
 }
 
 impl BlockSums {
+    /// Adds a game to the sums of each player.
+    #[inline]
+    pub(super) fn add_game(by_player: &mut [Self], goal: Goal, ticket: &Ticket, outcome: &Outcome) {
+        let totals = outcome.totals();
+        let shares = win_shares(&totals, goal);
+        let of_all: i64 = totals.iter().copied().map(i64::from).sum();
+        for seat in Seat::all(totals.len()) {
+            let sums = &mut by_player[usize::from(ticket.order[seat])];
+            let score = i64::from(totals[seat]);
+            sums.wins += i64::from(shares[seat]);
+            sums.score += score;
+            sums.lead += i64::from(goal.sign()) * (totals.len() as i64 * score - of_all);
+        }
+    }
+
     pub fn minus(self, other: Self) -> Self {
         Self {
             wins: self.wins - other.wins,
@@ -177,16 +192,7 @@ pub fn player_sums(
     let mut games = 0;
     worker.play_blocks(plan, blocks, |_, ticket, outcome| {
         tally.count_rounds(outcome);
-        let totals = outcome.totals();
-        let shares = win_shares(&totals, goal);
-        let of_all: i64 = totals.iter().copied().map(i64::from).sum();
-        for seat in Seat::all(players) {
-            let sums = &mut block[usize::from(ticket.order[seat])];
-            let score = i64::from(totals[seat]);
-            sums.wins += i64::from(shares[seat]);
-            sums.score += score;
-            sums.lead += i64::from(goal.sign()) * (players as i64 * score - of_all);
-        }
+        BlockSums::add_game(&mut block, goal, ticket, outcome);
         games += 1;
         if games == size {
             each(&block);

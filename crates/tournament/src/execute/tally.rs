@@ -4,7 +4,7 @@ use cardlab_bots::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{Lines, Valued};
-use crate::stats::{Moments, Ratio};
+use crate::stats::{Histogram, Moments, Ratio};
 
 /// How many of its costliest moves an analysis lists.
 const COSTLIEST: usize = 10;
@@ -46,6 +46,9 @@ pub struct Tally {
     /// A comparison's differences in lead, unless some units come from a file without them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leads: Option<Moments>,
+    /// A sequential comparison's differences. There are none before the first unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub histograms: Vec<Histogram>,
     /// Any ratios, such as a run's metrics or an analysis's losses. There are none before the
     /// first unit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -103,6 +106,12 @@ impl Tally {
             ours.resize(ours.len().max(theirs.len()), Ratio::default());
             ours.iter_mut().zip(theirs).for_each(|(ratio, other)| ratio.merge(other));
         }
+        self.histograms
+            .resize(self.histograms.len().max(other.histograms.len()), Histogram::default());
+        self.histograms
+            .iter_mut()
+            .zip(&other.histograms)
+            .for_each(|(ours, theirs)| ours.merge(theirs));
         self.valued.extend_from_slice(&other.valued);
         other.costliest.iter().for_each(|each| self.nominate(each));
     }

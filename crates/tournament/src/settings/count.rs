@@ -23,6 +23,8 @@ pub const GAMES: Count = Count::size("number of games", "games", MAX_GAMES);
 pub const HANDS: Count = Count::size("number of hands", "hands", 10_000_000);
 /// The decisions of a training.
 pub const STEPS: Count = Count::size("number of steps", "steps", 1_000_000_000_000);
+/// The pairs of playouts that value one move.
+pub const PLAYOUTS: Count = Count::new("number of playouts", 0..=10_000);
 /// JSON and R keep every seed below 2^53.
 pub const SEED: Count = Count::new("seed", 0..=(1 << 53) - 1);
 /// The threads of one command.

@@ -1,4 +1,5 @@
-//! Confidence sequences: intervals that hold at all looks at once, so that one may stop at any.
+//! The confidence sequences of comparisons whose checkpoints hold no histograms. Those go on under
+//! the rule with which they began.
 //!
 //! Howard, Ramdas, McAuliffe and Sekhon, "Time-uniform, nonparametric, nonasymptotic confidence
 //! sequences" (arXiv:1810.08240).

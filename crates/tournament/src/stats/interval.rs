@@ -144,6 +144,14 @@ pub fn student_forecast(moments: &Moments, blocks: u64, unit: f64, alpha: f64, l
     }
 }
 
+/// The blocks with which Student's interval excludes 0 with a chance of `power`, if their mean is so many
+/// standard deviations from it. The last term is Guenther's (1981), for an unknown variance.
+pub fn blocks_for_power(effect: f64, alpha: f64, power: f64) -> u64 {
+    let critical = normal_quantile(alpha);
+    let root = (critical + Normal::standard().inverse_cdf(power)) / effect;
+    (root * root + critical * critical / 2.0).ceil() as u64
+}
+
 /// Wilson's interval (1927) for a share of `unit`, the most that a block can sum to.
 ///
 /// The sample size is the one at which independent games would have the blocks' variance:
@@ -190,6 +198,14 @@ mod tests {
     fn cells(interval: Interval) -> [String; 3] {
         let values = [Some(interval.estimate), interval.low(), interval.high()];
         values.map(|value| value.map_or(String::new(), |value| format!("{value:.6}")))
+    }
+
+    #[test]
+    fn sample_sizes_match_the_tables_of_the_one_sample_t_test() {
+        assert_eq!(
+            [0.2, 0.5, 0.8].map(|effect| blocks_for_power(effect, 0.05, 0.8)),
+            [199, 34, 15]
+        );
     }
 
     #[test]

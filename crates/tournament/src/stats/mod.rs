@@ -1,5 +1,7 @@
 //! Estimates and intervals over blocks.
 
+mod first_sequences;
+mod histogram;
 mod interval;
 mod luce;
 mod moments;
@@ -7,11 +9,14 @@ mod ratio;
 mod sequence;
 mod weighted;
 
+pub use first_sequences::{BoundedSequence, asymptotic_forecast, asymptotic_sequence};
+pub use histogram::Histogram;
 pub use interval::{
-    ALPHA, BlockMean, Interval, bounded_student, student, student_forecast, wilson,
+    ALPHA, BlockMean, Interval, blocks_for_power, bounded_student, student, student_forecast,
+    wilson,
 };
 pub use luce::{Lineup, Misfit, Standing, standings};
 pub use moments::Moments;
 pub use ratio::Ratio;
-pub use sequence::{BoundedSequence, asymptotic_forecast, asymptotic_sequence};
+pub use sequence::BettingSequence;
 pub use weighted::weighted_mean;

@@ -10,4 +10,5 @@ pub use game_batch::GAME;
 pub use lineup::{distinct, sort};
 pub use plan::{Plan, rounding};
 pub use schedule::Purpose;
+pub(crate) use worker::explain;
 pub use worker::{Worker, Workers};

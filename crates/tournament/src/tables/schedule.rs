@@ -14,7 +14,7 @@ pub enum Purpose {
     Run = 0,
     Compare = 1,
     Exploit = 2,
-    /// The games that tell two bots of one name apart.
+    /// The games that tell two bots of one name apart, and those that show how far luck can reach.
     Probe = 4,
     Train = 5,
     /// A learned reply.

@@ -1,6 +1,5 @@
 //! One thread's players.
 
-use crate::error::refusal;
 use std::ops::Range;
 
 use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
@@ -8,8 +7,8 @@ use cardlab_bots::{Fault, GAMES_AT_ONCE, LaneTable, Outcome, Table, Ticket};
 use super::Plan;
 use super::game_batch::GameBatch;
 use super::plan::GAMES_OF_A_PIECE;
-use crate::error::Error;
-use crate::formats::{Encoder, Lines, Streams};
+use crate::error::{Error, refusal};
+use crate::formats::{Encoder, Header, Lines, Streams};
 
 /// One thread's players for one table.
 pub struct Worker {
@@ -176,29 +175,24 @@ impl Worker {
         };
         let round = self.outcome.rounds.len() + 1;
         let place = format!("game {index} ({table}seed {}), round {round}", header.seed);
-        Error::Failed(match fault {
-            Fault::Stopped => return Error::Interrupted,
-            Fault::Bot(seat, cause) => {
-                let bot = &header.bot(ticket.order[seat].into()).name;
-                format!("the bot `{bot}` in seat {seat} failed in {place}: {cause}")
-            }
-            Fault::Rules(cause) => {
-                format!("the code of `{}` failed in {place}: {cause}", header.game)
-            }
-            Fault::File(fault) => {
-                let index = format!(
-                    "--index {index}{}",
-                    if table.is_empty() {
-                        String::new()
-                    } else {
-                        format!(" --table {}", self.table + 1)
-                    }
-                );
-                return refusal(format!(
-                    "{fault}\n  in {place}. `cardlab replay` with the same flags and {index} repeats it"
-                ));
-            }
-            Fault::Machine(cause) => cause.to_string(),
-        })
+        let flag =
+            if table.is_empty() { String::new() } else { format!(" --table {}", self.table + 1) };
+        let advice =
+            format!(". `cardlab replay` with the same flags and --index {index}{flag} repeats it");
+        explain(header, ticket, fault, &place, &advice)
     }
+}
+
+/// The error for a `fault` at some `place` in the game of `ticket`. `advice` follows that of a rules file.
+pub fn explain(header: &Header, ticket: &Ticket, fault: Fault, place: &str, advice: &str) -> Error {
+    Error::Failed(match fault {
+        Fault::Stopped => return Error::Interrupted,
+        Fault::Bot(seat, cause) => {
+            let bot = &header.bot(ticket.order[seat].into()).name;
+            format!("the bot `{bot}` in seat {seat} failed in {place}: {cause}")
+        }
+        Fault::Rules(cause) => format!("the code of `{}` failed in {place}: {cause}", header.game),
+        Fault::File(fault) => return refusal(format!("{fault}\n  in {place}{advice}")),
+        Fault::Machine(cause) => cause.to_string(),
+    })
 }
