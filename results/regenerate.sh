@@ -15,7 +15,7 @@ reply() {
     $cardlab exploit --game "$1" --bot "$2" --method learn "${@:3}" --out -
 }
 
-for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply speed}; do
+for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply stopping playouts speed}; do
     if [[ $name == first ]]; then
         $cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1000000 \
             --out results/first.csv --restart
@@ -23,6 +23,10 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply spe
     fi
     if [[ $name == exploit ]]; then
         $cardlab exploit --game catching-farmers --bot heuristic --hands 320 --out results/exploit.csv
+        continue
+    fi
+    if [[ $name == stopping || $name == playouts ]]; then
+        python3 results/comparing.py "$name"
         continue
     fi
     if [[ $name == reply ]]; then
