@@ -43,7 +43,8 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply sto
         continue
     fi
     if [[ $name == speed ]]; then
-        $cardlab bench --bots net,expert --threads 1 --seconds 12 --out results/speed/net.csv
+        $cardlab bench --game catching-farmers,beaver-gang --bots net,net:weights=large,expert --threads 1 \
+            --seconds 12 --out results/speed/net.csv
         $cardlab bench --out results/speed/bench.csv
         for level in avx512 avx2 neon plain; do
             # A level that this CPU lacks is refused as bad input.

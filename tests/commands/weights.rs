@@ -105,3 +105,14 @@ fn net_beats_memory_at_every_table() {
         }
     }
 }
+
+#[test]
+fn the_large_weights_beat_net_and_only_two_games_have_them() {
+    let desk = Desk::new();
+    let run = "run --bots net:weights=large,net --players 4 --out -";
+    let played = rows(&desk.ok(&format!("{run} --game beaver-gang --games 8000")));
+    let large = played.iter().find(|row| row["seats"] == "1").unwrap();
+    assert!(number(large, "win_rate_low") > 0.25 && !large.contains_key("caveat"), "{large:?}");
+    desk.ok("train --game catching-farmers --from large --steps 1 --out mine");
+    desk.run(&format!("{run} --game golf")).fails(2, &["no large weights are shipped"]);
+}

@@ -1,6 +1,7 @@
 import inspect
 import io
 import os
+import pickle
 import re
 import runpy
 import signal

@@ -29,7 +29,7 @@ pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
 };
 pub use features::{Features, Group, Inputs, Past, Situation};
-pub use net::{LatestNetwork, NET, SHIPPED, Sources};
+pub use net::{LARGE, LatestNetwork, NET, SHIPPED, Sources};
 pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights, Widths};
 pub use observer::Chooser;
 pub use reward::{Aim, RewardModel};

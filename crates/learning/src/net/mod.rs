@@ -31,6 +31,8 @@ use crate::reward::{Aim, RewardModel};
 pub const NET: &str = "net";
 /// The value of `weights` that stands for a game's usual built-in weights.
 pub const SHIPPED: &str = "shipped";
+/// The value that stands for the stronger ones, which only some games have.
+pub const LARGE: &str = "large";
 /// The worlds behind the values of a `net` that does not search.
 const HINT_SAMPLES: usize = 256;
 
@@ -53,6 +55,12 @@ impl Sources {
             None if name.as_os_str() == SHIPPED => Err(InputError::new(
                 "no weights are shipped for this game: make some with `train`, and give weights=[FILE]",
             )),
+            None if name.as_os_str() == LARGE => {
+                let bytes = (self.read)(self.folder.as_deref(), name);
+                Ok(bytes
+                    .map_err(|error| error.within("no large weights are shipped for this game"))?
+                    .into())
+            }
             None => Ok((self.read)(self.folder.as_deref(), name)?.into()),
         }
     }
@@ -92,7 +100,7 @@ pub(crate) fn kind<G: Features>(sources: Sources, tracking: Option<Tracking<G>>)
     })
     .about("A trained network: about as strong as search, and many times faster.")
     .deterministic_if(|settings| settings.integer("samples") == 0)
-    .param(Param::path("weights", SHIPPED).about("A file that `train` wrote."))
+    .param(Param::path("weights", SHIPPED).about("A file that `train` wrote, or in Catching Farmers and Beaver Gang `large`, which is stronger."),)
     .param(
         Param::integer("samples", 0, 0..=100_000)
             .about("The most worlds in which it searches a close decision."),

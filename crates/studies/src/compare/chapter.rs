@@ -1,6 +1,6 @@
 //! The chapter of `compare`: one forest plot and one table, however many comparisons it has.
 
-use cardlab_engine::{InputError, one_line};
+use cardlab_engine::{InputError, one_line, split_list};
 use cardlab_report::command::Command;
 use cardlab_report::document::{
     Chapter, Figure, MAX_PLOTS, MAX_ROWS, Section, gather, in_percent, setting,
@@ -72,7 +72,14 @@ type Aspect = fn(&CompareRow) -> String;
 
 const TITLE: Aspect = |row| one_line(&row.title);
 const SETTING: Aspect = |row| setting(&row.game, row.players);
-const FIELD: Aspect = |row| row.field.clone();
+/// The last bot fills the table, as it does in `--field`.
+const FIELD: Aspect = |row| {
+    let mut bots = split_list(&row.field).unwrap_or(vec![&row.field]);
+    while matches!(bots[..], [.., before, last] if before == last) {
+        bots.pop();
+    }
+    bots.join(",")
+};
 const LEVEL: Aspect = |row| level(row.alpha);
 
 /// The `aspect` of `rows`, if it is the same in all.

@@ -223,6 +223,10 @@ impl Procedure for Pilot {
             costs.push(self.cost(job, &looks, &tally, pace));
             plain.extend((pairs == 0).then_some(tally));
         }
+        let first_games = FIRST_BLOCKS * job.manifest().tables[OF_A].block_size();
+        let games =
+            first_games + costs.iter().map(|cost| cost.pilot_games - first_games).sum::<u64>();
+        monitor.progress(games, games);
         let looks = Looks { playouts: None, ..self.looks.clone() };
         let mut comparison = looks.comparison(job.manifest(), &plain);
         comparison.costs = costs;
