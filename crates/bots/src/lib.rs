@@ -14,6 +14,7 @@ mod table;
 pub use advantage::{Advantage, Appraiser, appraiser};
 pub use api::{
     AnyBot, AnyTracker, Bot, BotError, Policy, Random, Rollout, Tracker, Tracking, Turn, turn_at,
+    turn_of,
 };
 pub use conformance::check_with_tracker;
 pub use games::*;

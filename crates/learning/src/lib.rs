@@ -12,6 +12,7 @@ mod inference;
 mod net;
 mod network;
 mod observer;
+mod playouts;
 mod reward;
 #[cfg(test)]
 mod tests;

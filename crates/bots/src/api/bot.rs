@@ -67,9 +67,19 @@ pub fn turn_at<'a, G: Game>(
     round: usize,
     standings: PerSeat<i32>,
 ) -> Option<Turn<'a, G>> {
-    let seat = game.to_act(state)?;
-    let view = game.view(state, seat);
-    Some(Turn { game, seat, view, legal: game.legal(state), round, standings })
+    Some(turn_of(game, state, game.to_act(state)?, round, standings))
+}
+
+/// The same, for a `seat` that is known to be the one to act.
+#[inline(always)]
+pub fn turn_of<'a, G: Game>(
+    game: &'a G,
+    state: &G::State,
+    seat: Seat,
+    round: usize,
+    standings: PerSeat<i32>,
+) -> Turn<'a, G> {
+    Turn { game, seat, view: game.view(state, seat), legal: game.legal(state), round, standings }
 }
 
 /// Why a bot could not choose. It ends the run.

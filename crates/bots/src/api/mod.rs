@@ -6,7 +6,7 @@ mod policy;
 mod tracker;
 
 pub use any_bot::AnyBot;
-pub use bot::{Bot, BotError, Turn, turn_at};
+pub use bot::{Bot, BotError, Turn, turn_at, turn_of};
 pub(crate) use policy::act_in;
 pub use policy::{Policy, Random, Rollout};
 pub use tracker::{AnyTracker, Tracker, Tracking};

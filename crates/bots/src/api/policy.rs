@@ -72,6 +72,13 @@ impl<G: Game> Rollout<G> {
     pub fn new(policy: impl Policy<G>) -> Self {
         Self(Arc::new(policy))
     }
+
+    /// Its choice for `seat`, which is to act in `state`. It gets only that seat's view.
+    #[doc(hidden)]
+    #[inline]
+    pub fn act_in(&self, game: &G, state: &G::State, seat: Seat, rng: &mut Rng) -> G::Action {
+        self.0.any_act_in(game, state, seat, rng)
+    }
 }
 
 impl<G: Game> Policy<G> for Rollout<G> {
@@ -88,12 +95,17 @@ impl<G: Game> Policy<G> for Rollout<G> {
 
 trait AnyPolicy<G: Game>: Send + Sync {
     fn any_act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action;
+    fn any_act_in(&self, game: &G, state: &G::State, seat: Seat, rng: &mut Rng) -> G::Action;
     fn any_play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32>;
 }
 
 impl<G: Game, P: Policy<G>> AnyPolicy<G> for P {
     fn any_act(&self, game: &G, view: &G::View, legal: G::Actions, rng: &mut Rng) -> G::Action {
         self.act(game, view, legal, rng)
+    }
+
+    fn any_act_in(&self, game: &G, state: &G::State, seat: Seat, rng: &mut Rng) -> G::Action {
+        act_in(self, game, state, seat, rng)
     }
 
     fn any_play_out(&self, game: &G, world: &mut G::State, rng: &mut Rng) -> PerSeat<i32> {

@@ -71,6 +71,11 @@ impl<G: Game> BotFactory<G> {
         self.rollout().filter(|_| self.maker.is_policy())
     }
 
+    /// The same, if it is built in. Many games can then share it, and it cannot fail.
+    pub fn built_in_policy(&self) -> Option<Rollout<G>> {
+        self.policy().filter(|_| self.has_lanes)
+    }
+
     /// The bot, if it is a `B`.
     pub fn downcast<B: Any>(&self) -> Option<&B> {
         self.maker.inner()?.downcast_ref()

@@ -43,6 +43,8 @@ pub struct BestReply<G: Game> {
 /// These bots in lanes, if each has a version for lanes.
 type Lanes<G, T> = fn(&G, &[&BotFactory<G>], Level) -> Option<Box<T>>;
 
+type NetworkTable<G> = fn(&G, &[&BotFactory<G>]) -> Option<Box<dyn LaneTable>>;
+
 /// Another deal of the round that has led to a state, which differs only in cards that a seat has
 /// not seen. It must be as likely to lead from one deal to another as back.
 pub(crate) type Redeal<G> = fn(&G, &<G as Game>::State, Seat, &mut Rng) -> <G as Game>::Deal;
@@ -54,6 +56,8 @@ pub struct FastPaths<G: Game> {
     pub playouts: Vec<PlayoutBench<G>>,
     /// The exact best reply, if the game's deals can be listed.
     pub best_reply: Option<BestReply<G>>,
+    /// A table whose network decides for several games at once, if the bots allow it.
+    pub network_table: NetworkTable<G>,
     pub(crate) lanes: Lanes<G, dyn LaneTable>,
     pub(crate) lane_playouts: Lanes<G, dyn LanePlayouts<G>>,
     pub(crate) redeal: Option<Redeal<G>>,
@@ -66,6 +70,7 @@ impl<G: Game> Default for FastPaths<G> {
         Self {
             playouts: vec![PlayoutBench { rollout: "random", run: plain_playouts }],
             best_reply: None,
+            network_table: |_, _| None,
             lanes: |_, _, _| None,
             lane_playouts: |_, _, _| None,
             redeal: None,
@@ -83,12 +88,13 @@ impl<G: Game> FastPaths<G> {
         }
     }
 
-    /// Seats `bots` in lanes, if each has a version for lanes and the CPU has vectors.
+    /// Seats `bots` for many games at once, if each has a version for that.
     pub fn lane_table(&self, game: &G, bots: &[&BotFactory<G>]) -> Option<Box<dyn LaneTable>> {
-        (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain())
+        let lanes = (self.lanes)(game, bots, vectors::level()).filter(|_| !vectors::is_plain());
+        lanes.or_else(|| (self.network_table)(game, bots))
     }
 
-    /// The same for playouts.
+    /// Seats `bots` for playouts in lanes, if each has a version for lanes and the CPU has vectors.
     pub(crate) fn lane_playouts(
         &self,
         game: &G,

@@ -6,14 +6,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use cardlab_engine::{Actions, Game, Goal, PerSeat, Rng, Seat};
 
 use crate::api::{AnyTracker, Bot, BotError, Policy, Rollout, Tracker, Turn};
+use crate::table::GAMES_AT_ONCE;
 
 /// Draws the next world of a decision, with its weight.
 pub type NextWorld<'a, G> =
     Box<dyn FnMut(&mut Rng) -> Result<(<G as Game>::State, f64), BotError> + 'a>;
 
-/// Plays an action in a world, finishes the round, and returns its scores.
+/// Plays each action in each world, and finishes the round with that world's generator. Returns the
+/// scores by world, and then by action.
 pub type PlayOn<'a, G> = Box<
-    dyn FnMut(<G as Game>::State, <G as Game>::Action, Rng) -> Result<PerSeat<i32>, BotError> + 'a,
+    dyn FnMut(
+            &[(<G as Game>::State, Rng)],
+            &[<G as Game>::Action],
+        ) -> Result<Vec<PerSeat<i32>>, BotError>
+        + 'a,
 >;
 
 /// Says what the hidden cards may be.
@@ -53,9 +59,16 @@ impl<G: Game> WorldSource<G> for AnyTracker<G> {
 
 impl<G: Game> Continuation<G> for Rollout<G> {
     fn playouts<'a>(&'a self, turn: &'a Turn<'a, G>, _seen: &[G::Event]) -> PlayOn<'a, G> {
-        Box::new(move |mut world, action, mut rng| {
-            turn.game.play_unchecked(&mut world, action, |_| {});
-            Ok(self.play_out(turn.game, &mut world, &mut rng))
+        Box::new(move |worlds, actions| {
+            let mut scores = Vec::new();
+            for &(world, rng) in worlds {
+                for &action in actions {
+                    let mut world = world;
+                    turn.game.play_unchecked(&mut world, action, |_| {});
+                    scores.push(self.play_out(turn.game, &mut world, &mut { rng }));
+                }
+            }
+            Ok(scores)
         })
     }
 }
@@ -83,14 +96,18 @@ impl<G: Game> Adviser<G> {
     ) -> Result<Appraisal, BotError> {
         let mut next_world = self.worlds.worlds(turn, seen, samples);
         let mut play_on = self.continuation.playouts(turn, seen);
-        let mut appraisal = Appraisal::new(actions.len());
+        let mut appraisal = Appraisal::new(actions.len(), samples);
         appraisal.is_correlated = self.worlds.is_correlated();
-        for _ in (0..samples).take_while(|_| !stop.load(Ordering::Relaxed)) {
-            let (world, weight) = next_world(rng)?;
-            let draws = Rng::new(rng.bits());
-            appraisal.add(turn.game.info().goal, turn.seat, weight, |index| {
-                play_on(world, actions[index], draws)
-            })?;
+        let at_once = (GAMES_AT_ONCE / actions.len().max(1)).max(1);
+        let mut worlds = Vec::with_capacity(at_once);
+        for done in (0..samples).step_by(at_once).take_while(|_| !stop.load(Ordering::Relaxed)) {
+            worlds.clear();
+            for _ in 0..at_once.min(samples - done) {
+                let (world, weight) = next_world(rng)?;
+                worlds.push((world, Rng::new(rng.bits())));
+                appraisal.weights.push(weight);
+            }
+            appraisal.add(turn.game.info().goal, turn.seat, &play_on(&worlds, actions)?);
         }
         Ok(appraisal)
     }
@@ -123,32 +140,26 @@ pub struct Appraisal {
 }
 
 impl Appraisal {
-    /// An empty appraisal of so many actions.
-    pub fn new(actions: usize) -> Self {
+    /// An empty appraisal of so many actions, with room for so many worlds.
+    pub fn new(actions: usize, worlds: usize) -> Self {
         Self {
-            weights: Vec::new(),
-            leads: vec![Vec::new(); actions],
+            weights: Vec::with_capacity(worlds),
+            leads: (0..actions).map(|_| Vec::with_capacity(worlds)).collect(),
             stake: 0,
             is_correlated: false,
         }
     }
 
-    /// Adds a world, with the round's `scores` after the action of each number.
-    pub fn add(
-        &mut self,
-        goal: Goal,
-        seat: Seat,
-        weight: f64,
-        mut scores: impl FnMut(usize) -> Result<PerSeat<i32>, BotError>,
-    ) -> Result<(), BotError> {
-        self.weights.push(weight);
-        for (action, leads) in self.leads.iter_mut().enumerate() {
-            let scores = scores(action)?;
-            let ends = scores.iter().max().zip(scores.iter().min());
-            self.stake = self.stake.max(ends.map_or(0, |(most, least)| most - least));
-            leads.push(goal.lead(&scores, seat));
+    /// Adds the rounds' `scores`, by world and then by action. The caller adds the worlds' weights.
+    pub fn add(&mut self, goal: Goal, seat: Seat, scores: &[PerSeat<i32>]) {
+        for world in scores.chunks(self.leads.len().max(1)) {
+            for (leads, scores) in self.leads.iter_mut().zip(world) {
+                let widen = |(least, most): (i32, i32), &score| (least.min(score), most.max(score));
+                let (least, most) = scores.iter().fold((scores[seat], scores[seat]), widen);
+                self.stake = self.stake.max(most - least);
+                leads.push(goal.lead(scores, seat));
+            }
         }
-        Ok(())
     }
 
     /// Each action's mean lead.

@@ -1,8 +1,10 @@
 //! Tables that play many games at once, in vector lanes.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cardlab_engine::{Game, MAX_PLAYERS, PerSeat, Rng};
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, mask8x64, u8x64};
 
 use super::{Outcome, Ticket};
 
@@ -31,6 +33,49 @@ pub(crate) trait LanePlayouts<G: Game>: Send {
     /// loop must finish one that gets none.
     fn finish(&mut self, order: &PerSeat<u8>, playouts: &[Playout<G>])
     -> Vec<Option<PerSeat<i32>>>;
+}
+
+/// Fills `outcomes` as [`LaneTable::play`] does. `play_round` adds a round to each, and returns a bit
+/// for each game that the plain loop must play.
+#[inline(always)]
+pub(crate) fn play_rounds(
+    rounds: usize,
+    stop: &AtomicBool,
+    outcomes: &mut [Outcome],
+    mut play_round: impl FnMut(usize, &mut [Outcome]) -> u64,
+) {
+    outcomes.iter_mut().for_each(|outcome| outcome.rounds.clear());
+    let mut doubts = 0;
+    for round in 0..rounds {
+        if stop.load(Ordering::Relaxed) {
+            doubts = u64::MAX;
+            break;
+        }
+        doubts |= play_round(round, outcomes);
+    }
+    each_lane(doubts & first_lanes(outcomes.len())).for_each(|lane| outcomes[lane].rounds.clear());
+}
+
+/// For numbers below 128. Before AVX-512, only signed lanes compare in one instruction.
+#[inline(always)]
+pub(crate) fn is_below<S: Simd>(number: u8x64<S>, bound: u8x64<S>) -> mask8x64<S> {
+    number.bitcast::<i8x64<S>>().simd_lt(bound.bitcast::<i8x64<S>>())
+}
+
+/// Takes the card at `place` out of sorted piles, which are running `totals` by kind. Returns its
+/// kind, or the number of kinds where the place is past the pile.
+#[inline(always)]
+pub(crate) fn take_card<S: Simd, const KINDS: usize>(
+    totals: &mut [u8x64<S>; KINDS],
+    place: u8x64<S>,
+) -> u8x64<S> {
+    let mut card = u8x64::splat(place.simd, KINDS as u8);
+    for total in totals {
+        let passed = is_below(place, *total);
+        card = passed.select(card - 1, card);
+        *total = passed.select(*total - 1, *total);
+    }
+    card
 }
 
 /// The indices of the bits that are set in `lanes`.

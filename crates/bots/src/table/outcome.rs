@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::{
-    Game, InputError, Ledger, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed,
+    Game, InputError, Ledger, Match, Metrics, PerSeat, PlayedRound, RoundLength, Seat, Seed,
 };
 
 use super::Questions;
@@ -31,6 +31,21 @@ pub struct RoundOutcome {
     pub scores: PerSeat<i32>,
     pub length: RoundLength,
     pub moves: u32,
+}
+
+impl RoundOutcome {
+    /// The round that `play` has just finished, in so many `moves`.
+    #[inline(always)]
+    pub fn of<G: Game>(play: &Match<G>, moves: u32) -> Self {
+        let game = play.game();
+        Self {
+            first: play.first_seat(),
+            phase: game.phase(play.round()),
+            scores: game.scores(play.state()),
+            length: game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
+            moves,
+        }
+    }
 }
 
 /// One decision, as text.

@@ -3,9 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cardlab_engine::{
-    Game, Match, Move, PerSeat, RoundLength, RoundRecord, Seat, move_of, played_round,
-};
+use cardlab_engine::{Game, Match, Move, PerSeat, RoundRecord, Seat, move_of, played_round};
 
 use super::{Fault, MoveOutcome, Outcome, Player, Questions, RoundOutcome, Table, Ticket};
 use crate::api::BotError;
@@ -103,13 +101,7 @@ impl<G: Game, P: Player<G>> Seated<G, P> {
         moves: u32,
         outcome: &mut Outcome,
     ) -> Result<bool, Fault> {
-        outcome.rounds.push(RoundOutcome {
-            first: play.first_seat(),
-            phase: self.game.phase(play.round()),
-            scores: self.game.scores(play.state()),
-            length: self.game.length(play.state()).unwrap_or(RoundLength::new(moves, false)),
-            moves,
-        });
+        outcome.rounds.push(RoundOutcome::of(play, moves));
         if let Some(dealt) = dealt {
             // The round is kept first, since a person may leave on hearing its end.
             self.write_round(play, &dealt, outcome)?;

@@ -2,8 +2,10 @@
 
 pub(crate) mod standings;
 
-use cardlab_bots::Turn;
+use cardlab_bots::{Turn, dispatch, simd_level};
 use cardlab_engine::{Game, Seat};
+
+use crate::network::Query;
 
 /// How a game looks to `net`. With it, `train` can learn the game.
 pub trait Features: Game {
@@ -88,13 +90,37 @@ impl Inputs {
     ///
     /// # Panics
     /// If `index` is not below `size`.
-    #[inline]
+    #[inline(always)]
     pub fn one_of(&mut self, size: usize, index: usize) {
         self.group(size).set(index);
     }
 
+    /// Several such groups, each given as its size and its index.
+    #[inline(always)]
+    pub(crate) fn one_of_each<const N: usize>(&mut self, groups: [(usize, usize); N]) {
+        self.one_of_each_if(true, groups);
+    }
+
+    /// The same, but none is on unless it `holds`. It has no branch to mispredict.
+    #[inline(always)]
+    pub(crate) fn one_of_each_if<const N: usize>(
+        &mut self,
+        holds: bool,
+        groups: [(usize, usize); N],
+    ) {
+        let mut on = [0; N];
+        let mut next = self.next;
+        for (input, (size, index)) in on.iter_mut().zip(groups) {
+            assert!(index < size, "the group has no such input");
+            *input = (next + index) as u16;
+            next += size;
+        }
+        self.next = next;
+        extend_if(&mut self.on, holds, on);
+    }
+
     /// The next `size` inputs, of which any may be switched on.
-    #[inline]
+    #[inline(always)]
     pub fn group(&mut self, size: usize) -> Group<'_> {
         let start = self.next;
         self.next += size;
@@ -130,11 +156,25 @@ impl Group<'_> {
     ///
     /// # Panics
     /// If the group has no such input.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize) {
         assert!(index < self.size, "the group has no such input");
         self.on.push((self.start + index) as u16);
     }
+
+    /// Does so if it `holds`, with no branch to mispredict.
+    #[inline(always)]
+    pub(crate) fn set_if(&mut self, holds: bool, index: usize) {
+        assert!(!holds | (index < self.size), "the group has no such input");
+        extend_if(self.on, holds, [(self.start + index) as u16]);
+    }
+}
+
+#[inline(always)]
+fn extend_if<T: Copy, const N: usize>(list: &mut Vec<T>, holds: bool, items: [T; N]) {
+    let length = list.len() + N * usize::from(holds);
+    list.extend_from_slice(&items);
+    list.truncate(length);
 }
 
 /// The outputs whose levels add up to each candidate's logit.
@@ -177,10 +217,20 @@ impl<A> Default for Situation<A> {
 
 impl<A> Situation<A> {
     /// Makes `action` a candidate, for which the network's `output` speaks.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, action: A, output: usize) {
         self.actions.push(action);
         self.candidates.own.push(output as u16);
+    }
+
+    /// Does so if it `holds`, with no branch to mispredict.
+    #[inline(always)]
+    pub(crate) fn offer_if(&mut self, holds: bool, action: A, output: usize)
+    where
+        A: Copy,
+    {
+        extend_if(&mut self.actions, holds, [action]);
+        extend_if(&mut self.candidates.own, holds, [output as u16]);
     }
 
     /// Lets a further `output` speak for the candidate that was offered last. Candidates that are
@@ -188,20 +238,26 @@ impl<A> Situation<A> {
     ///
     /// # Panics
     /// If no action has been offered.
-    #[inline]
+    #[inline(always)]
     pub fn add_output(&mut self, output: usize) {
         let candidate = self.actions.len().checked_sub(1).expect("an action has been offered");
         self.candidates.shared.push((candidate as u16, output as u16));
     }
 
     /// Whether there is more than one candidate so far.
-    #[inline]
+    #[inline(always)]
     pub fn has_choice(&self) -> bool {
         self.actions.len() > 1
     }
 
+    /// Asks a network for the `logits` of the candidates.
+    #[inline(always)]
+    pub(crate) fn query<'a>(&'a self, logits: &'a mut Vec<f32>) -> Query<'a> {
+        Query { inputs: &self.inputs.on, candidates: &self.candidates, logits }
+    }
+
     /// Becomes the description of `turn`. One more input, after the game's own, is always on.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn read<G: Features<Action = A>>(
         &mut self,
         turn: &Turn<'_, G>,
@@ -211,7 +267,8 @@ impl<A> Situation<A> {
         self.actions.clear();
         self.candidates.own.clear();
         self.candidates.shared.clear();
-        G::describe(turn, history, self);
+        // What is inlined here gets the newer instructions too, such as those that count bits.
+        dispatch!(simd_level(), _simd => G::describe(turn, history, self));
         let (inputs, _) = turn.game.sizes();
         self.inputs.check(inputs);
         self.inputs.on.push(inputs as u16);
@@ -220,7 +277,7 @@ impl<A> Situation<A> {
 }
 
 /// Passes `event` to `history` if every seat sees it.
-#[inline]
+#[inline(always)]
 pub(crate) fn overhear<G: Features>(game: &G, history: &mut G::History, event: &G::Event) {
     if Seat::all(game.players()).all(|seat| G::sees(seat, event)) {
         game.hear(history, event);
@@ -228,7 +285,7 @@ pub(crate) fn overhear<G: Features>(game: &G, history: &mut G::History, event: &
 }
 
 /// `value` within `-reach..=reach`, as an index among `2 * reach + 1`.
-#[inline]
+#[inline(always)]
 pub(crate) fn centred(value: i32, reach: usize) -> usize {
     (value.clamp(-(reach as i32), reach as i32) + reach as i32) as usize
 }

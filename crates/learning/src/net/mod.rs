@@ -4,6 +4,7 @@ mod action_likelihood;
 mod belief;
 mod latest_network;
 mod search;
+mod table;
 #[cfg(test)]
 mod tests;
 mod training_range;
@@ -22,9 +23,11 @@ pub use latest_network::LatestNetwork;
 
 use self::action_likelihood::ActionLikelihood;
 use self::search::Search;
-use crate::evaluator::{Evaluator, Nobody, draw, mixed_strategy};
+pub(crate) use self::table::with_network_table;
+use crate::evaluator::{Evaluator, draw, mixed_strategy};
 use crate::features::{Features, overhear};
 use crate::network::{Dimensions, Network, Origin, Weights};
+use crate::playouts::Nobody;
 use crate::reward::{Aim, RewardModel};
 
 /// Its name in specs.
@@ -236,9 +239,10 @@ impl<G: Features> Continuation<G> for Net<G> {
         let mut evaluator = Evaluator::new(self.network());
         let mut history = G::History::default();
         seen.iter().for_each(|event| overhear(turn.game, &mut history, event));
-        Box::new(move |world, action, mut rng| {
-            let nobody = &mut Nobody::beside(&evaluator.network, &mut rng);
-            evaluator.play_on(turn, &history, world, action, nobody)
+        Box::new(move |worlds, actions| {
+            let alone = |&(world, mut rng)| (world, Nobody::beside(&evaluator.network, &mut rng));
+            let worlds = Vec::from_iter(worlds.iter().map(alone));
+            evaluator.play_on(turn, &history, &worlds, actions)
         })
     }
 }

@@ -5,8 +5,9 @@ use cardlab_engine::Rng;
 
 use super::action_likelihood::ActionLikelihood;
 use super::belief::Belief;
-use crate::evaluator::{Evaluator, Nobody, highest};
+use crate::evaluator::{Evaluator, highest};
 use crate::features::Features;
+use crate::playouts::Nobody;
 use crate::reward::RewardModel;
 
 /// A candidate whose logit is this far below the best is not searched.
@@ -54,6 +55,29 @@ impl<A> Trial<A> {
     }
 }
 
+/// The worlds that are played on together.
+struct Heat<G: Features> {
+    worlds: Vec<(G::State, Nobody)>,
+    weights: Vec<f64>,
+}
+
+impl<G: Features> Heat<G> {
+    fn draw(
+        belief: &mut Belief<'_, G>,
+        evaluator: &mut Evaluator<G>,
+        size: usize,
+        rng: &mut Rng,
+    ) -> Result<Self, BotError> {
+        let mut heat = Self { worlds: Vec::with_capacity(size), weights: Vec::with_capacity(size) };
+        for _ in 0..size {
+            let (world, weight) = belief.sample(evaluator, rng)?;
+            heat.worlds.push((world, Nobody::beside(&evaluator.network, rng)));
+            heat.weights.push(weight);
+        }
+        Ok(heat)
+    }
+}
+
 /// A decision, with all that a search of it needs.
 pub(super) struct Search<'a, G: Features> {
     pub turn: &'a Turn<'a, G>,
@@ -75,21 +99,21 @@ impl<G: Features> Search<'_, G> {
         let mut belief = Belief::new(action_likelihood, turn, evaluator, rng)?;
         let round_reward = reward_model.round_reward(turn);
         let mut mass = Mass::default();
-        for count in 1..=samples {
-            let (world, weight) = belief.sample(evaluator, rng)?;
-            let nobody = Nobody::beside(&evaluator.network, rng);
-            let mut play_on =
-                |action| evaluator.play_on(turn, history, world, action, &mut { nobody });
-            let par = round_reward.worth(turn.game, &play_on(favourite)?);
-            for rival in &mut rivals {
-                rival.add(
-                    f64::from(round_reward.worth(turn.game, &play_on(rival.action)?) - par),
-                    weight,
-                );
+        for done in (0..samples).step_by(HEAT) {
+            let actions = Vec::from_iter(
+                [favourite].into_iter().chain(rivals.iter().map(|rival| rival.action)),
+            );
+            let heat = Heat::draw(&mut belief, evaluator, HEAT.min(samples - done), rng)?;
+            let scores = evaluator.play_on(turn, history, &heat.worlds, &actions)?;
+            for (scores, &weight) in scores.chunks(actions.len()).zip(&heat.weights) {
+                let par = round_reward.worth(turn.game, &scores[0]);
+                for (rival, scores) in rivals.iter_mut().zip(&scores[1..]) {
+                    rival.add(f64::from(round_reward.worth(turn.game, scores) - par), weight);
+                }
+                mass.weights += weight;
+                mass.squares += weight * weight;
             }
-            mass.weights += weight;
-            mass.squares += weight * weight;
-            if count % HEAT == 0 && is_settled(&mut rivals, mass) {
+            if heat.worlds.len() == HEAT && is_settled(&mut rivals, mass) {
                 break;
             }
         }
@@ -100,13 +124,12 @@ impl<G: Features> Search<'_, G> {
     pub fn appraise(self, actions: &[G::Action], rng: &mut Rng) -> Result<Appraisal, BotError> {
         let Self { turn, history, evaluator, action_likelihood, samples } = self;
         let mut belief = Belief::new(action_likelihood, turn, evaluator, rng)?;
-        let mut appraisal = Appraisal::new(actions.len());
-        for _ in 0..samples {
-            let (world, weight) = belief.sample(evaluator, rng)?;
-            let nobody = Nobody::beside(&evaluator.network, rng);
-            appraisal.add(turn.game.info().goal, turn.seat, weight, |action| {
-                evaluator.play_on(turn, history, world, actions[action], &mut { nobody })
-            })?;
+        let mut appraisal = Appraisal::new(actions.len(), samples);
+        for done in (0..samples).step_by(HEAT) {
+            let heat = Heat::draw(&mut belief, evaluator, HEAT.min(samples - done), rng)?;
+            let scores = evaluator.play_on(turn, history, &heat.worlds, actions)?;
+            appraisal.add(turn.game.info().goal, turn.seat, &scores);
+            appraisal.weights.extend(heat.weights);
         }
         Ok(appraisal)
     }

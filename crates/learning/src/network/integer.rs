@@ -2,9 +2,9 @@
 
 use cardlab_bots::{dispatch, simd_level};
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
+use fearless_simd::{Level, i16x32, i32x16};
 
-use super::layers::MAX_NARROW;
+use super::kernels::{self, GROUP, NARROW, Pairs, Row, WIDE};
 use super::{CEILING, Layers, Widths};
 use crate::features::Candidates;
 
@@ -13,18 +13,20 @@ const LEVEL: f32 = 512.0;
 const WEIGHT_BITS: u32 = 10;
 const WEIGHT: f32 = (1 << WEIGHT_BITS) as f32;
 const TOP: i16 = (CEILING * LEVEL) as i16;
-/// The layers are worked out in blocks of so many units. Units of zeros fill the last one.
-const WIDE: usize = 256;
-const NARROW: usize = 64;
-const MAX_NARROW_BLOCKS: usize = MAX_NARROW / NARROW;
 
-/// A row that starts on a cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row<const N: usize>([i16; N]);
+/// One decision: the `inputs` that are on, and the `logits` that its `candidates` get.
+pub(crate) struct Query<'a> {
+    pub inputs: &'a [u16],
+    pub candidates: &'a Candidates,
+    pub logits: &'a mut Vec<f32>,
+}
 
-/// The levels of a wide block, two in each number.
-type Pairs = [i32; WIDE / 2];
+/// The hidden layers' levels, by block and then by decision. It is kept to spare allocations.
+#[derive(Default)]
+pub(crate) struct Levels {
+    wide: Vec<[Pairs; GROUP]>,
+    narrow: Vec<[Row<NARROW>; GROUP]>,
+}
 
 /// A network that is ready to play.
 pub struct Network {
@@ -38,6 +40,7 @@ pub struct Network {
     reaches: Vec<u16>,
     /// Whether no sum after the first layer can overflow 32 bits.
     head_fits: bool,
+    vector_level: Level,
 }
 
 struct NarrowBlock {
@@ -120,20 +123,40 @@ impl Network {
             third_bias: layers.head().third_bias.to_vec(),
             reaches,
             head_fits: head_fits(layers),
+            vector_level: simd_level(),
         }
     }
 
-    /// Sets `logits` to those of the `candidates`, when `inputs` are on.
-    pub(crate) fn evaluate(&self, inputs: &[u16], candidates: &Candidates, logits: &mut Vec<f32>) {
+    /// Sets the logits of up to a [`GROUP`] of `queries`.
+    pub(crate) fn evaluate(&self, queries: &mut [Query<'_>], levels: &mut Levels) {
         if !self.head_fits {
-            return self.evaluate_in_64_bits(inputs, candidates, logits);
+            return queries.iter_mut().for_each(|query| self.evaluate_in_64_bits(query));
         }
-        dispatch!(simd_level(), simd => self.evaluate_with(simd, inputs, candidates, logits));
+        if (levels.wide.len(), levels.narrow.len()) != (self.first.len(), self.narrow_blocks.len())
+        {
+            levels.wide.resize(self.first.len(), [Row([0; WIDE / 2]); GROUP]);
+            levels.narrow.resize(self.narrow_blocks.len(), [Row([0; NARROW]); GROUP]);
+        }
+        dispatch!(self.vector_level, simd => {
+            self.sum_inputs(simd, queries, levels);
+            self.sum_wide_levels(simd, queries.len(), levels);
+            self.sum_outputs(simd, queries, levels);
+        });
+    }
+
+    #[cfg(test)]
+    pub(crate) fn logits(&self, inputs: &[u16], candidates: &Candidates) -> Vec<f32> {
+        let mut logits = Vec::new();
+        self.evaluate(
+            &mut [Query { inputs, candidates, logits: &mut logits }],
+            &mut Levels::default(),
+        );
+        logits
     }
 
     /// Evaluates the network with wide sums, for weights whose sums may be too large for the vector lanes.
     #[cold]
-    fn evaluate_in_64_bits(&self, inputs: &[u16], candidates: &Candidates, logits: &mut Vec<f32>) {
+    fn evaluate_in_64_bits(&self, Query { inputs, candidates, logits }: &mut Query<'_>) {
         let wide_level = |rows: &[Row<WIDE>], unit: usize| {
             let weights = inputs.iter().map(|&input| i64::from(rows[usize::from(input)].0[unit]));
             weights.sum::<i64>().clamp(0, TOP.into())
@@ -157,48 +180,70 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate_with<S: Simd>(
-        &self,
-        simd: S,
-        inputs: &[u16],
-        candidates: &Candidates,
-        logits: &mut Vec<f32>,
-    ) {
-        let reach: i32 =
-            inputs.iter().map(|&input| i32::from(self.reaches[usize::from(input)])).sum();
-        let mut sums = [[0; NARROW]; MAX_NARROW_BLOCKS];
-        sums.iter_mut().zip(&self.narrow_blocks).for_each(|(sums, block)| *sums = block.bias);
-        for (number, rows) in self.first.iter().enumerate() {
-            let pairs = match reach <= i16::MAX.into() {
-                true => levels(simd, &add_rows(simd, rows, inputs)),
-                false => levels(simd, &self.add_rows_in_runs(simd, rows, inputs)),
-            };
-            for (sums, block) in sums.iter_mut().zip(&self.narrow_blocks) {
-                add_products(simd, &pairs, &block.second[number * WIDE / 2..], sums);
-            }
-        }
-        let mut narrow = [[0i16; NARROW]; MAX_NARROW_BLOCKS];
-        for (levels, sums) in narrow.iter_mut().zip(&sums[..self.narrow_blocks.len()]) {
-            for (level, sum) in levels.iter_mut().zip(sums) {
-                *level = (sum >> WEIGHT_BITS).clamp(0, TOP.into()) as i16;
-            }
-        }
-        candidates.add_up(
-            logits,
-            #[inline(always)]
-            |output| {
-                let mut sums = i32x16::splat(simd, 0);
-                for (levels, block) in narrow.iter().zip(&self.narrow_blocks) {
-                    let weights = block.third[output].0.chunks_exact(32);
-                    for (levels, weights) in levels.chunks_exact(32).zip(weights) {
-                        let levels = i16x32::from_slice(simd, levels);
-                        sums += levels.pairwise_dot_product(i16x32::from_slice(simd, weights));
-                    }
+    fn sum_inputs<S: Simd>(&self, simd: S, queries: &[Query<'_>], levels: &mut Levels) {
+        for (rows, group) in self.first.iter().zip(&mut levels.wide) {
+            for (query, pairs) in queries.iter().zip(group) {
+                let (sums, reach) = kernels::add_rows(simd, rows, &self.reaches, query.inputs);
+                kernels::cut_off(simd, &sums, TOP, pairs);
+                if reach > i16::MAX as u32 {
+                    kernels::cut_off(
+                        simd,
+                        &self.add_rows_in_runs(simd, rows, query.inputs),
+                        TOP,
+                        pairs,
+                    );
                 }
-                let sum = sums.as_slice().iter().fold(0i32, |sum, &part| sum.wrapping_add(part));
-                sum as f32 / (LEVEL * WEIGHT) + self.third_bias[output]
-            },
-        );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sum_wide_levels<S: Simd>(&self, simd: S, decisions: usize, levels: &mut Levels) {
+        for (block, group) in self.narrow_blocks.iter().zip(&mut levels.narrow) {
+            let mut bias = [i32x16::splat(simd, 0); NARROW / 16];
+            for (bias, numbers) in bias.iter_mut().zip(block.bias.chunks_exact(16)) {
+                *bias = i32x16::from_slice(simd, numbers);
+            }
+            let wide_blocks = levels.wide.iter().zip(block.second.as_chunks().0);
+            if kernels::group_pays::<S>(decisions) {
+                let mut sums = [bias; GROUP];
+                for (pairs, weights) in wide_blocks {
+                    kernels::add_group_products(simd, pairs, weights, &mut sums);
+                }
+                for (sums, narrow) in sums.into_iter().zip(group) {
+                    narrow_levels(sums, narrow);
+                }
+                continue;
+            }
+            for (decision, narrow) in group.iter_mut().enumerate().take(decisions) {
+                let mut sums = bias;
+                for (pairs, weights) in wide_blocks.clone() {
+                    kernels::add_products(simd, &pairs[decision], weights, &mut sums);
+                }
+                narrow_levels(sums, narrow);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sum_outputs<S: Simd>(&self, simd: S, queries: &mut [Query<'_>], levels: &Levels) {
+        for (decision, query) in (0..GROUP).zip(queries) {
+            query.candidates.add_up(
+                query.logits,
+                #[inline(always)]
+                |output| {
+                    let mut sums = i32x16::splat(simd, 0);
+                    for (group, block) in levels.narrow.iter().zip(&self.narrow_blocks) {
+                        let weights = block.third[output].0.chunks_exact(32);
+                        for (levels, weights) in group[decision].0.chunks_exact(32).zip(weights) {
+                            let levels = i16x32::from_slice(simd, levels);
+                            sums += levels.pairwise_dot_product(i16x32::from_slice(simd, weights));
+                        }
+                    }
+                    sums.reduce_sum() as f32 / (LEVEL * WEIGHT) + self.third_bias[output]
+                },
+            );
+        }
     }
 
     /// Adds the rows in runs whose sums cannot overflow 16 bits, and cuts the total off at that size.
@@ -217,7 +262,7 @@ impl Network {
                 reach <= i16::MAX.into()
             };
             let (run, rest) = inputs.split_at(inputs.iter().take_while(fits).count());
-            let sums = add_rows(simd, rows, run);
+            let (sums, _) = kernels::add_rows(simd, rows, &self.reaches, run);
             totals.iter_mut().zip(&sums.0).for_each(|(total, &sum)| *total += i32::from(sum));
             inputs = rest;
         }
@@ -231,99 +276,52 @@ impl Network {
 }
 
 #[inline(always)]
-fn add_rows<S: Simd>(simd: S, rows: &[Row<WIDE>], inputs: &[u16]) -> Row<WIDE> {
-    // Only the widest vectors hold all sums in registers, so that a row is read in one go.
-    match S::i16s::LEN {
-        32.. => add_rows_by::<S, 8>(simd, rows, inputs),
-        _ => add_rows_by::<S, 4>(simd, rows, inputs),
-    }
-}
-
-/// So many `VECTORS` of sums grow at a time.
-#[inline(always)]
-fn add_rows_by<S: Simd, const VECTORS: usize>(
-    simd: S,
-    rows: &[Row<WIDE>],
-    inputs: &[u16],
-) -> Row<WIDE> {
-    let mut total = Row([0; WIDE]);
-    for start in (0..WIDE).step_by(32 * VECTORS) {
-        let mut sums = [i16x32::splat(simd, 0); VECTORS];
-        for &input in inputs {
-            let row = &rows[usize::from(input)].0[start..][..32 * VECTORS];
-            for (sum, weights) in sums.iter_mut().zip(row.chunks_exact(32)) {
-                *sum += i16x32::from_slice(simd, weights);
-            }
-        }
-        for (sum, out) in sums.into_iter().zip(total.0[start..].chunks_exact_mut(32)) {
-            sum.store_slice(out);
-        }
-    }
-    total
-}
-
-#[inline(always)]
-fn levels<S: Simd>(simd: S, sums: &Row<WIDE>) -> Pairs {
-    let mut pairs = [0; WIDE / 2];
-    for (sums, out) in sums.0.chunks_exact(32).zip(pairs.chunks_exact_mut(16)) {
-        i16x32::from_slice(simd, sums).max(0).min(TOP).bitcast::<i32x16<S>>().store_slice(out);
-    }
-    pairs
-}
-
-/// Adds to the `totals` of a narrow block what a wide block gives them.
-#[inline(always)]
-fn add_products<S: Simd>(
-    simd: S,
-    pairs: &Pairs,
-    rows: &[Row<{ 2 * NARROW }>],
-    totals: &mut [i32; NARROW],
-) {
-    let mut sums = [i32x16::splat(simd, 0); NARROW / 16];
-    for (sum, total) in sums.iter_mut().zip(totals.chunks_exact(16)) {
-        *sum = i32x16::from_slice(simd, total);
-    }
-    for (pairs, rows) in pairs.chunks_exact(64).zip(rows.chunks_exact(64)) {
-        // Most units are at zero, and add nothing.
-        let mut active = 0u64;
-        for (index, part) in pairs.chunks_exact(16).enumerate() {
-            active |= i32x16::from_slice(simd, part).simd_ne(0).to_bitmask() << (16 * index);
-        }
-        while active != 0 {
-            let pair = active.trailing_zeros() as usize;
-            active &= active - 1;
-            let levels: i16x32<S> = i32x16::splat(simd, pairs[pair]).bitcast();
-            for (sum, weights) in sums.iter_mut().zip(rows[pair].0.chunks_exact(32)) {
-                *sum += levels.pairwise_dot_product(i16x32::from_slice(simd, weights));
-            }
-        }
-    }
-    for (sum, out) in sums.into_iter().zip(totals.chunks_exact_mut(16)) {
-        sum.store_slice(out);
+fn narrow_levels<S: Simd>(sums: kernels::Sums<S>, levels: &mut Row<NARROW>) {
+    for (&[low, high], out) in sums.as_chunks().0.iter().zip(levels.0.chunks_exact_mut(32)) {
+        (low >> WEIGHT_BITS)
+            .saturating_narrow(high >> WEIGHT_BITS)
+            .max(0)
+            .min(TOP)
+            .store_slice(out);
     }
 }
 
 #[test]
-fn large_sums_do_not_wrap_at_any_width() {
+fn groups_of_any_size_and_large_sums_are_exact_at_any_width_and_level() {
+    let candidates = &Candidates { own: vec![0, 1], shared: vec![(0, 2), (1, 0)] };
+    let all: Vec<u16> = (0..8).collect();
+    let check = |layers: &Layers| {
+        let mut network = Network::new(layers, false);
+        for level in cardlab_bots::simd_levels() {
+            network.vector_level = level;
+            for size in 1..=GROUP {
+                let mut fast = vec![Vec::new(); size];
+                let query = |(first, logits)| Query { inputs: &all[first..], candidates, logits };
+                let mut queries = Vec::from_iter(fast.iter_mut().enumerate().map(query));
+                network.evaluate(&mut queries, &mut Levels::default());
+                for Query { inputs, logits, .. } in queries {
+                    let mut exact = Vec::new();
+                    network.evaluate_in_64_bits(&mut Query {
+                        inputs,
+                        candidates,
+                        logits: &mut exact,
+                    });
+                    assert_eq!(*logits, exact);
+                }
+            }
+        }
+        network.logits(&all, candidates)
+    };
     for (wide, narrow) in [(256, 64), (64, 8), (576, 136)] {
         let mut layers =
             Layers::random(8, Widths { wide, narrow }, 3, &mut cardlab_engine::Rng::new(1));
-        let inputs: Vec<u16> = (0..8).collect();
-        let candidates = Candidates { own: vec![0, 1], shared: vec![(0, 2), (1, 0)] };
-        let logits = |layers: &Layers| {
-            let [mut fast, mut exact] = [Vec::new(), Vec::new()];
-            Network::new(layers, false).evaluate(&inputs, &candidates, &mut fast);
-            Network::new(layers, false).evaluate_in_64_bits(&inputs, &candidates, &mut exact);
-            assert_eq!(fast, exact);
-            exact
-        };
-        logits(&layers);
+        check(&layers);
         layers.first.iter_mut().for_each(|weight| *weight *= 500.0);
-        logits(&layers);
+        check(&layers);
         // Both cut every unit off at its ceiling, but only the first fits 16 bits.
         layers.first.fill(4.0);
-        let within = logits(&layers);
+        let within = check(&layers);
         layers.first.fill(12.0);
-        assert_eq!(logits(&layers), within);
+        assert_eq!(check(&layers), within);
     }
 }

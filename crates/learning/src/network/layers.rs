@@ -11,7 +11,7 @@ pub(crate) const CEILING: f32 = 16.0;
 pub(crate) const WIDE_STEP: usize = 64;
 const NARROW_STEP: usize = 8;
 const MAX_WIDE: usize = 2048;
-pub(crate) const MAX_NARROW: usize = 256;
+const MAX_NARROW: usize = 256;
 
 /// The numbers of units in the two hidden layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,9 +162,7 @@ fn a_network_that_has_grown_gives_the_same_logits() {
         |wide, narrow| Layers::random(8, Widths { wide, narrow }, 3, &mut Rng::new(wide as u64));
     let logits = |layers: &Layers| {
         let candidates = crate::features::Candidates { own: vec![0, 1, 2], shared: Vec::new() };
-        let mut logits = Vec::new();
-        super::Network::new(layers, false).evaluate(&[0, 3, 7], &candidates, &mut logits);
-        logits
+        super::Network::new(layers, false).logits(&[0, 3, 7], &candidates)
     };
     let small = random(64, 8);
     let mut large = random(320, 72);

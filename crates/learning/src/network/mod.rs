@@ -2,11 +2,14 @@
 
 mod file;
 mod integer;
+mod kernels;
 mod layers;
 mod tensors;
 
 pub use file::{MAX_FILE_MIB, Origin, Tables, Weights};
 pub use integer::Network;
+pub(crate) use integer::{Levels, Query};
+pub(crate) use kernels::GROUP;
 pub use layers::Widths;
 pub(crate) use layers::{CEILING, Head, Layers, WIDE_STEP};
 pub(crate) use tensors::{Tensor, TensorFile, pack};

@@ -10,7 +10,7 @@ use super::experience::{Lesson, Recorder, Sample};
 use super::listener::Listener;
 use crate::evaluator::draw;
 use crate::features::{Features, Situation};
-use crate::network::Network;
+use crate::network::{Levels, Network};
 use crate::reward::{RewardModel, RoundReward, softmax};
 
 /// How far an advantage trusts the round's later course, and not the critic's next value.
@@ -33,6 +33,7 @@ pub(crate) struct CriticLearner<G: Features> {
     recorder: Recorder,
     situation: Situation<G::Action>,
     logits: Vec<f32>,
+    levels: Levels,
     sitting: Option<Sitting<G>>,
 }
 
@@ -42,6 +43,7 @@ impl<G: Features> CriticLearner<G> {
             recorder: recorder.clone(),
             situation: Situation::default(),
             logits: Vec::new(),
+            levels: Levels::default(),
             sitting: None,
         }
     }
@@ -67,7 +69,7 @@ impl<G: Features> Player<G> for CriticLearner<G> {
     }
 
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
-        let Self { situation, logits, .. } = self;
+        let Self { situation, logits, levels, .. } = self;
         let sitting = self.sitting.as_mut().expect("the game has started");
         sitting.listener.catch_up(play.game(), log);
         let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
@@ -77,7 +79,7 @@ impl<G: Features> Player<G> for CriticLearner<G> {
         }
         let (_, critic_output) = turn.game.sizes();
         situation.candidates.own.push(critic_output as u16);
-        sitting.network.evaluate(&situation.inputs.on, &situation.candidates, logits);
+        sitting.network.evaluate(&mut [situation.query(logits)], levels);
         let value = logits.pop().expect("the critic has a logit");
         softmax(logits);
         let candidate = draw(logits, &mut sitting.rng);

@@ -1,10 +1,11 @@
 //! Copies of the learner's opponents, which answer its candidates in playouts.
 
-use cardlab_bots::{AnyBot, Bot, BotError, Turn};
+use cardlab_bots::{AnyBot, Bot, BotError};
 use cardlab_engine::{Actions, Game, IllegalAction, Rng, Seat};
 
-use crate::evaluator::{Others, draw, highest};
+use crate::evaluator::{draw, highest};
 use crate::features::Features;
+use crate::playouts::{Others, Position};
 use crate::reward::softmax;
 
 /// One of the players at a training table.
@@ -44,10 +45,15 @@ impl<G: Features> Others<G> for OpponentCopies<G> {
     }
 
     #[inline]
-    fn choose(&mut self, turn: &Turn<'_, G>) -> Result<Option<G::Action>, BotError> {
-        let Some((seat, bot)) = self.bots.iter_mut().find(|(seat, _)| *seat == turn.seat) else {
+    fn choose(
+        &mut self,
+        position: &Position<'_, G>,
+        seat: Seat,
+    ) -> Result<Option<G::Action>, BotError> {
+        let Some((_, bot)) = self.bots.iter_mut().find(|(own, _)| *own == seat) else {
             return Ok(None);
         };
+        let turn = &position.turn(seat);
         let blame = |cause: String| BotError::new(format!("in a playout, seat {seat}: {cause}"));
         let action = bot.choose(turn, &mut self.rng).map_err(|error| blame(error.to_string()))?;
         if !turn.legal.contains(action) {

@@ -9,8 +9,9 @@ use cardlab_engine::{Match, Rng, Seat, Seed};
 use super::experience::{GameSetup, Lesson, Recorder};
 use super::listener::Listener;
 use super::opponent_copies::{Opponent, OpponentCopies};
-use crate::evaluator::{Evaluator, Others, draw, highest};
+use crate::evaluator::{Evaluator, draw, highest};
 use crate::features::Features;
+use crate::playouts::{Others, Playout};
 use crate::reward::{RewardModel, RoundReward, softmax};
 
 /// A decision is tried out with a chance of the network's doubt about it, and this.
@@ -70,24 +71,28 @@ impl<G: Features> Sitting<G> {
         let favourite = highest(&chances);
         let round_reward = self.reward_model.round_reward(turn);
         self.opponent_copies.rng = Rng::new(self.rng.bits());
-        let worth = |this: &mut Self, index: usize| {
-            let opponent_copies = &mut this.opponent_copies.clone();
-            let scores = this.evaluator.play_on(
-                turn,
-                &this.listener.history,
-                *world,
-                actions[index],
-                opponent_copies,
-            );
-            scores.map(|scores| round_reward.worth(turn.game, &scores))
-        };
-        let par = worth(self, favourite)?;
-        let mut worths = vec![par; actions.len()];
+        let mut tried = vec![(favourite, 1.0)];
         for index in (0..actions.len()).filter(|&index| index != favourite) {
             let share = if chances[index] < sure { chances[index] / sure } else { 1.0 };
-            if self.happens(share) {
-                worths[index] += (worth(self, index)? - par) / share;
-            }
+            tried.extend(self.happens(share).then_some((index, share)));
+        }
+        let playout = |&(index, _): &(usize, f32)| {
+            Playout::after(
+                turn,
+                &self.listener.history,
+                *world,
+                actions[index],
+                self.opponent_copies.clone(),
+            )
+        };
+        let mut playouts = Vec::from_iter(tried.iter().map(playout));
+        self.evaluator.finish(&mut playouts)?;
+        let worth =
+            |place: usize| round_reward.worth(turn.game, &playouts[place].position.scores());
+        let par = worth(0);
+        let mut worths = vec![par; actions.len()];
+        for (place, &(index, share)) in tried.iter().enumerate().skip(1) {
+            worths[index] += (worth(place) - par) / share;
         }
         Ok(worths)
     }

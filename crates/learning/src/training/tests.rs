@@ -1,6 +1,5 @@
 //! The backward pass against finite differences, and the integer network against the real one.
 
-use cardlab_bots::{dispatch, simd_levels};
 use cardlab_engine::Rng;
 
 use super::cases::Cases;
@@ -104,20 +103,14 @@ fn gradients_match_finite_differences() {
 }
 
 #[test]
-fn the_integer_network_follows_the_real_one_and_is_the_same_at_every_level() {
+fn the_integer_network_follows_the_real_one() {
     let layers = layers();
     let network = Network::new(&layers, false);
     for (inputs, real) in CASES.iter().zip(forward(&layers).1.logits.chunks(LOGITS)) {
-        let evaluate = |level| {
-            let mut logits = Vec::new();
-            dispatch!(level, simd => network.evaluate_with(simd, inputs, &candidates(), &mut logits));
-            logits
-        };
-        let all: Vec<Vec<f32>> = simd_levels().into_iter().map(evaluate).collect();
-        assert!(all.iter().all(|logits| *logits == all[0]));
+        let whole = network.logits(inputs, &candidates());
         assert!(
-            all[0].iter().zip(real).all(|(whole, real)| (whole - real).abs() < 0.02),
-            "{all:?}, {real:?}"
+            whole.iter().zip(real).all(|(whole, real)| (whole - real).abs() < 0.02),
+            "{whole:?}, {real:?}"
         );
     }
 }

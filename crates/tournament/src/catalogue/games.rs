@@ -9,7 +9,7 @@ macro_rules! game {
     ($name:ident, $folder:ident) => {
         Listing::full(
             cardlab_bots::$name::roster(),
-            cardlab_bots::$name::fast_paths(),
+            cardlab_learning::games::$name::fast_paths(),
             cardlab_learning::games::$name::BUILT_IN,
             $folder,
         )

@@ -100,12 +100,7 @@ impl Thumb {
     }
 
     fn counting(self, unseen: Counts) -> Self {
-        let mut sum = 0;
-        let mut count = 0;
-        for card in Card::all().take(10) {
-            sum += card.index() * unseen.of(card);
-            count += unseen.of(card);
-        }
+        let (sum, count) = unseen.numbers();
         let unknown = (usize::from(POINT) * sum + count / 2).checked_div(count);
         Self { unknown: unknown.map_or(BLIND_GUESS, |mean| mean as u8), ..self }
     }
@@ -230,8 +225,8 @@ impl Policy<BeaverGang> for Memory {
 /// The bot below full recall. Each sight of a card sticks with the chance `recall`, or is lost.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Forgetful {
-    recall: f64,
-    thumb: Thumb,
+    pub recall: f64,
+    pub thumb: Thumb,
     /// Events wait for the next choice, which brings the generator.
     unheard: Vec<Event>,
     remembered: PerPlace<bool>,

@@ -55,7 +55,9 @@ pub fn roster() -> Roster<BeaverGang> {
 pub fn fast_paths() -> FastPaths<BeaverGang> {
     let mut paths = FastPaths {
         lanes: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
-        lane_playouts: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
+        lane_playouts: |game, bots, level| {
+            Some(Box::new(Tables::new(game, bots, level).filter(|tables| !tables.is_forgetful())?))
+        },
         has_independent_rounds: true,
         ..FastPaths::default()
     };

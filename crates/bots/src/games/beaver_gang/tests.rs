@@ -292,7 +292,7 @@ fn dice_roll_bytes_as_they_roll_wider_numbers_at_every_level() {
 
 #[test]
 fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
-    let tables: [&[&str]; 10] = [
+    let tables: [&[&str]; 12] = [
         &["heuristic"; 4],
         &["memory"; 4],
         &["memory"; 6],
@@ -302,6 +302,14 @@ fn whole_tables_in_lanes_play_the_plain_games_at_every_level() {
         &["memory:knock=0:lead=0:takes=0:kept=0:tolerance=0:draw-twice=0", "memory:knock=36"],
         &["memory", "heuristic", "random", "random"],
         &["heuristic:knock=0"; 6],
+        &["memory:recall=0.7"; 4],
+        &[
+            "memory:recall=0",
+            "memory:recall=0.5:knock=2:lead=20",
+            "random",
+            "memory",
+            "memory:recall=0.9",
+        ],
         &["heuristic:knock=3", "memory", "heuristic", "heuristic:knock=3", "memory"],
     ];
     let specs = SPECS.into_iter().chain([

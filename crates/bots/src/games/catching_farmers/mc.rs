@@ -74,7 +74,7 @@ pub(super) struct MonteCarlo {
 
 /// Two cards of a suit are alike if neither is a Jack and no card `in_play` ranks between them.
 #[inline]
-pub fn are_alike(a: Card, b: Card, in_play: CardSet) -> bool {
+pub(super) fn are_alike(a: Card, b: Card, in_play: CardSet) -> bool {
     let low = a.min(b);
     let high = a.max(b);
     let between = low.above() & high.below() & in_play;

@@ -12,7 +12,6 @@ mod worlds;
 
 use cardlab_engine::catching_farmers::CatchingFarmers;
 pub use heuristic::Heuristic;
-pub use mc::are_alike;
 pub use worlds::sampler::{Sampler, Worlds};
 
 use self::memory::{Forgetful, Memory};

@@ -6,7 +6,7 @@ use cardlab_engine::{Actions, Rng};
 use crate::api::Policy;
 
 /// What a face-down card counts.
-const FACE_DOWN: i32 = 5;
+pub(super) const FACE_DOWN: i32 = 5;
 
 /// The looks of a slot, with room to spare the checks of an index.
 const LOOKS: usize = Grid::LOOKS.next_power_of_two();
@@ -43,7 +43,7 @@ static MERITS: [[[i16; LOOKS]; LOOKS]; LOOKS] = {
 /// The `heuristic` bot, which looks only at its own grid.
 #[derive(Clone, Copy, Debug)]
 pub struct Heuristic {
-    take: i32,
+    pub(super) take: i32,
 }
 
 impl Heuristic {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::Rng;
-use cardlab_engine::golf::{Action, Golf, Stage, View};
+use cardlab_engine::golf::{Action, Golf, Slot, Stage, View};
 
-use super::{Prospects, Worlds, memory};
+use super::{Prospects, Worlds, lanes, memory};
 use crate::api::{AnyTracker, Bot, BotError, Turn};
 use crate::roster::BotKind;
 use crate::search::adviser::Adviser;
@@ -26,7 +26,11 @@ pub(super) fn kind() -> BotKind<Golf> {
     BotKind::new("mc", 1, |setup| {
         let playouts = Adviser {
             worlds: Arc::new(AnyTracker::new(Worlds)),
-            continuation: Arc::new(setup.rollout("rollout")?),
+            continuation: lanes::continuation(
+                setup.game(),
+                &setup.nested("rollout")?,
+                setup.rollout("rollout")?,
+            ),
         };
         Ok(MonteCarlo { playouts, samples: setup.integer("samples") as usize })
     })
@@ -71,7 +75,8 @@ fn rivals(view: &View, prospects: &Prospects, favourite: Action) -> Vec<Rival> {
         None => return Vec::new(),
     };
     let best = prospects.best_slot(grid, card).1.max(pass.1);
-    let puts = Prospects::distinct_slots(grid).filter_map(|slot| {
+    let slots = Slot::ALL.into_iter().filter(|&slot| Prospects::is_distinct(grid, slot));
+    let puts = slots.filter_map(|slot| {
         let gain = prospects.gain(grid, slot, card);
         let closes = grid.face_down() == 1 && grid.card(slot).is_none();
         (closes || gain > best - WIDEST_GAP).then(|| (put(slot), gain))

@@ -49,7 +49,7 @@ fn lapse(view: &View, judged: Counts, recall: f64, missed: &mut Counts, rng: &mu
 
 /// With no past, it draws its lapses anew at each choice.
 #[derive(Clone, Copy)]
-struct Memory {
+pub(super) struct Memory {
     recall: f64,
 }
 

@@ -1,6 +1,7 @@
 //! The bots of Golf.
 
 mod heuristic;
+mod lanes;
 mod mc;
 mod memory;
 mod prospects;
@@ -12,6 +13,7 @@ pub use heuristic::Heuristic;
 pub use prospects::Prospects;
 pub use worlds::Worlds;
 
+use self::lanes::Tables;
 use crate::roster::{BotKind, FastPaths, Roster};
 use crate::search::ismcts;
 
@@ -23,7 +25,8 @@ pub fn roster() -> Roster<Golf> {
     })
     .about("Fixed rules on its own grid.")
     .param(take.about("Takes the top discard if that gains at least so many points."))
-    .deterministic();
+    .deterministic()
+    .with_lanes();
     Roster::new()
         .with_tracker(|_| Worlds)
         .with(heuristic)
@@ -32,7 +35,12 @@ pub fn roster() -> Roster<Golf> {
         .with(ismcts::kind(|_| Worlds, "heuristic"))
 }
 
-/// It has no lanes.
+/// Playouts and whole tables in lanes.
 pub fn fast_paths() -> FastPaths<Golf> {
-    FastPaths { has_independent_rounds: true, ..FastPaths::default() }
+    FastPaths {
+        lanes: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
+        lane_playouts: |game, bots, level| Some(Box::new(Tables::new(game, bots, level)?)),
+        has_independent_rounds: true,
+        ..FastPaths::default()
+    }
 }

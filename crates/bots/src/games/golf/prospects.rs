@@ -1,102 +1,154 @@
 //! What a grid is expected to score, given the cards that may still turn up.
 
 use cardlab_engine::golf::{Card, Counts, Grid, Slot, View};
+use std::hint::select_unpredictable;
 
 /// The look of a face-down card.
-const BACK: usize = Card::KINDS;
+pub(super) const BACK: usize = Card::KINDS;
+/// The looks, with room to fill a vector.
+const LOOKS: usize = Grid::LOOKS.next_power_of_two();
 
-/// Expected scores, pairs included.
+/// A number for each look.
+type ByLook = [f32; LOOKS];
+
+/// The score of a column of two face-up cards.
+static COLUMNS: [ByLook; LOOKS] = {
+    let mut columns = [[0.0; LOOKS]; LOOKS];
+    let mut cell = 0;
+    while cell < Card::KINDS.pow(2) {
+        let (one, other) = (cell / Card::KINDS, cell % Card::KINDS);
+        columns[one][other] = Card::from_index(one).beside(Card::from_index(other)) as f32;
+        cell += 1;
+    }
+    columns
+};
+
+/// The points of each rank, and none for a back.
+pub(super) const POINTS: [i8; LOOKS] = {
+    let mut points = [0; LOOKS];
+    let mut rank = 0;
+    while rank < Card::KINDS {
+        points[rank] = Card::from_index(rank).points() as i8;
+        rank += 1;
+    }
+    points
+};
+
+/// Expected scores, pairs included. The lanes repeat this arithmetic step by step, to round alike.
 #[derive(Clone, Copy, Debug)]
 pub struct Prospects {
     /// The expected score of a column with a face-down card, by the look of its other one.
-    beside_back: [f32; Grid::LOOKS],
+    beside_back: ByLook,
     /// What the next card of the draw pile may be.
     draws: Counts,
 }
 
 impl Prospects {
     /// The prospects of a seat that forgets nothing.
-    #[inline]
+    #[inline(always)]
     pub fn of(view: &View) -> Self {
         let draws = Some(view.draw_pool()).filter(|_| view.pile_size() > 0);
         Self::new(view.face_down_pool(), draws.unwrap_or(view.buried()))
     }
 
     /// A face-down card is any of `pool`, and a drawn one any of `draws`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(pool: Counts, draws: Counts) -> Self {
         let size = pool.len().max(1) as f32;
-        let mut beside_back = [0.0; Grid::LOOKS];
+        let copies = pool.to_array();
         let mut sum = 0;
         let mut pairs = 0;
-        for card in Card::all() {
-            let copies = pool.of(card) as i32;
-            sum += card.points() * copies;
-            pairs += card.points() * copies * (copies - 1);
+        for look in 0..LOOKS {
+            let points = i16::from(POINTS[look]) * i16::from(copies[look]);
+            sum += points;
+            pairs += points * (i16::from(copies[look]) - 1);
         }
-        let mean = sum as f32 / size;
-        for card in Card::all() {
+        let mean = f32::from(sum) / size;
+        let two_backs = 2.0 * (mean - f32::from(pairs) / (size * (size - 1.0).max(1.0)));
+        let mut beside_back = [0.0; LOOKS];
+        for look in 0..LOOKS {
             // In a pair, neither card scores.
-            let paired = 2.0 * pool.of(card) as f32 / size;
-            beside_back[card.index()] = card.points() as f32 * (1.0 - paired) + mean;
+            let paired = 2.0 * f32::from(copies[look]) / size;
+            beside_back[look] = f32::from(POINTS[look]) * (1.0 - paired) + mean;
         }
-        beside_back[BACK] = 2.0 * (mean - pairs as f32 / (size * (size - 1.0).max(1.0)));
+        beside_back[BACK] = two_backs;
         Self { beside_back, draws }
     }
 
+    /// The expected score of a column with this `look`, by the rank of its other card.
     #[inline(always)]
-    fn column(&self, one: Option<Card>, other: Option<Card>) -> f32 {
-        match (one, other) {
-            (Some(one), Some(other)) => one.beside(other) as f32,
-            _ => self.beside_back[one.or(other).map_or(BACK, Card::index)],
-        }
+    fn beside(&self, look: usize) -> &ByLook {
+        select_unpredictable(look == BACK, &self.beside_back, &COLUMNS[look % LOOKS])
+    }
+
+    /// The expected score of the column of `slot`.
+    #[inline(always)]
+    fn column(&self, grid: Grid, slot: Slot) -> f32 {
+        let (one, other) = (grid.look(slot), grid.look(slot.partner()));
+        self.beside(one.max(other))[one.min(other) % LOOKS]
     }
 
     /// What `grid` is expected to score as it lies.
-    #[inline]
+    #[inline(always)]
     pub fn score(&self, grid: Grid) -> f32 {
-        Slot::UPPER.map(|slot| self.column(grid.card(slot), grid.card(slot.partner()))).iter().sum()
+        let [left, middle, right] = Slot::UPPER;
+        self.column(grid, left) + self.column(grid, middle) + self.column(grid, right)
     }
 
     /// By how much that falls if `card` goes into `slot`.
     #[inline(always)]
     pub fn gain(&self, grid: Grid, slot: Slot, card: Card) -> f32 {
-        let partner = grid.card(slot.partner());
-        self.column(grid.card(slot), partner) - self.column(Some(card), partner)
+        self.column(grid, slot) - self.beside(grid.look(slot.partner()))[card.index() % LOOKS]
     }
 
     /// The first slot in which `card` gains most, and that gain.
-    #[inline]
+    #[inline(always)]
     pub fn best_slot(&self, grid: Grid, card: Card) -> (Slot, f32) {
-        let gains = Slot::ALL.map(|slot| (slot, self.gain(grid, slot, card)));
-        gains.into_iter().fold(gains[0], |best, next| if next.1 > best.1 { next } else { best })
+        let mut best = (Slot::default(), f32::MIN);
+        for slot in Slot::ALL {
+            let gain = self.gain(grid, slot, card);
+            best.0 = select_unpredictable(gain > best.1, slot, best.0);
+            best.1 = higher(gain, best.1);
+        }
+        best
+    }
+
+    /// By rank, what a card gains in its best slot, or 0 if it is better discarded.
+    #[inline(always)]
+    pub fn best_gains(&self, grid: Grid) -> ByLook {
+        let mut gains = [0.0; LOOKS];
+        for slot in Slot::ALL {
+            let now = self.column(grid, slot);
+            for (best, then) in gains.iter_mut().zip(self.beside(grid.look(slot.partner()))) {
+                *best = higher(now - then, *best);
+            }
+        }
+        gains
     }
 
     /// What a drawn card is expected to gain, if it is kept only where it does.
-    #[inline]
+    #[inline(always)]
     pub fn gain_of_drawing(&self, grid: Grid) -> f32 {
-        let mut gains = [0.0f32; Card::KINDS];
-        for slot in Slot::ALL {
-            let partner = grid.card(slot.partner());
-            let now = self.column(grid.card(slot), partner);
-            for (best, card) in gains.iter_mut().zip(Card::all()) {
-                *best = best.max(now - self.column(Some(card), partner));
-            }
+        let mut gains = self.best_gains(grid);
+        for (gain, copies) in gains.iter_mut().zip(self.draws.to_array()) {
+            *gain *= f32::from(copies);
         }
-        let total: f32 =
-            Card::all().map(|card| self.draws.of(card) as f32 * gains[card.index()]).sum();
-        total / self.draws.len().max(1) as f32
+        gains[..Card::KINDS].iter().sum::<f32>() / self.draws.len().max(1) as f32
     }
 
-    /// One slot of each kind: two are alike if they and their partners look the same.
-    #[inline]
-    pub fn distinct_slots(grid: Grid) -> impl Iterator<Item = Slot> + Clone {
-        let looks = move |slot: Slot| (grid.look(slot), grid.look(slot.partner()));
-        let is_first = move |slot: &Slot| {
-            Slot::ALL[..slot.index()].iter().all(|&earlier| looks(earlier) != looks(*slot))
-        };
-        Slot::ALL.into_iter().filter(is_first)
+    /// Whether `slot` is the first of its kind: two are alike if they and their partners look the same.
+    #[inline(always)]
+    pub fn is_distinct(grid: Grid, slot: Slot) -> bool {
+        let looks = |slot: Slot| grid.look(slot) * LOOKS + grid.look(slot.partner());
+        let earlier = Slot::ALL[..slot.index()].iter();
+        earlier.fold(true, |is_first, &other| is_first & (looks(other) != looks(slot)))
     }
+}
+
+/// One instruction, where `f32::max` would look out for NaN.
+#[inline(always)]
+fn higher(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
 }
 
 #[test]
@@ -107,8 +159,8 @@ fn a_column_is_expected_to_score_the_mean_of_all_its_ways() {
     let prospects = Prospects::new(pool, pool);
     for shown in Card::all() {
         let sum: i32 = cards.iter().map(|card| card.beside(shown)).sum();
-        assert!((prospects.column(Some(shown), None) - sum as f32 / 8.0).abs() < 1e-5);
+        assert!((prospects.beside_back[shown.index()] - sum as f32 / 8.0).abs() < 1e-5);
     }
     let pairs = (0..8).flat_map(|one| (0..one).map(move |other| cards[one].beside(cards[other])));
-    assert!((prospects.column(None, None) - pairs.sum::<i32>() as f32 / 28.0).abs() < 1e-5);
+    assert!((prospects.beside_back[BACK] - pairs.sum::<i32>() as f32 / 28.0).abs() < 1e-5);
 }

@@ -95,6 +95,14 @@ impl<'de> Deserialize<'de> for Card {
 pub struct Counts(u64);
 
 impl Counts {
+    /// The cards with these indices, among which 0xff stands for none.
+    #[inline(always)]
+    pub(super) fn of_bytes(bytes: impl Iterator<Item = u8>) -> Self {
+        // With no branch: those count as a sixteenth kind, which is then cut off.
+        let all = bytes.fold(0u64, |counts, byte| counts.wrapping_add(1 << (4 * (byte & 15))));
+        Self(all & !(u64::MAX << (4 * Card::KINDS)))
+    }
+
     /// How many of `card` there are.
     #[inline]
     pub const fn of(self, card: Card) -> usize {
@@ -106,6 +114,22 @@ impl Counts {
     pub const fn len(self) -> usize {
         const LOW: u64 = 0x0f0f_0f0f_0f0f_0f0f;
         (((self.0 & LOW) + (self.0 >> 4 & LOW)).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
+    }
+
+    /// The sum of the numbers among them, and how many those are.
+    #[inline(always)]
+    pub fn numbers(self) -> (usize, usize) {
+        // In a product with this, each of the five lowest fields of 12 bits adds to the fifth.
+        const ONES: u64 = 0x1_001_001_001_001;
+        const FIELDS: u64 = 15 * ONES;
+        // The fields hold the counts of 0, 3, 6 and 9, of 1, 4 and 7, and of 2, 5 and 8.
+        let numbers = self.0 & !(u64::MAX << 40);
+        let [first, second, third] =
+            [numbers & FIELDS, numbers >> 4 & FIELDS, numbers >> 8 & FIELDS];
+        let fifth =
+            |fields: u64, weights: u64| (fields.wrapping_mul(weights) >> 48) as usize & 0xfff;
+        let all = first + second + third;
+        (fifth(all, 0x0_003_006_009_000) + fifth(second + 2 * third, ONES), fifth(all, ONES))
     }
 
     /// Whether there are no cards.
@@ -164,5 +188,15 @@ impl Serialize for Counts {
             map.serialize_entry(&card, &self.of(card))?;
         }
         map.end()
+    }
+}
+
+#[test]
+fn the_numbers_of_a_heap_are_summed_and_counted() {
+    let mut rng = crate::Rng::new(1);
+    for bits in (0..1000).map(|_| rng.bits()).chain([u64::MAX]) {
+        let counts = Counts(bits >> 12);
+        let numbers = || counts.iter().filter_map(Card::number).map(usize::from);
+        assert_eq!(counts.numbers(), (numbers().sum(), numbers().count()));
     }
 }

@@ -63,7 +63,7 @@ impl<T> PerPlace<T> {
     }
 
     /// Moves the notes as `event` moves the cards. A card that comes into a slot gets `new()`.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, event: &Event, new: impl FnOnce() -> T) {
         match *event {
             Event::Took { seat, slot, .. } | Event::Kept { seat, slot, .. } => {

@@ -63,6 +63,19 @@ impl View {
         self.board.marks[owner.index()].get(slot) >> observer.index() & 1 != 0
     }
 
+    /// A bit for each seat that has seen the card in a slot.
+    #[inline]
+    pub fn witnesses(&self, owner: Seat, slot: Slot) -> u8 {
+        self.board.marks[owner.index()].get(slot) & !(u8::MAX << self.board.players)
+    }
+
+    /// The cards in the displays that this seat has seen.
+    #[inline(always)]
+    pub fn cards_seen(&self) -> Counts {
+        let displays = self.cards[..self.players()].iter();
+        Counts::of_bytes(displays.flat_map(|display| display.0.to_le_bytes()))
+    }
+
     /// Whether an exchange has touched a slot since its owner last looked at it or filled it.
     #[inline]
     pub fn was_exchanged(&self, owner: Seat, slot: Slot) -> bool {

@@ -112,6 +112,17 @@ impl Counts {
         (self.0 >> (4 * card.index())) as usize & 15
     }
 
+    /// The count of each rank by its index, and then zeros to fill a vector.
+    #[inline(always)]
+    pub const fn to_array(self) -> [u8; 16] {
+        const fn spread(nibbles: u32) -> u128 {
+            let halves = (nibbles as u64 | (nibbles as u64) << 16) & 0x0000_ffff_0000_ffff;
+            let quarters = (halves | halves << 8) & 0x00ff_00ff_00ff_00ff;
+            ((quarters | quarters << 4) & (15 * ONES)) as u128
+        }
+        (spread(self.0 as u32) | spread((self.0 >> 32) as u32) << 64).to_le_bytes()
+    }
+
     /// In each byte, the cards of its two ranks and of all before them.
     #[inline]
     const fn running_sums(self) -> u64 {

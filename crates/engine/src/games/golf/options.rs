@@ -1,7 +1,7 @@
 //! The options of the game, and what follows from them.
 
 use super::Counts;
-use crate::{Param, Seat};
+use crate::{ChangedOptions, Param, Seat};
 
 /// The most seats of Golf.
 pub const MAX_SEATS: usize = 6;
@@ -19,9 +19,22 @@ pub struct Golf {
     pub(super) has_last_lap: bool,
     pub(super) turn_limit: usize,
     pub(super) first_starter: Option<Seat>,
+    pub(super) changed: ChangedOptions,
 }
 
 impl Golf {
+    /// Whether all options that differ from their defaults are among the `known` ones.
+    #[doc(hidden)]
+    pub fn changes_only(&self, known: &[&str]) -> bool {
+        self.changed.are_among(options(self.players), known)
+    }
+
+    /// How many cards each seat turns up before the first turn.
+    #[inline]
+    pub fn opening_flips(&self) -> usize {
+        self.open
+    }
+
     /// All cards of the game.
     #[inline]
     pub fn pack(&self) -> Counts {

@@ -70,6 +70,7 @@ impl Game for Golf {
             has_last_lap: options.word("ending") == "last-lap",
             turn_limit: options.integer("turn-limit") as usize * players,
             first_starter: options.seat("first-starter"),
+            changed: options.changed(),
         })
     }
 

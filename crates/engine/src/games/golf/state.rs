@@ -71,6 +71,13 @@ impl State {
         self.pile
     }
 
+    /// For lanes that play on from here: the generator of the draws.
+    #[doc(hidden)]
+    #[inline]
+    pub fn chance(&self) -> Rng {
+        self.chance
+    }
+
     /// Deals the face-down cards anew. After a reshuffle, all have seen the cards of the pile.
     pub(super) fn redraw(&mut self, rng: &mut Rng) {
         let Self { cards, pile, board, .. } = self;

@@ -163,6 +163,26 @@ impl State {
         Self::from_view(&View::new(starter, None, &board), grids, chance)
     }
 
+    /// A world that agrees with the `view` of the seat to act, with uniformly drawn face-down cards.
+    #[inline]
+    pub fn sample(view: &View, rng: &mut Rng) -> Self {
+        let mut rest = view.face_down_pool();
+        let mut cards = [Bytes::default(); MAX_SEATS];
+        for (cards, seat) in cards.iter_mut().zip(Seat::all(view.players())) {
+            for slot in Slot::ALL {
+                cards.replace(slot, view.grid(seat).card(slot).unwrap_or_else(|| rest.draw(rng)));
+            }
+        }
+        Self::with_cards(view, cards, rest, Rng::new(rng.bits()))
+    }
+
+    /// `rest` is what the face-down `cards` leave of their pool.
+    #[inline]
+    fn with_cards(view: &View, cards: [Bytes; MAX_SEATS], rest: Counts, chance: Rng) -> Self {
+        let pile = if view.board.is_reshuffled { view.draw_pool() } else { rest };
+        Self { cards, held: view.held, pile, chance, board: view.board }
+    }
+
     /// The world in which the seats have these `grids`, which must agree with the `view` of the seat
     /// to act. `chance` orders the draw pile.
     pub fn from_view(
@@ -195,7 +215,6 @@ impl State {
                 }
             }
         }
-        let pile = if view.board.is_reshuffled { view.draw_pool() } else { rest };
-        Ok(Self { cards, held: view.held, pile, chance, board: view.board })
+        Ok(Self::with_cards(view, cards, rest, chance))
     }
 }

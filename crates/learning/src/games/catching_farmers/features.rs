@@ -1,6 +1,8 @@
 //! Catching Farmers for `net`. Minus and plus rounds have their own inputs and outputs.
 
-use cardlab_bots::catching_farmers::{Heuristic, are_alike};
+use std::hint::select_unpredictable;
+
+use cardlab_bots::catching_farmers::Heuristic;
 use cardlab_bots::{Policy, Turn};
 use cardlab_engine::catching_farmers::{
     Card, CardSet, CatchingFarmers, Deal, Event, MAX_SEATS, State, Suit, View,
@@ -50,8 +52,17 @@ pub struct History {
     is_minus: bool,
     plays: [(Seat, Card); CARDS],
     played: usize,
+    /// For each of the plays, its role and its card as one number.
+    deeds: [u8; CARDS],
+    /// The place of the present trick's lead among the plays, and the card that heads the trick.
+    lead: usize,
+    best: Card,
+    /// By seat, a bit for each suit that it has failed to follow.
+    voids: [u8; MAX_SEATS],
     rounds_watched: u8,
     strays: [u8; MAX_SEATS],
+    /// What those come to. It is 0 in the first round.
+    styles: [u8; MAX_SEATS],
 }
 
 impl History {
@@ -69,21 +80,30 @@ impl History {
             game.play_unchecked(&mut state, card, |_| {});
         }
         self.rounds_watched += 1;
-    }
-
-    fn style(&self, seat: Seat) -> usize {
-        match (self.rounds_watched, self.strays[seat.index()]) {
-            (0, _) => 0,
+        self.styles = self.strays.map(|strays| match (self.rounds_watched, strays) {
             (1, 0) => 1,
             (_, 0) => 2,
             (rounds, strays) if strays <= rounds => 3,
             _ => 4,
-        }
+        });
+    }
+
+    #[inline(always)]
+    fn note(&mut self, seat: Seat, card: Card) {
+        let leads = self.played == self.lead;
+        let follows = leads | (card.suit() == self.best.suit());
+        let heads = leads | (follows & (card > self.best));
+        let role = usize::from(leads) + usize::from(heads) + usize::from(follows);
+        self.voids[seat.index()] |= u8::from(!follows) << self.best.suit() as usize;
+        self.best = select_unpredictable(heads, card, self.best);
+        self.deeds[self.played] = (role * CARDS + card.index()) as u8;
+        self.plays[self.played] = (seat, card);
+        self.played += 1;
     }
 }
 
 /// The ranks of `suit` among `cards`, as bits.
-#[inline]
+#[inline(always)]
 fn ranks(cards: CardSet, suit: usize) -> usize {
     let spread = cards.bits() >> suit & 0x1_1111;
     (0..RANKS).map(|rank| (spread >> (3 * rank)) as usize & 1 << rank).sum()
@@ -100,53 +120,62 @@ const TERNARY: [u8; RANK_SETS] = {
     table
 };
 
-#[inline]
+#[inline(always)]
 fn jacks(cards: CardSet) -> usize {
     (cards & CardSet::JACKS).bits() as usize >> SUITS
 }
 
 /// The others' cards so far, and the suits that they have failed to follow.
-#[inline]
+#[inline(always)]
 fn describe_plays(turn: &Turn<'_, CatchingFarmers>, history: &History, inputs: &mut Inputs) {
     let players = turn.game.players();
     let mut plays = inputs.group(OTHERS * ROLES * CARDS);
-    let mut voids = [0; OTHERS];
-    for trick in history.plays[..history.played].chunks(players) {
-        let (leader, mut best) = trick[0];
-        for &(owner, card) in trick {
-            let follows = card.suit() == best.suit();
-            let heads = follows && card.index() >= best.index();
-            if owner != turn.seat {
-                let other = owner.distance_from(turn.seat, players) - 1;
-                let role = usize::from(owner == leader) + usize::from(heads) + usize::from(follows);
-                plays.set((other * ROLES + role) * CARDS + card.index());
-                voids[other] |= usize::from(!follows) << best.suit() as usize;
-            }
-            best = if heads { card } else { best };
-        }
+    for (&(owner, _), &deed) in history.plays[..history.played].iter().zip(&history.deeds) {
+        let other = owner.distance_from(turn.seat, players).saturating_sub(1);
+        plays.set_if(owner != turn.seat, other * ROLES * CARDS + usize::from(deed));
     }
     let mut shown = inputs.group(OTHERS * SUIT_SETS);
-    for (other, suits) in voids.into_iter().enumerate().filter(|&(_, suits)| suits != 0) {
-        shown.set(other * SUIT_SETS + suits);
+    for step in 1..players {
+        let suits = history.voids[turn.seat.ahead(step, players).index()];
+        shown.set_if(suits != 0, (step - 1) * SUIT_SETS + usize::from(suits));
     }
 }
 
+/// Of `legal` cards that are bound to play alike, the lowest. Two are alike if neither is a Jack, and no
+/// card `in_play` ranks between them.
+#[inline(always)]
+fn distinct(legal: CardSet, in_play: CardSet) -> CardSet {
+    let plain = (legal - CardSet::JACKS).bits();
+    let gaps = !(in_play | legal).bits();
+    let mut next_higher = plain << SUITS;
+    for _ in 2..RANKS {
+        next_higher |= (next_higher & gaps) << SUITS;
+    }
+    legal - CardSet::from_bits(next_higher & plain)
+}
+
 /// How much it matters who gets this trick: each rival, the one who heads it, and those to follow.
-#[inline]
+#[inline(always)]
 fn describe_threats(view: &View, race: &Race, inputs: &mut Inputs) {
     let players = view.players();
     let to_follow = players - 1 - view.trick_len();
     let mut threats = inputs.group(OTHERS * THREATS);
-    (1..players).for_each(|step| threats.set((step - 1) * THREATS + race.threat(step)));
+    let mut greatest = 0;
+    for step in 1..players {
+        threats.set((step - 1) * THREATS + race.threat(step));
+        greatest = greatest.max(race.threat(step) * usize::from(step <= to_follow));
+    }
     let Some((holder, _)) = view.best() else {
         inputs.group(2 * OTHERS * THREATS + THREATS + STAGES * GAPS);
         return;
     };
     let step = holder.distance_from(view.seat(), players);
     let case = 2 * to_follow + usize::from(jacks(view.trick()) != 0);
-    inputs.one_of(2 * OTHERS * THREATS, case * THREATS + race.threat(step));
-    inputs.one_of(THREATS, (1..=to_follow).map(|step| race.threat(step)).max().unwrap_or(0));
-    inputs.one_of(STAGES * GAPS, race.stage() * GAPS + race.gaps[step]);
+    inputs.one_of_each([
+        (2 * OTHERS * THREATS, case * THREATS + race.threat(step)),
+        (THREATS, greatest),
+        (STAGES * GAPS, race.stage() * GAPS + race.gaps[step]),
+    ]);
 }
 
 impl Features for CatchingFarmers {
@@ -158,6 +187,7 @@ impl Features for CatchingFarmers {
 
     type History = History;
 
+    #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Card>) {
         let Turn { game, view, seat, legal, .. } = turn;
         let players = game.players();
@@ -167,13 +197,12 @@ impl Features for CatchingFarmers {
         let phase = usize::from(view.is_minus());
         let is_lead = view.trick_len() == 0;
         let is_decided = game.worth(in_play | hand) == 0;
-        for card in legal.iter() {
-            let next_lower = (card.below() & *legal).highest();
-            if !next_lower.is_some_and(|lower| are_alike(lower, card, in_play)) {
-                out.offer(card, (2 * phase + usize::from(is_lead)) * CARDS + card.index());
-            }
-            if is_decided {
-                break;
+        let mut candidates = distinct(*legal, in_play).iter();
+        let first = (2 * phase + usize::from(is_lead)) * CARDS;
+        candidates.next().into_iter().for_each(|card| out.offer(card, first + card.index()));
+        if !is_decided {
+            for card in candidates {
+                out.offer(card, first + card.index());
             }
         }
         if !out.has_choice() {
@@ -183,31 +212,40 @@ impl Features for CatchingFarmers {
         let inputs = &mut out.inputs;
         let other = |owner: Seat| owner.distance_from(*seat, players) - 1;
         inputs.group(phase * PHASE_INPUTS);
-        for suit in 0..SUITS {
-            let pattern = TERNARY[ranks(hand, suit)] + 2 * TERNARY[ranks(unseen, suit)];
-            inputs.one_of(PATTERNS, pattern.into());
-        }
+        let pattern = |suit| {
+            (PATTERNS, usize::from(TERNARY[ranks(hand, suit)] + 2 * TERNARY[ranks(unseen, suit)]))
+        };
+        inputs.one_of_each([pattern(0), pattern(1), pattern(2), pattern(3)]);
         let mut held = inputs.group(CARDS);
-        hand.iter().for_each(|card| held.set(card.index()));
+        let mut rest = hand.bits();
+        for _ in 0..RANKS {
+            held.set_if(rest != 0, rest.trailing_zeros() as usize);
+            rest &= rest.wrapping_sub(1);
+        }
         inputs.one_of(CARDS, Heuristic.act(game, view, *legal, &mut Rng::new(0)).index());
 
         describe_plays(turn, history, inputs);
 
         let to_follow = players - 1 - view.trick_len();
         let best = view.best().map_or(CARDS, |(_, card)| card.index());
-        inputs.one_of((CARDS + 1) * MAX_SEATS, best * MAX_SEATS + to_follow);
-        inputs.one_of(SUIT_SETS, jacks(view.trick()));
-        inputs.one_of(SUIT_SETS, jacks(unseen));
-        inputs.one_of(RANKS * MAX_SEATS, (hand.len() - 1) * MAX_SEATS + to_follow);
-        inputs.one_of(MAX_SEATS, view.best().map_or(OTHERS, |(owner, _)| other(owner)));
+        inputs.one_of_each([
+            ((CARDS + 1) * MAX_SEATS, best * MAX_SEATS + to_follow),
+            (SUIT_SETS, jacks(view.trick())),
+            (SUIT_SETS, jacks(unseen)),
+            (RANKS * MAX_SEATS, (hand.len() - 1) * MAX_SEATS + to_follow),
+            (MAX_SEATS, view.best().map_or(OTHERS, |(owner, _)| other(owner))),
+        ]);
         let unit = game.worth(CardSet::JACKS).max(1) as f32 / (STAKES - 1) as f32;
-        let race = Race::new(turn, unit, |seat| view.points(seat) as f32);
+        let race = Race::new(turn, unit, |_, seat| view.points(seat) as f32);
         describe_threats(view, &race, inputs);
         inputs.group((1 - phase) * PHASE_INPUTS);
 
         let mut styles = inputs.group(OTHERS * STYLES);
         for step in 1..players {
-            styles.set((step - 1) * STYLES + history.style(seat.ahead(step, players)));
+            styles.set(
+                (step - 1) * STYLES
+                    + usize::from(history.styles[seat.ahead(step, players).index()]),
+            );
         }
         inputs.one_of(2, MAX_SEATS - players);
         race.describe(MAX_SEATS, inputs);
@@ -219,13 +257,11 @@ impl Features for CatchingFarmers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hear(&self, history: &mut History, event: &Event) {
         match *event {
-            Event::Played { seat, card } => {
-                history.plays[history.played] = (seat, card);
-                history.played += 1;
-            }
+            Event::Played { seat, card } => history.note(seat, card),
+            Event::TrickWon { .. } => history.lead = history.played,
             Event::RoundStarted { dealer, minus } => {
                 if history.played == CARDS && history.rounds_watched < TELLING_ROUNDS {
                     history.review(self);
@@ -233,6 +269,8 @@ impl Features for CatchingFarmers {
                 history.dealer = dealer;
                 history.is_minus = minus;
                 history.played = 0;
+                history.lead = 0;
+                history.voids.fill(0);
             }
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! Golf for `net`. Slots are offered in the order of their expected gains, so that equal grids look alike.
 
+use std::hint::select_unpredictable;
+
 use cardlab_bots::Turn;
 use cardlab_bots::golf::Prospects;
 use cardlab_engine::golf::{Action, Card, Deal, Event, Golf, Grid, MAX_SEATS, Slot, Stage, State};
@@ -42,30 +44,50 @@ const KEEP: usize = TAKE + OFFERS;
 const FLIP: usize = KEEP + OFFERS;
 
 /// A slot, with what the card in question is expected to gain there.
-type Offer = Option<(Slot, f32)>;
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    slot: Slot,
+    gain: f32,
+    /// If not, it only fills its place, which spares a branch that could not be predicted.
+    is_made: bool,
+}
 
 /// The best face-up slots for `card`, and then the best face-down ones. Without a card, the
 /// face-down ones by their partners' points, with a blank column first.
+#[inline(always)]
 fn offers(grid: Grid, card: Option<Card>, prospects: &Prospects) -> [Offer; OFFERS] {
-    let mut offers = [None; OFFERS];
-    for slot in Prospects::distinct_slots(grid) {
-        let row = if grid.card(slot).is_some() { &mut offers[..UP] } else { &mut offers[UP..] };
-        let for_a_flip =
-            || grid.card(slot.partner()).map_or(11.0, |partner| partner.points() as f32);
-        let gain = card.map_or_else(for_a_flip, |card| prospects.gain(grid, slot, card));
-        if let Some(place) =
-            row.iter().position(|other: &Offer| other.is_none_or(|other| gain > other.1))
-        {
-            row[place..].rotate_right(1);
-            row[place] = Some((slot, gain));
+    const LANES: usize = Slot::NUM.next_power_of_two();
+    // The slots are ranked in three rows: those face up, those face down, and those that are not offered.
+    const LEFT_OUT: u32 = 2;
+    let mut rows = [LEFT_OUT; LANES];
+    let mut gains = [0.0; LANES];
+    for slot in Slot::ALL {
+        let is_down = grid.card(slot).is_none();
+        let is_offered = Prospects::is_distinct(grid, slot) & (is_down | card.is_some());
+        rows[slot.index()] = select_unpredictable(is_offered, is_down.into(), LEFT_OUT);
+        gains[slot.index()] = match card {
+            Some(card) => prospects.gain(grid, slot, card),
+            None => grid.card(slot.partner()).map_or(11.0, |partner| partner.points() as f32),
+        };
+    }
+    let mut ranks = [0; LANES];
+    for other in 0..Slot::NUM {
+        for own in 0..LANES {
+            let is_ahead =
+                (gains[other] > gains[own]) | ((gains[other] == gains[own]) & (other < own));
+            ranks[own] += u32::from(is_ahead & (rows[other] == rows[own]));
         }
     }
-    if card.is_none() {
-        offers[..UP].fill(None);
+    let mut ranked = [[Offer::default(); LANES]; 4];
+    for slot in Slot::ALL {
+        let place =
+            &mut ranked[rows[slot.index()] as usize % 4][ranks[slot.index()] as usize % LANES];
+        *place = Offer { slot, gain: gains[slot.index()], is_made: true };
     }
-    offers
+    std::array::from_fn(|place| if place < UP { ranked[0][place] } else { ranked[1][place - UP] })
 }
 
+#[inline(always)]
 fn rounded(points: f32) -> i32 {
     (points + 0.5f32.copysign(points)) as i32
 }
@@ -83,88 +105,111 @@ struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
+    #[inline(always)]
     fn new(turn: &'a Turn<'a, Golf>) -> Self {
         let view = &turn.view;
         let prospects = Prospects::of(view);
-        let grid = view.grid(turn.seat);
+        let grid = view.own_grid();
         let is_start = view.stage() == Stage::Start;
         let card = view.held().or(is_start.then(|| view.top()));
         let par = if is_start { prospects.gain_of_drawing(grid) } else { 0.0 };
         let mut offers = offers(grid, card, &prospects);
-        let best = offers.iter().flatten().fold(par, |best, offer| best.max(offer.1));
-        for (place, offer) in offers.iter_mut().enumerate().filter(|_| card.is_some()) {
-            let closes = place >= UP && grid.face_down() == 1;
-            // To replace a face-up card at a loss brings no card up either.
-            let least = if place < UP { (best - WIDEST_GAP).max(-1.0) } else { best - WIDEST_GAP };
-            offer.take_if(|(_, gain)| *gain < least && !closes);
+        if card.is_some() {
+            // An offer that is not made gains 0, and so no more than par.
+            let best = par.max(offers[0].gain).max(offers[UP].gain);
+            for (place, offer) in offers.iter_mut().enumerate() {
+                let closes = (place >= UP) & (grid.face_down() == 1);
+                // To replace a face-up card at a loss brings no card up either.
+                let least =
+                    if place < UP { (best - WIDEST_GAP).max(-1.0) } else { best - WIDEST_GAP };
+                offer.is_made &= (offer.gain >= least) | closes;
+            }
         }
         Self { turn, prospects, grid, card, par, offers }
     }
 
+    #[inline(always)]
     fn offer(&self, out: &mut Situation<Action>) {
-        let (action, first): (fn(Slot) -> Action, _) = match self.turn.view.stage() {
+        match self.turn.view.stage() {
             Stage::Start => {
                 out.offer(Action::Draw, DRAW);
-                (Action::Take, TAKE)
+                self.offer_slots(Action::Take, TAKE, out);
             }
             Stage::Drawn => {
                 out.offer(Action::Discard, DISCARD);
-                (Action::Keep, KEEP)
+                self.offer_slots(Action::Keep, KEEP, out);
             }
-            _ => (Action::Flip, FLIP),
-        };
+            _ => self.offer_slots(Action::Flip, FLIP, out),
+        }
+    }
+
+    #[inline(always)]
+    fn offer_slots(
+        &self,
+        action: impl Fn(Slot) -> Action,
+        first: usize,
+        out: &mut Situation<Action>,
+    ) {
         for (place, offer) in self.offers.iter().enumerate() {
-            offer.iter().for_each(|&(slot, _)| out.offer(action(slot), first + place));
+            out.offer_if(offer.is_made, action(offer.slot), first + place);
         }
     }
 
-    /// What `card` would gain for the next seat, if it were discarded.
-    fn gift(&self, card: Option<Card>) -> usize {
-        let view = &self.turn.view;
-        let next = view.grid(self.turn.seat.left(view.players()));
-        let gain =
-            |card| rounded(self.prospects.best_slot(next, card).1).clamp(0, GIFTS as i32 - 2);
-        card.map_or(GIFTS - 1, |card| gain(card) as usize)
-    }
-
-    /// How many more of `card` may be drawn, as if from one pack.
-    fn copies(&self, card: Card) -> usize {
-        let view = &self.turn.view;
-        (4 * view.draw_pool().of(card)).div_ceil(self.turn.game.pack().of(card))
-    }
-
+    #[inline(always)]
     fn describe_offers(&self, inputs: &mut Inputs) {
-        let is_held = usize::from(self.turn.view.held().is_some());
-        for offer in self.offers {
-            let Some((slot, gain)) = offer else {
-                inputs.group(OFFER_INPUTS);
-                continue;
-            };
-            let partner = self.grid.card(slot.partner());
-            let gain = self.card.map_or(0, |_| rounded(2.0 * (gain - self.par)));
-            inputs.one_of(2 * GAINS, is_held * GAINS + centred(gain, GAIN_REACH));
-            inputs.one_of(LOOKS, self.grid.look(slot));
-            inputs.one_of(LOOKS, self.grid.look(slot.partner()));
-            inputs.one_of(2, usize::from(partner.is_some() && partner == self.card));
-            inputs.one_of(GIFTS, self.gift(self.grid.card(slot)));
-            inputs.one_of(COPIES, partner.map_or(0, |partner| self.copies(partner)));
+        const BACK: usize = LOOKS - 1;
+        let Turn { game, view, seat, .. } = self.turn;
+        // By a card's look: what it would gain for the next seat, if it were discarded.
+        let mut gifts = self.prospects.best_gains(view.grid(seat.left(view.players())));
+        gifts[BACK] = f32::MAX;
+        let gift = |look: usize| {
+            (rounded(gifts[look]) as usize).min(GIFTS - 2) + usize::from(look == BACK)
+        };
+        // By a card's look: how many more may be drawn, as if from one pack.
+        let pool = view.draw_pool().to_array();
+        let halves = game.pack().of(Card::default()) > 4;
+        let copies =
+            |look: usize| usize::from(if halves { pool[look].div_ceil(2) } else { pool[look] });
+
+        let is_held = usize::from(view.held().is_some());
+        let card = self.card.map_or(BACK, Card::index);
+        for Offer { slot, gain, is_made } in self.offers {
+            let (own, partner) = (self.grid.look(slot), self.grid.look(slot.partner()));
+            let gain = if card == BACK { 0 } else { rounded(2.0 * (gain - self.par)) };
+            inputs.one_of_each_if(
+                is_made,
+                [
+                    (2 * GAINS, is_held * GAINS + centred(gain, GAIN_REACH)),
+                    (LOOKS, own),
+                    (LOOKS, partner),
+                    (2, usize::from((partner != BACK) & (partner == card))),
+                    (GIFTS, gift(own)),
+                    (COPIES, copies(partner)),
+                ],
+            );
         }
-        inputs.one_of(2 * LOOKS, is_held * LOOKS + self.card.map_or(LOOKS - 1, Card::index));
-        inputs.one_of(COPIES, self.card.map_or(0, |card| self.copies(card)));
-        inputs.one_of(GIFTS, self.gift(self.turn.view.held()));
-        inputs.one_of(GAIN_REACH, (rounded(2.0 * self.par) as usize).min(GAIN_REACH - 1));
+        inputs.one_of_each([
+            (2 * LOOKS, is_held * LOOKS + card),
+            (COPIES, copies(card)),
+            (GIFTS, gift(view.held().map_or(BACK, Card::index))),
+            (GAIN_REACH, (rounded(2.0 * self.par) as usize).min(GAIN_REACH - 1)),
+        ]);
         let mut columns = inputs.group(LOOKS * LOOKS);
         for slot in Slot::UPPER {
-            let [one, other] = [slot, slot.partner()].map(|slot| self.grid.look(slot));
+            let (one, other) = (self.grid.look(slot), self.grid.look(slot.partner()));
             columns.set(one.min(other) * LOOKS + one.max(other));
         }
     }
 
+    #[inline(always)]
     fn describe_table(&self, inputs: &mut Inputs) {
         let Turn { game, view, seat, .. } = self.turn;
         let players = view.players();
-        let scores = PerSeat::from_fn(players, |owner| self.prospects.score(view.grid(owner)));
-        let race = Race::new(self.turn, STEP, |owner| scores[owner]);
+        let mut scores = PerSeat::new(players);
+        for owner in Seat::all(players) {
+            scores[owner] = self.prospects.score(view.grid(owner));
+        }
+        let race = Race::new(self.turn, STEP, |_, owner| scores[owner]);
         let mut nearest = Slot::NUM;
         let mut best = f32::MAX;
         for step in 1..players {
@@ -172,25 +217,31 @@ impl<'a> Outlook<'a> {
             let down = view.grid(owner).face_down();
             nearest = nearest.min(down);
             best = best.min(scores[owner]);
-            inputs.one_of(DOWNS * THREATS, down * THREATS + race.threat(step));
-            inputs
-                .one_of(LEADS, centred(rounded((scores[owner] - scores[*seat]) / 2.0), LEAD_REACH));
+            inputs.one_of_each([
+                (DOWNS * THREATS, down * THREATS + race.threat(step)),
+                (LEADS, centred(rounded((scores[owner] - scores[*seat]) / 2.0), LEAD_REACH)),
+            ]);
         }
         inputs.group((MAX_SEATS - players) * (DOWNS * THREATS + LEADS));
 
         let down = self.grid.face_down();
         let mean = (scores.iter().sum::<f32>() - scores[*seat]) / (players - 1) as f32;
         // As they would stand if the card went into the best face-down slot.
-        let own = scores[*seat] - self.card.and(self.offers[UP]).map_or(0.0, |(_, gain)| gain);
-        for others in [mean, best] {
-            inputs.one_of(DOWNS * LEADS, down * LEADS + centred(rounded(others - own), LEAD_REACH));
-        }
+        let Offer { gain, is_made, .. } = self.offers[UP];
+        let own = scores[*seat] - select_unpredictable(is_made & self.card.is_some(), gain, 0.0);
+        let lead = |others: f32| {
+            (DOWNS * LEADS, down * LEADS + centred(rounded(others - own), LEAD_REACH))
+        };
         let variant =
             2 * usize::from(game.flips_after_discard()) + usize::from(game.has_last_lap());
         let moment = 2 * view.stage() as usize + usize::from(view.closer().is_some());
-        inputs.one_of(VARIANTS * DOWNS * DOWNS, (variant * DOWNS + down) * DOWNS + nearest);
-        inputs.one_of(VARIANTS * MOMENTS, variant * MOMENTS + moment);
-        inputs.one_of(MAX_SEATS * VARIANTS, (players - 1) * VARIANTS + variant);
+        inputs.one_of_each([
+            lead(mean),
+            lead(best),
+            (VARIANTS * DOWNS * DOWNS, (variant * DOWNS + down) * DOWNS + nearest),
+            (VARIANTS * MOMENTS, variant * MOMENTS + moment),
+            (MAX_SEATS * VARIANTS, (players - 1) * VARIANTS + variant),
+        ]);
         race.describe(MAX_SEATS, inputs);
     }
 }
@@ -213,6 +264,7 @@ impl Features for Golf {
 
     type History = ();
 
+    #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, (): &(), out: &mut Situation<Action>) {
         let outlook = Outlook::new(turn);
         outlook.offer(out);

@@ -2,16 +2,20 @@
 //!
 //! The lanes go in step one turn at a time, so the seat to act is the same in all of them.
 
+mod bot;
 pub(super) mod lane_policies;
 mod offer;
 pub(super) mod playout;
 mod random;
+mod recall;
 mod stocks;
 pub(super) mod table;
 
 use cardlab_engine::beaver_gang::{BeaverGang, Card, Place, Slot};
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x64, mask8x64, u8x64};
+use fearless_simd::{mask8x64, u8x64};
+
+use crate::table::is_below;
 
 /// The options whose every value the lanes play by. A game that changes any other is left to the
 /// plain rules.
@@ -33,13 +37,8 @@ const EXCHANGE: u8 = Card::EXCHANGE.index() as u8;
 const PEEK: u8 = Card::PEEK.index() as u8;
 const DRAW_TWICE: u8 = Card::DRAW_TWICE.index() as u8;
 
-/// For numbers below 128. Before AVX-512, only signed lanes compare in one instruction.
-#[inline(always)]
-fn is_below<S: Simd>(number: u8x64<S>, bound: u8x64<S>) -> mask8x64<S> {
-    number.bitcast::<i8x64<S>>().simd_lt(bound.bitcast::<i8x64<S>>())
-}
-
 /// The cards on the table in 64 rounds.
+#[derive(Clone, Copy)]
 pub(super) struct Rounds<S: Simd> {
     simd: S,
     players: usize,
@@ -59,6 +58,14 @@ struct Aim<S: Simd> {
     target: u8x64<S>,
 }
 
+/// The lanes in which a turn puts a card into a slot, looks at one, or exchanges two.
+#[derive(Clone, Copy)]
+struct Effects<S: Simd> {
+    puts: mask8x64<S>,
+    peeks: mask8x64<S>,
+    exchanges: mask8x64<S>,
+}
+
 impl<S: Simd> Rounds<S> {
     #[inline(always)]
     fn new(players: usize, top: u8x64<S>) -> Self {
@@ -75,14 +82,22 @@ impl<S: Simd> Rounds<S> {
         if seat + 1 == self.players { 0 } else { seat + 1 }
     }
 
+    /// What a turn does that `takes` the discard, or `uses` the card that was drawn last.
+    #[inline(always)]
+    fn effects(&self, takes: mask8x64<S>, uses: mask8x64<S>) -> Effects<S> {
+        Effects {
+            puts: takes | (uses & is_below(self.top, self.splat(10))),
+            peeks: uses & self.top.simd_eq(PEEK),
+            exchanges: uses & self.top.simd_eq(EXCHANGE),
+        }
+    }
+
     /// Ends a turn in which `seat` `takes` the discard, or `uses` the card that it drew last.
     /// Returns a bit for each place that may have changed.
     #[inline(always)]
     fn settle(&mut self, seat: usize, takes: mask8x64<S>, uses: mask8x64<S>, aim: &Aim<S>) -> u64 {
         let own_bit = 1 << seat;
-        let puts = takes | (uses & is_below(self.top, self.splat(10)));
-        let peeks = uses & self.top.simd_eq(PEEK);
-        let exchanges = uses & self.top.simd_eq(EXCHANGE);
+        let Effects { puts, peeks, exchanges } = self.effects(takes, uses);
         let mut old_card = self.top;
         let mut old_mark = self.top;
         for slot in 0..Slot::NUM {

@@ -1,8 +1,8 @@
 //! One decision at a table in lanes, and what the rules allow in it.
 
 use cardlab_engine::beaver_gang::Slot;
-use fearless_simd::mask8x64;
 use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
 
 use super::{Aim, EXCHANGE, Rounds};
 
@@ -12,6 +12,8 @@ pub(super) struct Offer<S: Simd> {
     pub chair: usize,
     pub lanes: mask8x64<S>,
     pub is_drawn: bool,
+    /// The top discard while a drawn card is held.
+    pub under: u8x64<S>,
     /// Where it is the first card of a `draw-twice`.
     pub first: mask8x64<S>,
     /// Where it may not be discarded.

@@ -11,6 +11,7 @@ use super::lane_policies::{Estimates, Intent, LanePolicy};
 use super::{DRAW_TWICE, EVERYONE, EXCHANGED, KEPT, NOBODY, Rounds, is_below};
 use crate::games::beaver_gang::memory::{POINT, Thumb};
 use crate::games::beaver_gang::worlds::sampler::{Batch, Bytes, Dice, LANES};
+use crate::table::take_card;
 
 /// What all playouts of one decision share.
 pub(crate) struct Root<'a> {
@@ -192,14 +193,7 @@ impl<S: Simd> Playouts<S> {
             self.reshuffle(game, empty);
         }
         let roll = dice.roll_bytes(counter, self.pile[Card::KINDS - 1]);
-        let mark = lanes.select(roll, self.rounds.splat(127));
-        let mut card = self.rounds.splat(Card::KINDS);
-        for total in &mut self.pile {
-            let passed = is_below(mark, *total);
-            card = passed.select(card - 1, card);
-            *total = passed.select(*total - 1, *total);
-        }
-        card
+        take_card(&mut self.pile, lanes.select(roll, self.rounds.splat(127)))
     }
 
     /// The new pile is the pack without the displays and the top discard.

@@ -25,13 +25,13 @@ pub(super) struct Stocks {
     /// The sum and the count of the numbers in each pile.
     sums: Bytes,
     counts: Bytes,
+    /// A bit for each lane that has been reshuffled since this was last cleared.
+    pub reshuffled: u64,
 }
 
 /// The sum and the count of the numbers among `cards`.
-fn tally(cards: Counts) -> (u8, u8) {
-    let numbers = || Card::all().filter(|card| card.number().is_some());
-    let sum: usize = numbers().map(|card| card.index() * cards.of(card)).sum();
-    let count: usize = numbers().map(|card| cards.of(card)).sum();
+pub(super) fn tally(cards: Counts) -> (u8, u8) {
+    let (sum, count) = cards.numbers();
     (sum as u8, count as u8)
 }
 
@@ -39,7 +39,13 @@ impl Stocks {
     pub fn new(game: &BeaverGang) -> Self {
         let pile = Pile::full(game);
         let stock = Stock { chance: Rng::new(0), pile, draws: 0, replacements: Counts::default() };
-        Self { game: *game, stocks: [stock; LANES], sums: [0; LANES], counts: [0; LANES] }
+        Self {
+            game: *game,
+            stocks: [stock; LANES],
+            sums: [0; LANES],
+            counts: [0; LANES],
+            reshuffled: 0,
+        }
     }
 
     /// Deals a round of each ticket's game. Its seats count from that game's entry of `origins`.
@@ -158,19 +164,16 @@ impl Stocks {
             sum = counts.select(sum + *card, sum);
             count = counts.select(count + 1, count);
         }
-        let sums = sum.widen();
-        let counts = count.widen();
-        let mean = quarters(sums.0, counts.0).narrow(quarters(sums.1, counts.1));
-        count.simd_eq(0).select(rounds.splat(BLIND_GUESS.into()), mean)
+        mean(sum, count)
     }
 
     #[inline(always)]
     fn count_out<S: Simd>(&mut self, cards: u8x64<S>, lanes: mask8x64<S>) {
-        let numbers = lanes & cards.simd_le(9);
         let sums = u8x64::from_slice(cards.simd, &self.sums);
         let counts = u8x64::from_slice(cards.simd, &self.counts);
-        numbers.select(sums - cards, sums).store_slice(&mut self.sums);
-        numbers.select(counts - 1, counts).store_slice(&mut self.counts);
+        let (sums, counts) = without((sums, counts), cards, lanes);
+        sums.store_slice(&mut self.sums);
+        counts.store_slice(&mut self.counts);
     }
 
     /// The new pile is the pack without the displays, the top discard and the replacements.
@@ -182,11 +185,32 @@ impl Stocks {
             buried.remove(Card::from_index(cards[lane].into()));
         }
         stock.pile = Pile::new(buried);
+        self.reshuffled |= 1 << lane;
         (self.sums[lane], self.counts[lane]) = tally(buried);
     }
 }
 
-/// The mean of `count` numbers in quarter points, by long division.
+/// The sum and the count of some numbers, after `card` has left them in `lanes`.
+#[inline(always)]
+pub(super) fn without<S: Simd>(
+    (sum, count): (u8x64<S>, u8x64<S>),
+    card: u8x64<S>,
+    lanes: mask8x64<S>,
+) -> (u8x64<S>, u8x64<S>) {
+    let numbers = lanes & card.simd_le(9);
+    (numbers.select(sum - card, sum), numbers.select(count - 1, count))
+}
+
+/// The mean of `count` numbers, in quarter points.
+#[inline(always)]
+pub(super) fn mean<S: Simd>(sum: u8x64<S>, count: u8x64<S>) -> u8x64<S> {
+    let sums = sum.widen();
+    let counts = count.widen();
+    let mean = quarters(sums.0, counts.0).narrow(quarters(sums.1, counts.1));
+    count.simd_eq(0).select(u8x64::splat(sum.simd, BLIND_GUESS), mean)
+}
+
+/// That mean for half of the lanes, by long division.
 #[inline(always)]
 fn quarters<S: Simd>(sum: u16x32<S>, count: u16x32<S>) -> u16x32<S> {
     let mut rest = sum * u16::from(POINT) + (count >> 1);

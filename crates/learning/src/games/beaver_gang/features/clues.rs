@@ -1,5 +1,7 @@
 //! What the seats' choices have shown of each card, and of themselves.
 
+use std::hint::select_unpredictable;
+
 use cardlab_engine::beaver_gang::{
     BeaverGang, Card, Event, MAX_SEATS, PerPlace, Place, Slot, Stage,
 };
@@ -42,33 +44,44 @@ pub(super) struct Clue {
     seen_by: u8,
 }
 
+/// For each origin and ceiling, an estimate of the card and its story.
+static READINGS: [[(u8, u8); 16]; 4] = {
+    let mut readings = [[(0, 0); 16]; 4];
+    let mut ceiling = 0;
+    while ceiling <= CEILINGS {
+        let story = 2 + ceiling.saturating_sub(1) as u8;
+        let seen = 2 * ceiling as u8 + 3;
+        readings[Origin::Blind as usize][ceiling] = (MEAN as u8, 0);
+        readings[Origin::Dumped as usize][ceiling] = (7 * POINT as u8 + 1, 1);
+        readings[Origin::Seen as usize][ceiling] =
+            (if seen < MEAN as u8 { seen } else { MEAN as u8 - 1 }, story);
+        readings[Origin::Chosen as usize][ceiling] =
+            ((7 * ceiling as u8).div_ceil(4), CEILINGS as u8 + story);
+        ceiling += 1;
+    }
+    readings
+};
+
 impl Clue {
+    #[inline(always)]
     fn is_known_to(self, seat: Seat) -> bool {
         self.seen_by >> seat.index() & 1 == 1
     }
 
-    /// Only a guess to sort by: the network gets the clue itself.
-    #[inline]
-    pub fn estimate(self) -> i32 {
-        let ceiling = i32::from(self.ceiling);
-        match self.origin {
-            Origin::Blind => MEAN,
-            Origin::Dumped => 7 * POINT + 1,
-            Origin::Seen => (2 * ceiling + 3).min(MEAN - 1),
-            Origin::Chosen => (7 * ceiling + 3) / 4,
-        }
+    #[inline(always)]
+    fn reading(self) -> (u8, u8) {
+        READINGS[self.origin as usize][usize::from(self.ceiling) % 16]
     }
 
-    #[inline]
+    /// Only a guess to sort by: the network gets the clue itself.
+    #[inline(always)]
+    pub fn estimate(self) -> i32 {
+        self.reading().0.into()
+    }
+
+    #[inline(always)]
     pub fn code(self, owner: Seat) -> usize {
-        let ceiling = usize::from(self.ceiling.max(1)) - 1;
-        let story = match self.origin {
-            Origin::Blind => 0,
-            Origin::Dumped => 1,
-            Origin::Seen => 2 + ceiling,
-            Origin::Chosen => 2 + CEILINGS + ceiling,
-        };
-        2 * story + usize::from(self.is_known_to(owner))
+        2 * usize::from(self.reading().1) + usize::from(self.is_known_to(owner))
     }
 }
 
@@ -113,6 +126,8 @@ impl Default for History {
 }
 
 impl History {
+    /// Inlined into the rules, it needs no branch on the kind of event.
+    #[inline(always)]
     pub(super) fn hear(&mut self, game: &BeaverGang, event: &Event) {
         self.note_style(game, event);
         let is_forced = self.stage == Stage::Second && !game.may_discard_second();
@@ -130,9 +145,8 @@ impl History {
             }
             Event::TurnedUp { card } => self.top = card,
             Event::Drew { seat } if self.stage == Stage::Start => {
-                if let Some(number @ ..=HIGHEST_TAKE) = self.top.number() {
-                    self.lower(seat, number + 2);
-                }
+                let top = self.top.index() as u8;
+                self.lower(seat, select_unpredictable(top <= HIGHEST_TAKE, top + 2, u8::MAX));
                 next = Stage::Drawn;
             }
             Event::Drew { .. } | Event::Reshuffled => next = self.stage,
@@ -195,20 +209,28 @@ impl History {
     }
 
     /// The seat has shown that no card which it knows is above `ceiling`.
+    #[inline]
     fn lower(&mut self, seat: Seat, ceiling: u8) {
-        let known = self.clues.display_mut(seat).iter_mut().filter(|clue| clue.is_known_to(seat));
-        known.for_each(|clue| clue.ceiling = clue.ceiling.min(ceiling));
+        for clue in self.clues.display_mut(seat) {
+            clue.ceiling =
+                clue.ceiling.min(select_unpredictable(clue.is_known_to(seat), ceiling, u8::MAX));
+        }
     }
 
     /// The seat has discarded what it took for its worst card. Returns what it took that for.
     fn give_up(&mut self, seat: Seat, slot: Slot, replaced: Card) -> u8 {
         let was_known = self.clues[Place::new(seat, slot)].is_known_to(seat);
-        let worth = replaced.number().filter(|_| was_known).unwrap_or(6);
+        let worth = select_unpredictable(
+            was_known & replaced.number().is_some(),
+            replaced.index() as u8,
+            6,
+        );
         self.lower(seat, worth);
         self.top = replaced;
         worth
     }
 
+    #[inline(always)]
     fn note_style(&mut self, game: &BeaverGang, event: &Event) {
         let (seat, style) = match *event {
             Event::Took { seat, card, .. } if card.index() > 7 => (seat, Style::Careless),

@@ -1,47 +1,35 @@
 //! Tables of `random`, `heuristic` and `memory`, with a game in each lane.
-//!
-//! A *chair* counts from the first round's starter, so one chair starts a round in all lanes.
 
+mod decisions;
 mod playouts;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::beaver_gang::{BeaverGang, Knock, MAX_SEATS, Slot};
-use cardlab_engine::{Game, PerSeat, Rng, RoundLength, Seat, cut};
+use cardlab_engine::{Game, PerSeat, RoundLength};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x64};
 
-use super::lane_policies::{Estimates, LanePolicy};
+use self::decisions::Knowledge;
+use super::bot::LaneBot;
+use super::lane_policies::Estimates;
 use super::offer::Offer;
-use super::random::RandomLanes;
+use super::recall::Recall;
 use super::stocks::Stocks;
 use super::{Aim, DRAW_TWICE, NOBODY, Rounds, know};
-use crate::api::Random;
 use crate::dispatch;
-use crate::games::beaver_gang::heuristic::Heuristic;
-use crate::games::beaver_gang::memory::{Memory, Thumb};
+use crate::games::beaver_gang::memory::Thumb;
 use crate::games::beaver_gang::worlds::sampler::{Bytes, LANES};
 use crate::roster::BotFactory;
-use crate::table::{LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes};
-
-/// One of the table's bots, as it plays in lanes.
-struct LaneBot {
-    /// `random` has none.
-    lane_policy: Option<LanePolicy>,
-    /// By chair, a bit for each lane in which it sits there.
-    lanes: [u64; MAX_SEATS],
-}
+use crate::table::{
+    Chairs, LaneTable, Outcome, RoundOutcome, Ticket, each_lane, first_lanes, play_rounds,
+};
 
 pub(crate) struct Tables {
     game: BeaverGang,
     level: Level,
     thumb: Thumb,
-    lane_bots: Vec<LaneBot>,
-    /// For each player, an index into `lane_bots`.
-    lineup: Vec<usize>,
-    /// The seat of each lane's chair 0.
-    origins: [Seat; LANES],
-    random: RandomLanes,
+    chairs: Chairs<LaneBot>,
     stocks: Stocks,
 }
 
@@ -56,19 +44,13 @@ struct Endings<S: Simd> {
 
 impl LaneTable for Tables {
     fn play(&mut self, tickets: &[Ticket], stop: &AtomicBool, outcomes: &mut [Outcome]) {
-        self.sit_down(tickets);
-        outcomes.iter_mut().for_each(|outcome| outcome.rounds.clear());
-        let mut doubts = 0;
-        for round in 0..self.game.rounds() {
-            if stop.load(Ordering::Relaxed) {
-                doubts = u64::MAX;
-                break;
-            }
-            doubts |=
-                dispatch!(wide self.level, simd => self.play_round(simd, tickets, round, outcomes));
-        }
-        each_lane(doubts & first_lanes(tickets.len()))
-            .for_each(|lane| outcomes[lane].rounds.clear());
+        self.chairs.sit_down(&self.game, tickets);
+        play_rounds(
+            self.game.rounds(),
+            stop,
+            outcomes,
+            |round, outcomes| dispatch!(wide self.level, simd => self.play_round(simd, tickets, round, outcomes)),
+        );
     }
 }
 
@@ -76,58 +58,18 @@ impl Tables {
     /// It is `None` unless each of `bots` has a version for lanes.
     pub fn new(game: &BeaverGang, bots: &[&BotFactory<BeaverGang>], level: Level) -> Option<Self> {
         know(game).then_some(())?;
-        let thumb = Thumb::new(game, game.pack());
-        let mut lane_bots = Vec::<LaneBot>::new();
-        let mut lineup = Vec::new();
-        for (player, bot) in bots.iter().enumerate() {
-            let heuristic =
-                bot.in_lanes::<Heuristic>().map(|bot| Some(LanePolicy::Heuristic(*bot)));
-            let memory = bot.in_lanes::<Memory>().map(|bot| Some(LanePolicy::Thumb(bot.thumb)));
-            let lane_policy = heuristic.or(memory).or(bot.in_lanes::<Random>().map(|_| None))?;
-            let same = bots[..player].iter().position(|other| other.settings == bot.settings);
-            lineup.push(same.map_or(lane_bots.len(), |other| lineup[other]));
-            lane_bots
-                .extend(same.is_none().then_some(LaneBot { lane_policy, lanes: [0; MAX_SEATS] }));
-        }
         Some(Self {
             game: *game,
             level,
-            thumb,
-            lane_bots,
-            lineup,
-            origins: [Seat::default(); LANES],
-            random: RandomLanes::new(),
+            thumb: Thumb::new(game, game.pack()),
+            chairs: Chairs::new(bots, LaneBot::of)?,
             stocks: Stocks::new(game),
         })
     }
 
-    fn sit_down(&mut self, tickets: &[Ticket]) {
-        self.lane_bots.iter_mut().for_each(|lane_bot| lane_bot.lanes.fill(0));
-        for (lane, ticket) in tickets.iter().enumerate() {
-            let rng = |seat: Seat| ticket.bots.child(seat.index() as u64).rng();
-            self.fill_lane(lane, cut(&self.game, ticket.chance), &ticket.order, rng);
-        }
-    }
-
-    /// Seats the players of `order` in a `lane` whose chair 0 is the seat `origin`.
-    #[inline(always)]
-    fn fill_lane(
-        &mut self,
-        lane: usize,
-        origin: Seat,
-        order: &PerSeat<u8>,
-        rng: impl Fn(Seat) -> Rng,
-    ) {
-        let players = self.game.players();
-        self.origins[lane] = origin;
-        for seat in Seat::all(players) {
-            let chair = seat.distance_from(origin, players);
-            let lane_bot = &mut self.lane_bots[self.lineup[usize::from(order[seat])]];
-            lane_bot.lanes[chair] |= 1 << lane;
-            if lane_bot.lane_policy.is_none() {
-                self.random.sit_down(lane, origin, chair, rng(seat));
-            }
-        }
+    /// Whether any bot is below full recall. It can then not take a round up midway.
+    pub fn is_forgetful(&self) -> bool {
+        self.chairs.seatings.iter().any(|seating| seating.bot.recall().is_some())
     }
 
     /// Adds a round to each outcome, and returns a bit for each in which a move was not legal.
@@ -141,13 +83,17 @@ impl Tables {
     ) -> u64 {
         let players = self.game.players();
         let lanes = mask8x64::from_bitmask(simd, first_lanes(tickets.len()));
-        let mut rounds = self.stocks.deal(simd, tickets, &self.origins, round);
+        let mut rounds = self.stocks.deal(simd, tickets, &self.chairs.origins, round);
+        let recall = self.is_forgetful().then(
+            #[inline(always)]
+            || Recall::dealt(simd, &self.game, &mut self.chairs),
+        );
         let nobody = rounds.splat(NOBODY.into());
-        let endings = self.play_turns(&mut rounds, round % players, 0, nobody, lanes);
+        let endings = self.play_turns(&mut rounds, recall, round % players, 0, nobody, lanes);
         let sums = self.score(&rounds, endings.knocker, lanes);
         let starter = round % players;
         for (lane, outcome) in outcomes.iter_mut().enumerate().take(LANES) {
-            let origin = self.origins[lane];
+            let origin = self.chairs.origins[lane];
             let knock = usize::from(endings.turns[lane]);
             let hit_limit = self.game.knock_after(knock) == Knock::Forced;
             let turns = (knock + players - 1) as u32;
@@ -171,23 +117,25 @@ impl Tables {
     fn play_turns<S: Simd>(
         &mut self,
         rounds: &mut Rounds<S>,
+        recall: Option<Recall<S>>,
         mut chair: usize,
         mut turns: usize,
         knocker: u8x64<S>,
         mut playing: mask8x64<S>,
     ) -> Endings<S> {
         let none = playing & !playing;
-        let mut estimates = Estimates::new(rounds, &self.thumb);
+        let mut knowledge = Knowledge { estimates: Estimates::new(rounds, &self.thumb), recall };
+        self.stocks.reshuffled = 0;
         let mut endings = Endings { knocker, turns: [0; LANES], faults: none };
 
         while playing.any_true() {
-            endings.faults |= self.take_turn(rounds, &mut estimates, chair, playing);
+            endings.faults |= self.take_turn(rounds, &mut knowledge, chair, playing);
             turns += 1;
             let open = playing & endings.knocker.simd_eq(NOBODY);
             let knocks = match self.game.knock_after(turns) {
                 Knock::Forced => open,
                 Knock::Barred => none,
-                Knock::Offered => self.knocks(rounds, &mut estimates, chair, open),
+                Knock::Offered => self.knocks(rounds, &mut knowledge, chair, open),
             };
             each_lane(knocks.to_bitmask()).for_each(|lane| endings.turns[lane] = turns as u16);
             endings.knocker = knocks.select(rounds.splat(chair), endings.knocker);
@@ -202,20 +150,24 @@ impl Tables {
     fn take_turn<S: Simd>(
         &mut self,
         rounds: &mut Rounds<S>,
-        estimates: &mut Estimates<S>,
+        knowledge: &mut Knowledge<S>,
         chair: usize,
         lanes: mask8x64<S>,
     ) -> mask8x64<S> {
         let none = lanes & !lanes;
-        let mut offer = Offer { chair, lanes, is_drawn: false, first: none, forced: none };
+        let mut offer =
+            Offer { chair, lanes, is_drawn: false, under: rounds.top, first: none, forced: none };
         let mut aim = Aim { slot: rounds.top, peek_slot: rounds.top, target: rounds.top };
         let mut takes = none;
         let mut uses = none;
         let mut faults = none;
         loop {
-            let accepts = self.decide(rounds, estimates, &offer, &mut aim);
+            let accepts = self.decide(rounds, knowledge, &offer, &mut aim);
             faults |= offer.refuses(rounds, accepts, &aim);
             if offer.is_drawn {
+                if let Some(recall) = &mut knowledge.recall {
+                    recall.note_covered(offer.under, offer.lanes);
+                }
                 let again = accepts & rounds.top.simd_eq(DRAW_TWICE);
                 let second = offer.first & !accepts;
                 uses |= accepts & !again;
@@ -228,81 +180,20 @@ impl Tables {
                 offer.is_drawn = true;
             }
             if !offer.lanes.any_true() {
-                rounds.settle(chair, takes & !faults, uses & !faults, &aim);
+                let (takes, uses) = (takes & !faults, uses & !faults);
+                if let Some(recall) = &mut knowledge.recall {
+                    recall.note_turn(chair, rounds.effects(takes, uses), &aim);
+                }
+                rounds.settle(chair, takes, uses, &aim);
                 return faults;
             }
             let cards = self.stocks.draw::<S, false>(rounds, offer.lanes);
+            if let Some(recall) = &mut knowledge.recall {
+                recall.note_reshuffle(std::mem::take(&mut self.stocks.reshuffled));
+            }
+            offer.under = rounds.top;
             rounds.top = offer.lanes.select(cards, rounds.top);
         }
-    }
-
-    /// The lanes in which the bots accept `offer`. Those that they decide get their `aim`.
-    #[inline(always)]
-    fn decide<S: Simd>(
-        &mut self,
-        rounds: &Rounds<S>,
-        estimates: &mut Estimates<S>,
-        offer: &Offer<S>,
-        aim: &mut Aim<S>,
-    ) -> mask8x64<S> {
-        let mut accepts = offer.lanes & !offer.lanes;
-        for lane_bot in &self.lane_bots {
-            let lanes =
-                offer.lanes & mask8x64::from_bitmask(rounds.simd, lane_bot.lanes[offer.chair]);
-            if !lanes.any_true() {
-                continue;
-            }
-            let (wants, its_aim) = match &lane_bot.lane_policy {
-                None => self.random.decide(rounds, &Offer { lanes, ..*offer }),
-                Some(lane_policy) => {
-                    if let LanePolicy::Thumb(thumb) = lane_policy {
-                        estimates.recount(
-                            rounds,
-                            thumb,
-                            self.stocks.unseen_mean(rounds, offer.chair),
-                        );
-                    }
-                    let intent = lane_policy.intent(rounds, estimates, offer.chair);
-                    let wants = match offer.is_drawn {
-                        true => intent.wants(rounds.top, offer.first) | offer.forced,
-                        false => rounds.top.simd_lt(intent.takes_below),
-                    };
-                    (wants, intent.aim)
-                }
-            };
-            accepts |= lanes & wants;
-            aim.slot = lanes.select(its_aim.slot, aim.slot);
-            aim.peek_slot = lanes.select(its_aim.peek_slot, aim.peek_slot);
-            aim.target = lanes.select(its_aim.target, aim.target);
-        }
-        accepts
-    }
-
-    /// The lanes among those `open` in which the chair knocks.
-    #[inline(always)]
-    fn knocks<S: Simd>(
-        &mut self,
-        rounds: &Rounds<S>,
-        estimates: &mut Estimates<S>,
-        chair: usize,
-        open: mask8x64<S>,
-    ) -> mask8x64<S> {
-        let mut knocks = open & !open;
-        for lane_bot in &self.lane_bots {
-            let lanes = open & mask8x64::from_bitmask(rounds.simd, lane_bot.lanes[chair]);
-            if !lanes.any_true() {
-                continue;
-            }
-            if let Some(LanePolicy::Thumb(thumb)) = &lane_bot.lane_policy {
-                estimates.recount(rounds, thumb, self.stocks.unseen_mean(rounds, chair));
-            }
-            knocks |= lanes
-                & match &lane_bot.lane_policy {
-                    None => self.random.knocks(rounds.simd, chair, lanes),
-                    Some(lane_policy) => lane_policy.knocks(rounds, estimates, chair),
-                };
-        }
-        knocks
     }
 
     /// Each chair's sum, once its specials are replaced, from the knocker on.

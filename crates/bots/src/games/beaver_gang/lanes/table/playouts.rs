@@ -19,10 +19,7 @@ impl LanePlayouts<BeaverGang> for Tables {
         order: &PerSeat<u8>,
         playouts: &[Playout<BeaverGang>],
     ) -> Vec<Option<PerSeat<i32>>> {
-        self.lane_bots.iter_mut().for_each(|lane_bot| lane_bot.lanes.fill(0));
-        for (lane, playout) in playouts.iter().enumerate() {
-            self.fill_lane(lane, Seat::default(), order, |seat| playout.rngs[seat.index()]);
-        }
+        self.chairs.take_up(order, playouts);
         dispatch!(wide self.level, simd => self.finish_with(simd, playouts))
     }
 }
@@ -48,8 +45,14 @@ impl Tables {
         let lanes = mask8x64::from_bitmask(simd, in_step);
         let mut rounds = self.stocks.take_up(simd, playouts);
         let knocker = u8x64::from_slice(simd, &knockers);
-        let endings =
-            self.play_turns(&mut rounds, first.to_act().index(), first.turns(), knocker, lanes);
+        let endings = self.play_turns(
+            &mut rounds,
+            None,
+            first.to_act().index(),
+            first.turns(),
+            knocker,
+            lanes,
+        );
         let sums = self.score(&rounds, endings.knocker, lanes);
         let finished = in_step & !endings.faults.to_bitmask();
         let scores = |lane: usize| {

@@ -1,0 +1,85 @@
+//! The lanes against the plain rules.
+
+use cardlab_engine::golf::Golf;
+use cardlab_engine::{Actions, Game, Match, Rng, Seed};
+
+use super::continuation::InLanes;
+use super::{KNOWN_OPTIONS, Tables};
+use crate::api::{Tracker, Turn};
+use crate::golf::{Worlds, fast_paths, roster};
+use crate::roster::BotFactory;
+use crate::search::adviser::Continuation;
+use crate::search::vectors;
+use crate::table::lanes::tests::{check_table, drawn_specs};
+
+const SPECS: [&str; 4] = [
+    "golf",
+    "golf:open=0:discard=flip:ending=last-lap:rounds=3",
+    "golf:open=5:ending=last-lap:turn-limit=2:first-starter=1",
+    "golf:turn-limit=11:rounds=4",
+];
+
+#[test]
+fn tables_in_lanes_play_the_games_of_the_plain_loop() {
+    let tables: [&[&str]; 6] = [
+        &["heuristic"; 4],
+        &["memory"; 4],
+        &["memory", "heuristic:take=0"],
+        &["random", "memory", "heuristic:take=24"],
+        &["memory", "heuristic", "random", "heuristic", "memory"],
+        &["memory"; 6],
+    ];
+    let mut at_limit = 0;
+    let mut reshuffled = 0;
+    for bots in tables {
+        for spec in SPECS {
+            let games = check_table(&roster(), &fast_paths(), spec, bots, 150);
+            for round in games.iter().flat_map(|game| &game.rounds) {
+                at_limit += usize::from(round.length.hit_limit);
+                reshuffled += usize::from(bots == ["memory"; 4] && round.length.turns > 45);
+            }
+        }
+        for spec in drawn_specs::<Golf>(bots.len(), 4) {
+            check_table(&roster(), &fast_paths(), &spec, bots, 10);
+        }
+    }
+    assert!(at_limit > 1000 && reshuffled > 100, "{at_limit} {reshuffled}");
+}
+
+#[test]
+fn the_lanes_know_every_option() {
+    let params = Golf::INFO.params(4);
+    assert_eq!(Vec::from_iter(params.iter().map(|param| param.name())), KNOWN_OPTIONS);
+}
+
+#[test]
+fn playouts_in_lanes_score_as_those_of_the_plain_loop() {
+    let mut rng = Rng::new(1);
+    for (spec, players) in SPECS.into_iter().zip([4, 2, 6, 3]) {
+        for bot in ["heuristic", "memory"] {
+            let game = Golf::from_spec(spec, players).unwrap();
+            let factory = BotFactory::new(&roster(), &game, &bot.parse().unwrap()).unwrap();
+            let rollout = factory.rollout().unwrap();
+            let mut play = Match::new(game, Seed::new(rng.bits()), |_| {});
+            while let Some(turn) = Turn::of(&play) {
+                let actions = Vec::from_iter(turn.legal.iter());
+                let worlds = Vec::from_iter(
+                    (0..11).map(|_| (Worlds.sample(&game, &turn.view, &mut rng), rng)),
+                );
+                let expected = rollout.playouts(&turn, &[])(&worlds, &actions).unwrap();
+                for (name, level) in
+                    vectors::available().into_iter().filter(|(name, _)| *name != "plain")
+                {
+                    let tables = Tables::new(&game, &vec![&factory; players], level).unwrap();
+                    let lanes = InLanes { rollout: rollout.clone(), tables };
+                    assert_eq!(
+                        lanes.playouts(&turn, &[])(&worlds, &actions).unwrap(),
+                        expected,
+                        "{name} {spec}"
+                    );
+                }
+                play.play(rollout.act_in(&game, play.state(), turn.seat, &mut rng), |_| {});
+            }
+        }
+    }
+}
