@@ -7,7 +7,7 @@ mod player;
 mod questions;
 mod seated;
 
-pub(crate) use chairs::{Chairs, Generators};
+pub(crate) use chairs::{Chairs, Generators, Seating};
 pub use lanes::{GAMES_AT_ONCE, LaneTable};
 pub(crate) use lanes::{
     LanePlayouts, Playout, each_lane, first_lanes, is_below, play_rounds, take_card,

@@ -1,5 +1,6 @@
 //! Decisions as a network meets them: a few inputs that are on, and an output for each candidate.
 
+pub(crate) mod few;
 pub(crate) mod standings;
 
 use cardlab_bots::{Turn, dispatch, simd_level};
@@ -95,30 +96,6 @@ impl Inputs {
         self.group(size).set(index);
     }
 
-    /// Several such groups, each given as its size and its index.
-    #[inline(always)]
-    pub(crate) fn one_of_each<const N: usize>(&mut self, groups: [(usize, usize); N]) {
-        self.one_of_each_if(true, groups);
-    }
-
-    /// The same, but none is on unless it `holds`. It has no branch to mispredict.
-    #[inline(always)]
-    pub(crate) fn one_of_each_if<const N: usize>(
-        &mut self,
-        holds: bool,
-        groups: [(usize, usize); N],
-    ) {
-        let mut on = [0; N];
-        let mut next = self.next;
-        for (input, (size, index)) in on.iter_mut().zip(groups) {
-            assert!(index < size, "the group has no such input");
-            *input = (next + index) as u16;
-            next += size;
-        }
-        self.next = next;
-        extend_if(&mut self.on, holds, on);
-    }
-
     /// The next `size` inputs, of which any may be switched on.
     #[inline(always)]
     pub fn group(&mut self, size: usize) -> Group<'_> {
@@ -161,20 +138,6 @@ impl Group<'_> {
         assert!(index < self.size, "the group has no such input");
         self.on.push((self.start + index) as u16);
     }
-
-    /// Does so if it `holds`, with no branch to mispredict.
-    #[inline(always)]
-    pub(crate) fn set_if(&mut self, holds: bool, index: usize) {
-        assert!(!holds | (index < self.size), "the group has no such input");
-        extend_if(self.on, holds, [(self.start + index) as u16]);
-    }
-}
-
-#[inline(always)]
-fn extend_if<T: Copy, const N: usize>(list: &mut Vec<T>, holds: bool, items: [T; N]) {
-    let length = list.len() + N * usize::from(holds);
-    list.extend_from_slice(&items);
-    list.truncate(length);
 }
 
 /// The outputs whose levels add up to each candidate's logit.
@@ -221,16 +184,6 @@ impl<A> Situation<A> {
     pub fn offer(&mut self, action: A, output: usize) {
         self.actions.push(action);
         self.candidates.own.push(output as u16);
-    }
-
-    /// Does so if it `holds`, with no branch to mispredict.
-    #[inline(always)]
-    pub(crate) fn offer_if(&mut self, holds: bool, action: A, output: usize)
-    where
-        A: Copy,
-    {
-        extend_if(&mut self.actions, holds, [action]);
-        extend_if(&mut self.candidates.own, holds, [output as u16]);
     }
 
     /// Lets a further `output` speak for the candidate that was offered last. Candidates that are

@@ -3,7 +3,8 @@
 use cardlab_bots::Turn;
 use cardlab_engine::{Game, MAX_PLAYERS, Seat};
 
-use super::{Inputs, centred};
+use super::centred;
+use super::few::FewInputs;
 
 const REACH: usize = 10;
 /// The values of a gap.
@@ -81,12 +82,12 @@ impl Race {
     }
 
     #[inline(always)]
-    pub fn describe(&self, seats: usize, out: &mut Inputs) {
+    pub fn describe(&self, seats: usize, out: &mut FewInputs<'_>) {
         out.one_of(HORIZON, self.to_come.min(HORIZON - 1));
-        let mut gaps = out.group(seats * STAGES * GAPS);
+        let gaps = out.group(seats * STAGES * GAPS);
         for step in 1..self.players {
-            gaps.set((step * STAGES + self.stage()) * GAPS + self.gaps[step]);
+            out.set(gaps, (step * STAGES + self.stage()) * GAPS + self.gaps[step]);
         }
-        gaps.set(self.stage() * GAPS + self.widest);
+        out.set(gaps, self.stage() * GAPS + self.widest);
     }
 }

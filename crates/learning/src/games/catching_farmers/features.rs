@@ -9,10 +9,11 @@ use cardlab_engine::catching_farmers::{
 };
 use cardlab_engine::{Game, Rng, Seat};
 
+use crate::features::few::FewInputs;
 use crate::features::standings::{
     GAPS, Race, STAGES, THREATS, {self},
 };
-use crate::features::{Features, Inputs, Past, Situation};
+use crate::features::{Features, Past, Situation};
 
 const CARDS: usize = Card::NUM;
 const SUITS: usize = Suit::ALL.len();
@@ -127,17 +128,17 @@ fn jacks(cards: CardSet) -> usize {
 
 /// The others' cards so far, and the suits that they have failed to follow.
 #[inline(always)]
-fn describe_plays(turn: &Turn<'_, CatchingFarmers>, history: &History, inputs: &mut Inputs) {
+fn describe_plays(turn: &Turn<'_, CatchingFarmers>, history: &History, inputs: &mut FewInputs<'_>) {
     let players = turn.game.players();
-    let mut plays = inputs.group(OTHERS * ROLES * CARDS);
+    let plays = inputs.group(OTHERS * ROLES * CARDS);
     for (&(owner, _), &deed) in history.plays[..history.played].iter().zip(&history.deeds) {
         let other = owner.distance_from(turn.seat, players).saturating_sub(1);
-        plays.set_if(owner != turn.seat, other * ROLES * CARDS + usize::from(deed));
+        inputs.set_if(owner != turn.seat, plays, other * ROLES * CARDS + usize::from(deed));
     }
-    let mut shown = inputs.group(OTHERS * SUIT_SETS);
+    let shown = inputs.group(OTHERS * SUIT_SETS);
     for step in 1..players {
         let suits = history.voids[turn.seat.ahead(step, players).index()];
-        shown.set_if(suits != 0, (step - 1) * SUIT_SETS + usize::from(suits));
+        inputs.set_if(suits != 0, shown, (step - 1) * SUIT_SETS + usize::from(suits));
     }
 }
 
@@ -156,13 +157,13 @@ fn distinct(legal: CardSet, in_play: CardSet) -> CardSet {
 
 /// How much it matters who gets this trick: each rival, the one who heads it, and those to follow.
 #[inline(always)]
-fn describe_threats(view: &View, race: &Race, inputs: &mut Inputs) {
+fn describe_threats(view: &View, race: &Race, inputs: &mut FewInputs<'_>) {
     let players = view.players();
     let to_follow = players - 1 - view.trick_len();
-    let mut threats = inputs.group(OTHERS * THREATS);
+    let threats = inputs.group(OTHERS * THREATS);
     let mut greatest = 0;
     for step in 1..players {
-        threats.set((step - 1) * THREATS + race.threat(step));
+        inputs.set(threats, (step - 1) * THREATS + race.threat(step));
         greatest = greatest.max(race.threat(step) * usize::from(step <= to_follow));
     }
     let Some((holder, _)) = view.best() else {
@@ -171,11 +172,65 @@ fn describe_threats(view: &View, race: &Race, inputs: &mut Inputs) {
     };
     let step = holder.distance_from(view.seat(), players);
     let case = 2 * to_follow + usize::from(jacks(view.trick()) != 0);
-    inputs.one_of_each([
-        (2 * OTHERS * THREATS, case * THREATS + race.threat(step)),
-        (THREATS, greatest),
-        (STAGES * GAPS, race.stage() * GAPS + race.gaps[step]),
-    ]);
+    inputs.one_of(2 * OTHERS * THREATS, case * THREATS + race.threat(step));
+    inputs.one_of(THREATS, greatest);
+    inputs.one_of(STAGES * GAPS, race.stage() * GAPS + race.gaps[step]);
+}
+
+#[inline(always)]
+fn describe_inputs(
+    turn: &Turn<'_, CatchingFarmers>,
+    history: &History,
+    inputs: &mut FewInputs<'_>,
+) {
+    let Turn { game, view, seat, legal, .. } = turn;
+    let players = game.players();
+    let hand = view.hand();
+    let unseen = view.unseen();
+    let phase = usize::from(view.is_minus());
+    let other = |owner: Seat| owner.distance_from(*seat, players) - 1;
+    inputs.group(phase * PHASE_INPUTS);
+    for suit in 0..SUITS {
+        let pattern = TERNARY[ranks(hand, suit)] + 2 * TERNARY[ranks(unseen, suit)];
+        inputs.one_of(PATTERNS, pattern.into());
+    }
+    let held = inputs.group(CARDS);
+    let mut rest = hand.bits();
+    for _ in 0..RANKS {
+        inputs.set_if(rest != 0, held, rest.trailing_zeros() as usize);
+        rest &= rest.wrapping_sub(1);
+    }
+    inputs.one_of(CARDS, Heuristic.act(game, view, *legal, &mut Rng::new(0)).index());
+
+    describe_plays(turn, history, inputs);
+
+    let to_follow = players - 1 - view.trick_len();
+    let best = view.best().map_or(CARDS, |(_, card)| card.index());
+    inputs.one_of((CARDS + 1) * MAX_SEATS, best * MAX_SEATS + to_follow);
+    inputs.one_of(SUIT_SETS, jacks(view.trick()));
+    inputs.one_of(SUIT_SETS, jacks(unseen));
+    inputs.one_of(RANKS * MAX_SEATS, (hand.len() - 1) * MAX_SEATS + to_follow);
+    inputs.one_of(MAX_SEATS, view.best().map_or(OTHERS, |(owner, _)| other(owner)));
+    let unit = game.worth(CardSet::JACKS).max(1) as f32 / (STAKES - 1) as f32;
+    let race = Race::new(turn, unit, |_, seat| view.points(seat) as f32);
+    describe_threats(view, &race, inputs);
+    inputs.group((1 - phase) * PHASE_INPUTS);
+
+    let styles = inputs.group(OTHERS * STYLES);
+    for step in 1..players {
+        inputs.set(
+            styles,
+            (step - 1) * STYLES + usize::from(history.styles[seat.ahead(step, players).index()]),
+        );
+    }
+    inputs.one_of(2, MAX_SEATS - players);
+    race.describe(MAX_SEATS, inputs);
+    // In the last round, what is left decides whether a gap can still be closed.
+    let finish = inputs.group(STAKES * GAPS);
+    if race.stage() == 0 {
+        let stake = (game.worth(unseen | view.trick() | hand) as f32 / unit + 0.5) as usize;
+        inputs.set(finish, stake * GAPS + race.widest);
+    }
 }
 
 impl Features for CatchingFarmers {
@@ -189,72 +244,34 @@ impl Features for CatchingFarmers {
 
     #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Card>) {
-        let Turn { game, view, seat, legal, .. } = turn;
-        let players = game.players();
-        let hand = view.hand();
-        let unseen = view.unseen();
-        let in_play = unseen | view.trick();
-        let phase = usize::from(view.is_minus());
-        let is_lead = view.trick_len() == 0;
-        let is_decided = game.worth(in_play | hand) == 0;
-        let mut candidates = distinct(*legal, in_play).iter();
-        let first = (2 * phase + usize::from(is_lead)) * CARDS;
-        candidates.next().into_iter().for_each(|card| out.offer(card, first + card.index()));
-        if !is_decided {
-            for card in candidates {
-                out.offer(card, first + card.index());
-            }
-        }
+        let Turn { game, view, legal, .. } = turn;
+        let in_play = view.unseen() | view.trick();
+        let first = (2 * usize::from(view.is_minus()) + usize::from(view.trick_len() == 0)) * CARDS;
+        let is_decided = game.worth(in_play | view.hand()) == 0;
+        let mut rest = distinct(*legal, in_play).bits();
+        out.fill::<8>(
+            Card::default(),
+            #[inline(always)]
+            |offers| {
+                for place in 0..RANKS {
+                    let card = CardSet::from_bits(rest).lowest().unwrap_or_default();
+                    offers.offer_if(
+                        (rest != 0) & (!is_decided | (place == 0)),
+                        card,
+                        first + card.index(),
+                    );
+                    rest &= rest.wrapping_sub(1);
+                }
+            },
+        );
         if !out.has_choice() {
             return;
         }
 
-        let inputs = &mut out.inputs;
-        let other = |owner: Seat| owner.distance_from(*seat, players) - 1;
-        inputs.group(phase * PHASE_INPUTS);
-        let pattern = |suit| {
-            (PATTERNS, usize::from(TERNARY[ranks(hand, suit)] + 2 * TERNARY[ranks(unseen, suit)]))
-        };
-        inputs.one_of_each([pattern(0), pattern(1), pattern(2), pattern(3)]);
-        let mut held = inputs.group(CARDS);
-        let mut rest = hand.bits();
-        for _ in 0..RANKS {
-            held.set_if(rest != 0, rest.trailing_zeros() as usize);
-            rest &= rest.wrapping_sub(1);
-        }
-        inputs.one_of(CARDS, Heuristic.act(game, view, *legal, &mut Rng::new(0)).index());
-
-        describe_plays(turn, history, inputs);
-
-        let to_follow = players - 1 - view.trick_len();
-        let best = view.best().map_or(CARDS, |(_, card)| card.index());
-        inputs.one_of_each([
-            ((CARDS + 1) * MAX_SEATS, best * MAX_SEATS + to_follow),
-            (SUIT_SETS, jacks(view.trick())),
-            (SUIT_SETS, jacks(unseen)),
-            (RANKS * MAX_SEATS, (hand.len() - 1) * MAX_SEATS + to_follow),
-            (MAX_SEATS, view.best().map_or(OTHERS, |(owner, _)| other(owner))),
-        ]);
-        let unit = game.worth(CardSet::JACKS).max(1) as f32 / (STAKES - 1) as f32;
-        let race = Race::new(turn, unit, |_, seat| view.points(seat) as f32);
-        describe_threats(view, &race, inputs);
-        inputs.group((1 - phase) * PHASE_INPUTS);
-
-        let mut styles = inputs.group(OTHERS * STYLES);
-        for step in 1..players {
-            styles.set(
-                (step - 1) * STYLES
-                    + usize::from(history.styles[seat.ahead(step, players).index()]),
-            );
-        }
-        inputs.one_of(2, MAX_SEATS - players);
-        race.describe(MAX_SEATS, inputs);
-        // In the last round, what is left decides whether a gap can still be closed.
-        let mut finish = inputs.group(STAKES * GAPS);
-        if race.stage() == 0 {
-            let stake = (game.worth(in_play | hand) as f32 / unit + 0.5) as usize;
-            finish.set(stake * GAPS + race.widest);
-        }
+        out.inputs.fill(
+            #[inline(always)]
+            |inputs| describe_inputs(turn, history, inputs),
+        );
     }
 
     #[inline(always)]

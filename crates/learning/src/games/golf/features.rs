@@ -7,10 +7,11 @@ use cardlab_bots::golf::Prospects;
 use cardlab_engine::golf::{Action, Card, Deal, Event, Golf, Grid, MAX_SEATS, Slot, Stage, State};
 use cardlab_engine::{Game, PerSeat, Seat};
 
+use crate::features::few::{FewInputs, FewOffers};
 use crate::features::standings::{
     Race, THREATS, {self},
 };
-use crate::features::{Features, Inputs, Past, Situation, centred};
+use crate::features::{Features, Past, Situation, centred};
 
 const LOOKS: usize = Grid::LOOKS;
 /// The face-up slots that are offered, and then the face-down ones.
@@ -42,6 +43,8 @@ const DISCARD: usize = 1;
 const TAKE: usize = 2;
 const KEEP: usize = TAKE + OFFERS;
 const FLIP: usize = KEEP + OFFERS;
+
+type Offers<'a> = FewOffers<'a, Action, { OFFERS + 1 }>;
 
 /// A slot, with what the card in question is expected to gain there.
 #[derive(Clone, Copy, Default)]
@@ -129,7 +132,7 @@ impl<'a> Outlook<'a> {
     }
 
     #[inline(always)]
-    fn offer(&self, out: &mut Situation<Action>) {
+    fn offer(&self, out: &mut Offers<'_>) {
         match self.turn.view.stage() {
             Stage::Start => {
                 out.offer(Action::Draw, DRAW);
@@ -144,19 +147,14 @@ impl<'a> Outlook<'a> {
     }
 
     #[inline(always)]
-    fn offer_slots(
-        &self,
-        action: impl Fn(Slot) -> Action,
-        first: usize,
-        out: &mut Situation<Action>,
-    ) {
+    fn offer_slots(&self, action: impl Fn(Slot) -> Action, first: usize, out: &mut Offers<'_>) {
         for (place, offer) in self.offers.iter().enumerate() {
             out.offer_if(offer.is_made, action(offer.slot), first + place);
         }
     }
 
     #[inline(always)]
-    fn describe_offers(&self, inputs: &mut Inputs) {
+    fn describe_offers(&self, inputs: &mut FewInputs<'_>) {
         const BACK: usize = LOOKS - 1;
         let Turn { game, view, seat, .. } = self.turn;
         // By a card's look: what it would gain for the next seat, if it were discarded.
@@ -173,36 +171,30 @@ impl<'a> Outlook<'a> {
 
         let is_held = usize::from(view.held().is_some());
         let card = self.card.map_or(BACK, Card::index);
-        for Offer { slot, gain, is_made } in self.offers {
-            let (own, partner) = (self.grid.look(slot), self.grid.look(slot.partner()));
+        for (place, &Offer { slot, gain, is_made }) in self.offers.iter().enumerate() {
+            let own = if place < UP { self.grid.look(slot) } else { BACK };
+            let partner = self.grid.look(slot.partner());
             let gain = if card == BACK { 0 } else { rounded(2.0 * (gain - self.par)) };
-            inputs.one_of_each_if(
-                is_made,
-                [
-                    (2 * GAINS, is_held * GAINS + centred(gain, GAIN_REACH)),
-                    (LOOKS, own),
-                    (LOOKS, partner),
-                    (2, usize::from((partner != BACK) & (partner == card))),
-                    (GIFTS, gift(own)),
-                    (COPIES, copies(partner)),
-                ],
-            );
+            inputs.one_of_if(is_made, 2 * GAINS, is_held * GAINS + centred(gain, GAIN_REACH));
+            inputs.one_of_if(is_made, LOOKS, own);
+            inputs.one_of_if(is_made, LOOKS, partner);
+            inputs.one_of_if(is_made, 2, usize::from((partner != BACK) & (partner == card)));
+            inputs.one_of_if(is_made, GIFTS, gift(own));
+            inputs.one_of_if(is_made, COPIES, copies(partner));
         }
-        inputs.one_of_each([
-            (2 * LOOKS, is_held * LOOKS + card),
-            (COPIES, copies(card)),
-            (GIFTS, gift(view.held().map_or(BACK, Card::index))),
-            (GAIN_REACH, (rounded(2.0 * self.par) as usize).min(GAIN_REACH - 1)),
-        ]);
-        let mut columns = inputs.group(LOOKS * LOOKS);
+        inputs.one_of(2 * LOOKS, is_held * LOOKS + card);
+        inputs.one_of(COPIES, copies(card));
+        inputs.one_of(GIFTS, gift(view.held().map_or(BACK, Card::index)));
+        inputs.one_of(GAIN_REACH, (rounded(2.0 * self.par) as usize).min(GAIN_REACH - 1));
+        let columns = inputs.group(LOOKS * LOOKS);
         for slot in Slot::UPPER {
             let (one, other) = (self.grid.look(slot), self.grid.look(slot.partner()));
-            columns.set(one.min(other) * LOOKS + one.max(other));
+            inputs.set(columns, one.min(other) * LOOKS + one.max(other));
         }
     }
 
     #[inline(always)]
-    fn describe_table(&self, inputs: &mut Inputs) {
+    fn describe_table(&self, inputs: &mut FewInputs<'_>) {
         let Turn { game, view, seat, .. } = self.turn;
         let players = view.players();
         let mut scores = PerSeat::new(players);
@@ -217,10 +209,9 @@ impl<'a> Outlook<'a> {
             let down = view.grid(owner).face_down();
             nearest = nearest.min(down);
             best = best.min(scores[owner]);
-            inputs.one_of_each([
-                (DOWNS * THREATS, down * THREATS + race.threat(step)),
-                (LEADS, centred(rounded((scores[owner] - scores[*seat]) / 2.0), LEAD_REACH)),
-            ]);
+            inputs.one_of(DOWNS * THREATS, down * THREATS + race.threat(step));
+            inputs
+                .one_of(LEADS, centred(rounded((scores[owner] - scores[*seat]) / 2.0), LEAD_REACH));
         }
         inputs.group((MAX_SEATS - players) * (DOWNS * THREATS + LEADS));
 
@@ -229,19 +220,15 @@ impl<'a> Outlook<'a> {
         // As they would stand if the card went into the best face-down slot.
         let Offer { gain, is_made, .. } = self.offers[UP];
         let own = scores[*seat] - select_unpredictable(is_made & self.card.is_some(), gain, 0.0);
-        let lead = |others: f32| {
-            (DOWNS * LEADS, down * LEADS + centred(rounded(others - own), LEAD_REACH))
-        };
+        for others in [mean, best] {
+            inputs.one_of(DOWNS * LEADS, down * LEADS + centred(rounded(others - own), LEAD_REACH));
+        }
         let variant =
             2 * usize::from(game.flips_after_discard()) + usize::from(game.has_last_lap());
         let moment = 2 * view.stage() as usize + usize::from(view.closer().is_some());
-        inputs.one_of_each([
-            lead(mean),
-            lead(best),
-            (VARIANTS * DOWNS * DOWNS, (variant * DOWNS + down) * DOWNS + nearest),
-            (VARIANTS * MOMENTS, variant * MOMENTS + moment),
-            (MAX_SEATS * VARIANTS, (players - 1) * VARIANTS + variant),
-        ]);
+        inputs.one_of(VARIANTS * DOWNS * DOWNS, (variant * DOWNS + down) * DOWNS + nearest);
+        inputs.one_of(VARIANTS * MOMENTS, variant * MOMENTS + moment);
+        inputs.one_of(MAX_SEATS * VARIANTS, (players - 1) * VARIANTS + variant);
         race.describe(MAX_SEATS, inputs);
     }
 }
@@ -267,10 +254,19 @@ impl Features for Golf {
     #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, (): &(), out: &mut Situation<Action>) {
         let outlook = Outlook::new(turn);
-        outlook.offer(out);
+        out.fill(
+            Action::Draw,
+            #[inline(always)]
+            |offers| outlook.offer(offers),
+        );
         if out.has_choice() {
-            outlook.describe_offers(&mut out.inputs);
-            outlook.describe_table(&mut out.inputs);
+            out.inputs.fill(
+                #[inline(always)]
+                |inputs| {
+                    outlook.describe_offers(inputs);
+                    outlook.describe_table(inputs);
+                },
+            );
         }
     }
 

@@ -46,6 +46,11 @@ impl LaneBot {
         random.or(heuristic).or(memory)
     }
 
+    /// Whether it uses no chance, and leaves a top discard that it would discard if it drew it.
+    pub fn takes_only_what_it_would_keep(self) -> bool {
+        matches!(self, Self::Memory | Self::Heuristic { take: 1.. })
+    }
+
     #[inline(always)]
     pub fn place<S: Simd>(
         self,

@@ -4,13 +4,13 @@
 
 use cardlab_engine::golf::{Card, Slot};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u8x16, u8x64};
+use fearless_simd::{f32x16, i32x16, mask32x16, u8x16, u8x64};
 
 use super::bots::Offer;
 use super::rounds::Rounds;
 use super::{BACK, LANES, NO_SLOT};
 use crate::games::golf::prospects::POINTS;
-use crate::table::each_lane;
+use crate::table::first_lanes;
 
 const GATHERED: usize = 16;
 
@@ -20,21 +20,24 @@ pub(super) fn place<S: Simd>(rounds: &Rounds<S>, offer: Offer<S>) -> u8x64<S> {
     rounds.simd.vectorize(
         #[inline(always)]
         || {
-            let mut slots = [NO_SLOT; LANES];
-            let mut lanes = each_lane(offer.lanes.to_bitmask()).peekable();
-            while lanes.peek().is_some() {
+            let mut slots = [NO_SLOT; LANES + 1];
+            let mut lanes = offer.lanes.to_bitmask();
+            while lanes != 0 {
+                // Once the lanes run out, the picks name one that is thrown away.
                 let mut picks = [0; LANES];
-                let mut count = 0;
-                for (pick, lane) in picks[..GATHERED].iter_mut().zip(&mut lanes) {
-                    *pick = lane as u8;
-                    count += 1;
+                let is_picked =
+                    mask32x16::from_bitmask(rounds.simd, first_lanes(lanes.count_ones() as usize));
+                for pick in &mut picks[..GATHERED] {
+                    *pick = lanes.trailing_zeros() as u8;
+                    lanes &= lanes.wrapping_sub(1);
                 }
-                let chosen = choose(rounds, offer, u8x64::from_slice(rounds.simd, &picks));
-                for (&lane, &slot) in picks[..count].iter().zip(chosen.as_slice()) {
-                    slots[usize::from(lane) % LANES] = slot as u8;
+                let wrapped = u8x64::from_slice(rounds.simd, &picks) & (LANES as u8 - 1);
+                let chosen = choose(rounds, offer, wrapped, is_picked).to_int::<i32x16<S>>();
+                for (&lane, &slot) in picks.iter().zip(chosen.as_slice()) {
+                    slots[usize::from(lane)] = slot as u8;
                 }
             }
-            u8x64::from_slice(rounds.simd, &slots)
+            u8x64::from_slice(rounds.simd, &slots[..LANES])
         },
     )
 }
@@ -122,7 +125,12 @@ impl<S: Simd> Face<S> {
 
 /// The decisions in the lanes that `picks` names.
 #[inline(always)]
-fn choose<S: Simd>(rounds: &Rounds<S>, offer: Offer<S>, picks: u8x64<S>) -> f32x16<S> {
+fn choose<S: Simd>(
+    rounds: &Rounds<S>,
+    offer: Offer<S>,
+    picks: u8x64<S>,
+    is_picked: mask32x16<S>,
+) -> f32x16<S> {
     let simd = rounds.simd;
     let face_down = rounds.face_down.as_ref().expect("the table counts cards");
     // Until a reshuffle, nobody can tell the draw pile from the face-down cards.
@@ -159,7 +167,7 @@ fn choose<S: Simd>(rounds: &Rounds<S>, offer: Offer<S>, picks: u8x64<S>) -> f32x
         best = gain.simd_gt(most).select(f32x16::splat(simd, slot.index() as f32), best);
         most = most.max(gain);
     }
-    if offer.is_drawn {
+    if offer.is_drawn || !(most.simd_gt(0.0) & is_picked).any_true() {
         return best;
     }
 

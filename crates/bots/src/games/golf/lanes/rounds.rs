@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, u8x64};
 
 use super::{BACK, Bytes, LANES};
 use crate::games::golf::prospects::POINTS;
-use crate::table::{Generators, Playout, Ticket, take_card};
+use crate::table::{Generators, Playout, Ticket, is_below, take_card};
 
 /// A vector for each slot.
 pub(super) type Grid<S> = [u8x64<S>; Slot::NUM];
@@ -21,8 +21,11 @@ pub(super) struct Rounds<S: Simd> {
     cards: [Grid<S>; MAX_SEATS],
     pub looks: [Grid<S>; MAX_SEATS],
     pub top: u8x64<S>,
-    /// The draw pile, as running totals by rank.
+    /// The draw pile and the discards under the top one, as running totals by rank.
     pub pile: [u8x64<S>; Card::KINDS],
+    buried: [u8x64<S>; Card::KINDS],
+    /// The place in the pile of its next card. It is drawn a turn early, so that no turn waits for it.
+    next: u8x64<S>,
     /// The face-down cards by rank, if a bot counts cards.
     pub face_down: Option<[u8x64<S>; Card::KINDS]>,
     pub reshuffled: mask8x64<S>,
@@ -52,6 +55,8 @@ impl<S: Simd> Rounds<S> {
             looks: [[back; Slot::NUM]; MAX_SEATS],
             top: back,
             pile,
+            buried: [u8x64::splat(simd, 0); Card::KINDS],
+            next: back,
             face_down: None,
             reshuffled: mask8x64::splat(simd, false),
         }
@@ -101,6 +106,7 @@ impl<S: Simd> Rounds<S> {
     pub fn take_up(&mut self, game: &Golf, playouts: &[Playout<Golf>], chance: &mut Generators) {
         // Each byte holds a card and its look.
         let mut grids = [[[0; LANES]; Slot::NUM]; MAX_SEATS];
+        // And these how many of a rank are in the pile, and how many are buried.
         let mut counts = [[0; LANES]; Card::KINDS];
         let mut tops = [0; LANES];
         let mut reshuffled = 0;
@@ -112,8 +118,9 @@ impl<S: Simd> Rounds<S> {
                         (view.grid(seat).look(slot) << 4 | card.index()) as u8;
                 }
             }
-            for (counts, count) in counts.iter_mut().zip(state.draw_pile().to_array()) {
-                counts[lane] = count;
+            let heaps = state.draw_pile().to_array().into_iter().zip(view.buried().to_array());
+            for (counts, (in_pile, buried)) in counts.iter_mut().zip(heaps) {
+                counts[lane] = buried << 4 | in_pile;
             }
             tops[lane] = view.top().index() as u8;
             reshuffled |= u64::from(view.is_reshuffled()) << lane;
@@ -125,10 +132,11 @@ impl<S: Simd> Rounds<S> {
                 self.looks[chair][slot] = u8x64::from_slice(self.simd, bytes) >> 4;
             }
         }
-        let mut total = self.splat(0);
-        for (pile, counts) in self.pile.iter_mut().zip(&counts) {
-            total += u8x64::from_slice(self.simd, counts);
-            *pile = total;
+        let mut totals = [self.splat(0); 2];
+        for (rank, counts) in counts.iter().enumerate() {
+            totals[0] += u8x64::from_slice(self.simd, counts) & 15;
+            totals[1] += u8x64::from_slice(self.simd, counts) >> 4;
+            [self.pile[rank], self.buried[rank]] = totals;
         }
         self.top = u8x64::from_slice(self.simd, &tops);
         self.reshuffled = mask8x64::from_bitmask(self.simd, reshuffled);
@@ -149,29 +157,38 @@ impl<S: Simd> Rounds<S> {
         self.face_down = Some(counts);
     }
 
-    /// Makes a new draw pile in those of `lanes` that have none. The rules wait until a seat draws, but
-    /// no discard is buried before that.
+    /// Settles the next card of the draw pile in `lanes`, after a reshuffle if it is empty. The rules wait
+    /// until a seat draws, but no discard is buried before that.
     #[inline(always)]
-    pub fn reshuffle(&mut self, lanes: mask8x64<S>) {
+    pub fn prepare_draw(&mut self, chance: &mut Generators, lanes: mask8x64<S>) {
         let empty = lanes & self.pile[Card::KINDS - 1].simd_eq(0);
-        if !empty.any_true() {
-            return;
-        }
-        self.reshuffled |= empty;
-        for (pile, rank) in self.pile.iter_mut().zip(0..BACK) {
-            let mut total = u8x64::splat(self.simd, (rank + 1) * self.copies);
-            for card in self.cards[..self.players].as_flattened().iter().chain([&self.top]) {
-                total = card.simd_le(rank).select(total - 1, total);
+        if empty.any_true() {
+            self.reshuffled |= empty;
+            for (pile, buried) in self.pile.iter_mut().zip(&mut self.buried) {
+                *pile = empty.select(*buried, *pile);
+                *buried = empty.select(u8x64::splat(self.simd, 0), *buried);
             }
-            *pile = empty.select(total, *pile);
         }
+        self.next = lanes.select(chance.below(self.pile[Card::KINDS - 1], lanes), self.next);
     }
 
-    /// Draws a card in `lanes`. The others get a back.
+    /// Draws that card in `lanes`, and buries the top discard. The others get the top discard.
     #[inline(always)]
-    pub fn draw(&mut self, chance: &mut Generators, lanes: mask8x64<S>) -> u8x64<S> {
-        let place = chance.below(self.pile[Card::KINDS - 1], lanes);
-        take_card(&mut self.pile, place)
+    pub fn draw(&mut self, lanes: mask8x64<S>) -> u8x64<S> {
+        let covered = lanes.select(self.top, self.splat(BACK));
+        for (buried, rank) in self.buried.iter_mut().zip(1..=BACK) {
+            *buried = is_below(covered, u8x64::splat(self.simd, rank)).select(*buried + 1, *buried);
+        }
+        let place = lanes.select(self.next, self.splat(i8::MAX as u8));
+        lanes.select(take_card(&mut self.pile, place), self.top)
+    }
+
+    /// Where a card of `rank` is in no grid.
+    #[inline(always)]
+    pub fn is_loose(&self, rank: usize) -> mask8x64<S> {
+        let lower =
+            if rank == 0 { self.splat(0) } else { self.pile[rank - 1] + self.buried[rank - 1] };
+        (self.pile[rank] + self.buried[rank]).simd_ne(lower) | self.top.simd_eq(rank as u8)
     }
 
     /// The card that lies in `slot`, or else `card`.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use cardlab_engine::golf::{Golf, MAX_SEATS, Stage, State};
+use cardlab_engine::golf::{Card, Golf, MAX_SEATS, Stage, State};
 use cardlab_engine::{Game, PerSeat, RoundLength, Seat};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x64, u16x32};
@@ -13,9 +13,12 @@ use super::{Bytes, KNOWN_OPTIONS, LANES, NO_SLOT, NOBODY};
 use crate::dispatch;
 use crate::roster::BotFactory;
 use crate::table::{
-    Chairs, Generators, LanePlayouts, LaneTable, Outcome, Playout, RoundOutcome, Ticket,
-    first_lanes, play_rounds,
+    Chairs, Generators, LanePlayouts, LaneTable, Outcome, Playout, RoundOutcome, Seating, Ticket,
+    each_lane, first_lanes, play_rounds,
 };
+
+/// A round that has not changed for so many turns is examined.
+const STALL_PERIOD: usize = 12;
 
 #[derive(Clone)]
 pub(crate) struct Tables {
@@ -24,6 +27,8 @@ pub(crate) struct Tables {
     chairs: Chairs<LaneBot>,
     /// The generators of the draws.
     chance: Generators,
+    /// Whether a round in which no card is worth keeping must go on unchanged.
+    can_stall: bool,
 }
 
 /// Where the rounds come from.
@@ -46,6 +51,16 @@ struct Endings {
 }
 
 impl Endings {
+    /// The rounds of `lanes` reach the limit, after so many more `turns` of a draw and a discard.
+    #[inline(always)]
+    fn reach_limit(&mut self, lanes: u64, turns: usize) {
+        self.at_limit |= lanes;
+        for lane in each_lane(lanes) {
+            self.turns[lane] += turns as u16;
+            self.further_moves[lane] += turns as u16;
+        }
+    }
+
     #[inline(always)]
     fn scores(&self, lane: usize, origin: Seat, players: usize) -> PerSeat<i32> {
         PerSeat::from_fn(players, |seat| {
@@ -113,7 +128,9 @@ impl Tables {
     pub fn new(game: &Golf, bots: &[&BotFactory<Golf>], level: Level) -> Option<Self> {
         game.changes_only(KNOWN_OPTIONS).then_some(())?;
         let chairs = Chairs::new(bots, LaneBot::of)?;
-        Some(Self { game: *game, level, chairs, chance: Generators::default() })
+        let is_choosy = |seating: &Seating<LaneBot>| seating.bot.takes_only_what_it_would_keep();
+        let can_stall = !game.flips_after_discard() && chairs.seatings.iter().all(is_choosy);
+        Some(Self { game: *game, level, chairs, chance: Generators::default(), can_stall })
     }
 
     #[inline(never)]
@@ -157,12 +174,21 @@ impl Tables {
 
         let mut playing = mask8x64::from_bitmask(simd, lanes);
         let mut closer = u8x64::from_slice(simd, &closers);
-        for _ in turns..game.turn_limit() {
+        let mut changed = playing;
+        rounds.prepare_draw(&mut self.chance, playing);
+        for turn in turns..game.turn_limit() {
+            if self.can_stall && turn.is_multiple_of(STALL_PERIOD) {
+                let idle = playing & !changed & rounds.reshuffled & closer.simd_eq(NOBODY);
+                let stalled = self.stalled(&rounds, idle);
+                endings.reach_limit(stalled.to_bitmask(), game.turn_limit() - turn);
+                playing &= !stalled;
+                changed = mask8x64::splat(simd, false);
+            }
             if !playing.any_true() {
                 break;
             }
             let chair = seat.index();
-            self.take_turn(&mut rounds, chair, playing, &mut endings);
+            changed |= self.take_turn(&mut rounds, chair, playing, &mut endings);
             closer = (closer.simd_eq(NOBODY) & rounds.is_all_up(chair))
                 .select(rounds.splat(chair as u8), closer);
             seat = seat.left(players);
@@ -171,9 +197,30 @@ impl Tables {
                 false => closer.simd_eq(NOBODY),
             };
         }
-        Endings { scores: rounds.scores(), at_limit: playing.to_bitmask(), ..endings }
+        endings.reach_limit(playing.to_bitmask(), 0);
+        Endings { scores: rounds.scores(), ..endings }
     }
 
+    /// Those of `lanes` in which no seat would keep any card that is in no grid. After a reshuffle, what a
+    /// bot makes of a card depends only on the grids. So all will draw and discard until the turn limit.
+    #[inline(always)]
+    fn stalled<S: Simd>(&mut self, rounds: &Rounds<S>, mut lanes: mask8x64<S>) -> mask8x64<S> {
+        for rank in 0..Card::KINDS {
+            for chair in 0..self.game.players() {
+                let loose = lanes & rounds.is_loose(rank);
+                if !loose.any_true() {
+                    break;
+                }
+                let mut slot = rounds.splat(NO_SLOT);
+                let card = rounds.splat(rank as u8);
+                self.place(rounds, Offer { chair, lanes: loose, card, is_drawn: true }, &mut slot);
+                lanes &= slot.simd_eq(NO_SLOT);
+            }
+        }
+        lanes
+    }
+
+    /// Returns where a card went into a slot.
     #[inline(always)]
     fn take_turn<S: Simd>(
         &mut self,
@@ -181,13 +228,13 @@ impl Tables {
         chair: usize,
         lanes: mask8x64<S>,
         endings: &mut Endings,
-    ) {
+    ) -> mask8x64<S> {
         let simd = rounds.simd;
-        rounds.reshuffle(lanes);
+
         let mut slot = rounds.splat(NO_SLOT);
         self.place(rounds, Offer { chair, lanes, card: rounds.top, is_drawn: false }, &mut slot);
         let draws = lanes & slot.simd_eq(NO_SLOT);
-        let card = draws.select(rounds.draw(&mut self.chance, draws), rounds.top);
+        let card = rounds.draw(draws);
         self.place(rounds, Offer { chair, lanes: draws, card, is_drawn: true }, &mut slot);
         endings.doubts |= slot.simd_gt(NO_SLOT).to_bitmask();
 
@@ -200,6 +247,8 @@ impl Tables {
             endings.doubts |= self.flip(rounds, chair, discards);
             count(simd, &mut endings.further_moves, discards);
         }
+        rounds.prepare_draw(&mut self.chance, draws);
+        slot.simd_ne(NO_SLOT)
     }
 
     /// Sets `slot` to the bots' decisions in the lanes of `offer`.

@@ -15,10 +15,11 @@ use cardlab_engine::beaver_gang::{
 
 use self::clues::{CODES, HASTES, History, MEAN, POINT, Style};
 use self::displays::{Display, FACES, Guess, LOOKS};
+use crate::features::few::{FewInputs, FewOffers};
 use crate::features::standings::{
     GAPS, Race, STAGES, THREATS, {self},
 };
-use crate::features::{Features, Inputs, Past, Situation, centred};
+use crate::features::{Features, Past, Situation, centred};
 
 const SUMS: usize = 28;
 const LEAD_REACH: usize = 14;
@@ -45,6 +46,8 @@ const PASS: usize = 4;
 const TAKE: usize = 5;
 const KEEP: usize = 7;
 const EXCHANGE: usize = 9;
+
+type Offers<'a> = FewOffers<'a, Action, { 2 * (MAX_SEATS - 1) * TARGETS + 1 }>;
 
 #[inline(always)]
 fn points(quarters: i32) -> i32 {
@@ -73,7 +76,7 @@ impl Own {
         estimate: i32,
         action: impl Fn(Slot) -> Action,
         first: usize,
-        out: &mut Situation<Action>,
+        out: &mut Offers<'_>,
     ) {
         for index in 0..self.worst.len() {
             out.offer_if(
@@ -86,7 +89,7 @@ impl Own {
 
     /// Offers the candidates at a turn's start, and those of a card other than `exchange`.
     #[inline(always)]
-    fn offer(&self, turn: &Turn<'_, BeaverGang>, out: &mut Situation<Action>) {
+    fn offer(&self, turn: &Turn<'_, BeaverGang>, out: &mut Offers<'_>) {
         let view = &turn.view;
         let worth = |card: Card| POINT * card.index() as i32;
         let Some(card) = view.held() else {
@@ -126,7 +129,7 @@ impl Outlook {
         let mut total = 0;
         let mut least = i32::MAX;
         let mut lowest = i32::MAX;
-        for (step, display) in displays.iter_mut().enumerate().take(players).skip(1) {
+        for (display, step) in displays[1..].iter_mut().zip(1..players) {
             *display = Display::of(&turn.view, history, turn.seat.ahead(step, players));
             total += display.sum;
             least = least.min(display.sum);
@@ -142,13 +145,13 @@ impl Outlook {
     }
 
     #[inline(always)]
-    fn offer_knock(&self, out: &mut Situation<Action>) {
+    fn offer_knock(&self, out: &mut Offers<'_>) {
         out.offer(Action::Pass, PASS);
         out.offer_if((self.lead > -3 * POINT) | self.race.is_leading(), Action::Knock, KNOCK);
     }
 
     #[inline(always)]
-    fn offer_exchanges(&self, turn: &Turn<'_, BeaverGang>, own: &Own, out: &mut Situation<Action>) {
+    fn offer_exchanges(&self, turn: &Turn<'_, BeaverGang>, own: &Own, out: &mut Offers<'_>) {
         let players = turn.view.players();
         for index in (0..own.worst.len()).filter(|&index| own.is_burden(index, 0)) {
             for step in 1..players {
@@ -171,56 +174,99 @@ impl Outlook {
     }
 
     #[inline(always)]
-    fn describe_seats(&self, turn: &Turn<'_, BeaverGang>, history: &History, inputs: &mut Inputs) {
+    fn describe_seats(
+        &self,
+        turn: &Turn<'_, BeaverGang>,
+        history: &History,
+        inputs: &mut FewInputs<'_>,
+    ) {
         let players = turn.view.players();
         for (step, display) in self.displays.iter().enumerate().take(players) {
             let owner = turn.seat.ahead(step, players).index();
             let passes = usize::from(history.passes[owner]).min(PASSES - 1);
             let threat = if step == 0 { 0 } else { self.race.threat(step) };
             let style = history.styles[owner] as usize;
-            let look = |index: usize| (LOOKS, display.guesses[index].look());
-            inputs.one_of_each([
-                look(0),
-                look(1),
-                look(2),
-                look(3),
-                (SUMS, (points(display.sum) as usize).min(SUMS - 1)),
-                (PASSES * THREATS, passes * THREATS + threat),
-                (Style::NUM * HASTES, style * HASTES + usize::from(history.hastes[owner])),
-            ]);
+            for guess in display.guesses {
+                inputs.one_of(LOOKS, guess.look());
+            }
+            inputs.one_of(SUMS, (points(display.sum) as usize).min(SUMS - 1));
+            inputs.one_of(PASSES * THREATS, passes * THREATS + threat);
+            inputs.one_of(Style::NUM * HASTES, style * HASTES + usize::from(history.hastes[owner]));
         }
         inputs.group((MAX_SEATS - players) * SEAT_INPUTS);
         // How its own cards look to the others, who may exchange for them.
-        let mut looks = [(MAX_SEATS + 5, 0); Slot::NUM];
-        for ((_, look), guess) in looks.iter_mut().zip(self.displays[0].guesses) {
+        for guess in self.displays[0].guesses {
             let witnesses =
                 turn.view.witnesses(turn.seat, guess.slot()) & !(1 << turn.seat.index());
             let estimate = history.clues[Place::new(turn.seat, guess.slot())].estimate();
             let if_seen =
                 5 + witnesses.count_ones() * (MAX_SEATS as u32 - 1) / (players as u32 - 1);
-            *look = select_unpredictable(
+            let look = select_unpredictable(
                 witnesses == 0,
                 (estimate / POINT).min(5) as usize,
                 if_seen as usize,
             );
+            inputs.one_of(MAX_SEATS + 5, look);
         }
-        inputs.one_of_each(looks);
     }
 }
 
 /// The cards that the seat has not seen: their numbers' mean, and how many are `exchange`.
 #[inline(always)]
-fn describe_unseen(game: &BeaverGang, view: &View, inputs: &mut Inputs) {
+fn describe_unseen(game: &BeaverGang, view: &View, inputs: &mut FewInputs<'_>) {
     let mut unseen = game.pack().without(view.buried()).without(view.cards_seen());
     unseen.remove(view.top());
     if let Some(held) = view.held() {
         unseen.remove(held);
     }
     let (total, count) = unseen.numbers();
-    inputs.one_of_each([
-        (9, centred(POINT * total as i32 / count.max(1) as i32 - MEAN, 4)),
-        (8, (32 * unseen.of(Card::EXCHANGE) / unseen.len().max(1)).min(7)),
-    ]);
+    inputs.one_of(9, centred(POINT * total as i32 / count.max(1) as i32 - MEAN, 4));
+    inputs.one_of(8, (32 * unseen.of(Card::EXCHANGE) / unseen.len().max(1)).min(7));
+}
+
+#[inline(always)]
+fn describe_inputs(
+    turn: &Turn<'_, BeaverGang>,
+    history: &History,
+    own: &Own,
+    outlook: &Outlook,
+    inputs: &mut FewInputs<'_>,
+) {
+    let Turn { game, view, seat, .. } = turn;
+    let players = view.players();
+    let is_end = view.stage() == Stage::End;
+    outlook.describe_seats(turn, history, inputs);
+    let card = view.held().unwrap_or(view.top()).index();
+    let [seen, unseen] = own.worst;
+    let worst_face = seen.look_or(2 * FACES) / 2;
+    let swap = (2 * card + usize::from(view.held().is_some())) * (FACES + 1) + worst_face;
+    let lead = |lead| usize::from(is_end) * LEADS + centred(points(lead), LEAD_REACH);
+    inputs.one_of(CHOICES, view.stage() as usize * Card::KINDS + if is_end { 0 } else { card });
+    inputs.one_of_if(!is_end, 2 * Card::KINDS * (FACES + 1), swap);
+    inputs.one_of(FACES + 1, worst_face);
+    inputs.one_of(CODES + 1, unseen.look_or(LOOKS) - 2 * FACES);
+    inputs.one_of(2 * LEADS, lead(outlook.lead));
+    inputs.one_of(2 * LEADS, lead(outlook.least_lead));
+    inputs.one_of(FACES, (outlook.lowest as usize / 2).min(FACES - 1));
+
+    let clock = inputs.group((MAX_SEATS - 1) * (MAX_SEATS + LAPS));
+    let row = (players - 2) * (MAX_SEATS + LAPS);
+    inputs.set(
+        clock,
+        row + view.knocker().map_or(0, |knocker| knocker.distance_from(*seat, players)),
+    );
+    inputs.set(clock, row + MAX_SEATS + (2 * view.turns() / players).min(LAPS - 1));
+    let mut boldest = Style::default();
+    for step in 1..players {
+        boldest = boldest.max(history.styles[seat.ahead(step, players).index()]);
+    }
+    inputs.one_of(2, game.may_discard_second().into());
+    inputs.one_of(Style::NUM, boldest as usize);
+    describe_unseen(game, view, inputs);
+    outlook.race.describe(MAX_SEATS, inputs);
+    // A knock turns on how the game would stand, and other choices on how it stood.
+    let race = if is_end { &outlook.race } else { &Race::new(turn, STEP, |_, _| 0.0) };
+    inputs.one_of(2 * STAGES * GAPS, (2 * race.stage() + usize::from(is_end)) * GAPS + race.widest);
 }
 
 impl Features for BeaverGang {
@@ -246,8 +292,7 @@ impl Features for BeaverGang {
 
     #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Action>) {
-        let Turn { game, view, seat, .. } = turn;
-        let players = view.players();
+        let Turn { view, seat, .. } = turn;
         let is_top_useless = view.stage() == Stage::Start && view.top().index() > HIGHEST_TAKE;
         if is_top_useless || view.held() == Some(Card::DRAW_TWICE) {
             return out.offer(Action::Draw, DRAW);
@@ -257,55 +302,36 @@ impl Features for BeaverGang {
         let is_end = view.stage() == Stage::End;
         let is_exchange = view.held() == Some(Card::EXCHANGE);
         if !is_end && !is_exchange {
-            own.offer(turn, out);
+            out.fill(
+                Action::Draw,
+                #[inline(always)]
+                |offers| own.offer(turn, offers),
+            );
             if !out.has_choice() {
                 return;
             }
         }
         let outlook = Outlook::new(turn, history, &display);
         if is_end {
-            outlook.offer_knock(out);
+            out.fill(
+                Action::Draw,
+                #[inline(always)]
+                |offers| outlook.offer_knock(offers),
+            );
         } else if is_exchange {
-            outlook.offer_exchanges(turn, &own, out);
+            out.fill(
+                Action::Draw,
+                #[inline(always)]
+                |offers| outlook.offer_exchanges(turn, &own, offers),
+            );
         }
         if !out.has_choice() {
             return;
         }
 
-        let inputs = &mut out.inputs;
-        outlook.describe_seats(turn, history, inputs);
-        let card = view.held().unwrap_or(view.top()).index();
-        let [seen, unseen] = own.worst;
-        let worst_face = seen.look_or(2 * FACES) / 2;
-        let swap = (2 * card + usize::from(view.held().is_some())) * (FACES + 1) + worst_face;
-        let lead =
-            |lead| (2 * LEADS, usize::from(is_end) * LEADS + centred(points(lead), LEAD_REACH));
-        inputs.one_of(CHOICES, view.stage() as usize * Card::KINDS + if is_end { 0 } else { card });
-        inputs.one_of_each_if(!is_end, [(2 * Card::KINDS * (FACES + 1), swap)]);
-        inputs.one_of_each([
-            (FACES + 1, worst_face),
-            (CODES + 1, unseen.look_or(LOOKS) - 2 * FACES),
-            lead(outlook.lead),
-            lead(outlook.least_lead),
-            (FACES, (outlook.lowest as usize / 2).min(FACES - 1)),
-        ]);
-
-        let mut clock = inputs.group((MAX_SEATS - 1) * (MAX_SEATS + LAPS));
-        let row = (players - 2) * (MAX_SEATS + LAPS);
-        clock.set(row + view.knocker().map_or(0, |knocker| knocker.distance_from(*seat, players)));
-        clock.set(row + MAX_SEATS + (2 * view.turns() / players).min(LAPS - 1));
-        let mut boldest = Style::default();
-        for step in 1..players {
-            boldest = boldest.max(history.styles[seat.ahead(step, players).index()]);
-        }
-        inputs.one_of_each([(2, game.may_discard_second().into()), (Style::NUM, boldest as usize)]);
-        describe_unseen(game, view, inputs);
-        outlook.race.describe(MAX_SEATS, inputs);
-        // A knock turns on how the game would stand, and other choices on how it stood.
-        let race = if is_end { outlook.race } else { Race::new(turn, STEP, |_, _| 0.0) };
-        inputs.one_of(
-            2 * STAGES * GAPS,
-            (2 * race.stage() + usize::from(is_end)) * GAPS + race.widest,
+        out.inputs.fill(
+            #[inline(always)]
+            |inputs| describe_inputs(turn, history, &own, &outlook, inputs),
         );
     }
 
