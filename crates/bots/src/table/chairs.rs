@@ -98,6 +98,12 @@ impl<B> Chairs<B> {
         }
     }
 
+    /// Gives the first bot every chair of every lane. It must use no chance.
+    pub fn give_all_to_the_first(&mut self) {
+        self.clear();
+        self.seatings[0].lanes.fill(u64::MAX);
+    }
+
     fn clear(&mut self) {
         self.seatings.iter_mut().for_each(|seating| seating.lanes.fill(0));
     }

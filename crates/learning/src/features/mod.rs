@@ -3,7 +3,7 @@
 pub(crate) mod few;
 pub(crate) mod standings;
 
-use cardlab_bots::{Turn, dispatch, simd_level};
+use cardlab_bots::Turn;
 use cardlab_engine::{Game, Seat};
 
 use crate::network::Query;
@@ -220,8 +220,7 @@ impl<A> Situation<A> {
         self.actions.clear();
         self.candidates.own.clear();
         self.candidates.shared.clear();
-        // What is inlined here gets the newer instructions too, such as those that count bits.
-        dispatch!(simd_level(), _simd => G::describe(turn, history, self));
+        G::describe(turn, history, self);
         let (inputs, _) = turn.game.sizes();
         self.inputs.check(inputs);
         self.inputs.on.push(inputs as u16);

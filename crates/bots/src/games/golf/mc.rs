@@ -5,11 +5,14 @@ use std::sync::atomic::AtomicBool;
 
 use cardlab_engine::Rng;
 use cardlab_engine::golf::{Action, Golf, Slot, Stage, View};
+use fearless_simd::Simd;
 
-use super::{Prospects, Worlds, lanes, memory};
+use super::lanes::Tables;
+use super::{Prospects, Worlds, is_distinct, memory};
 use crate::api::{AnyTracker, Bot, BotError, Turn};
+use crate::plain_token;
 use crate::roster::BotKind;
-use crate::search::adviser::Adviser;
+use crate::search::adviser::{Adviser, Appraisal};
 use crate::search::monte_carlo::{ABOUT, rollout_param, samples_param};
 
 /// An action that is expected to gain so much less than the best is not tried, unless it closes.
@@ -26,13 +29,10 @@ pub(super) fn kind() -> BotKind<Golf> {
     BotKind::new("mc", 1, |setup| {
         let playouts = Adviser {
             worlds: Arc::new(AnyTracker::new(Worlds)),
-            continuation: lanes::continuation(
-                setup.game(),
-                &setup.nested("rollout")?,
-                setup.rollout("rollout")?,
-            ),
+            continuation: Arc::new(setup.rollout("rollout")?),
         };
-        Ok(MonteCarlo { playouts, samples: setup.integer("samples") as usize })
+        let lanes = Tables::of_rollout(setup.game(), &setup.nested("rollout")?);
+        Ok(MonteCarlo { playouts, lanes, samples: setup.integer("samples") as usize })
     })
     .about(ABOUT)
     .param(samples_param(128))
@@ -42,6 +42,8 @@ pub(super) fn kind() -> BotKind<Golf> {
 #[derive(Clone)]
 struct MonteCarlo {
     playouts: Adviser<Golf>,
+    /// The same playouts, if the rollout has a version for lanes.
+    lanes: Option<Tables>,
     samples: usize,
 }
 
@@ -65,7 +67,7 @@ impl Rival {
 }
 
 /// The actions that may be better than `favourite`. No flip is: they differ too little to tell.
-fn rivals(view: &View, prospects: &Prospects, favourite: Action) -> Vec<Rival> {
+fn rivals(view: &View, prospects: &Prospects<impl Simd>, favourite: Action) -> Vec<Rival> {
     let grid = view.own_grid();
     let (card, put, pass): (_, fn(_) -> _, _) = match view.held() {
         Some(card) => (card, Action::Keep, (Action::Discard, 0.0)),
@@ -75,7 +77,7 @@ fn rivals(view: &View, prospects: &Prospects, favourite: Action) -> Vec<Rival> {
         None => return Vec::new(),
     };
     let best = prospects.best_slot(grid, card).1.max(pass.1);
-    let slots = Slot::ALL.into_iter().filter(|&slot| Prospects::is_distinct(grid, slot));
+    let slots = Slot::ALL.into_iter().filter(|&slot| is_distinct(grid, slot));
     let puts = slots.filter_map(|slot| {
         let gain = prospects.gain(grid, slot, card);
         let closes = grid.face_down() == 1 && grid.card(slot).is_none();
@@ -94,7 +96,7 @@ fn rivals(view: &View, prospects: &Prospects, favourite: Action) -> Vec<Rival> {
 
 impl Bot<Golf> for MonteCarlo {
     fn choose(&mut self, turn: &Turn<'_, Golf>, rng: &mut Rng) -> Result<Action, BotError> {
-        let prospects = Prospects::of(&turn.view);
+        let prospects = Prospects::of(plain_token(), &turn.view);
         let favourite = memory::choose(&turn.view, turn.legal, &prospects);
         let mut rivals = rivals(&turn.view, &prospects, favourite);
         let mut leader = (favourite, 0.0);
@@ -103,10 +105,17 @@ impl Bot<Golf> for MonteCarlo {
             let heat = HEAT.min(self.samples - worlds);
             let actions: Vec<_> =
                 [favourite].into_iter().chain(rivals.iter().map(|rival| rival.action)).collect();
-            let leads = self
-                .playouts
-                .appraise(turn, &[], &actions, heat, &AtomicBool::new(false), rng)?
-                .leads;
+            let Appraisal { leads, .. } = match &mut self.lanes {
+                Some(lanes) => lanes.appraise(&turn.view, &actions, heat, rng),
+                None => self.playouts.appraise(
+                    turn,
+                    &[],
+                    &actions,
+                    heat,
+                    &AtomicBool::new(false),
+                    rng,
+                )?,
+            };
             worlds += heat;
             leader = (favourite, 0.0);
             for (rival, own) in rivals.iter_mut().zip(&leads[1..]) {

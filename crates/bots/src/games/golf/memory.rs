@@ -2,10 +2,12 @@
 
 use cardlab_engine::golf::{Action, Counts, Event, Golf, Legal, Slot, Stage, View};
 use cardlab_engine::{Actions, Rng};
+use fearless_simd::Simd;
 
 use super::Prospects;
 use crate::api::{Bot, BotError, Policy, Turn};
 use crate::games::memory;
+use crate::plain_token;
 use crate::roster::BotKind;
 
 pub(super) fn kind() -> BotKind<Golf> {
@@ -16,7 +18,7 @@ pub(super) fn kind() -> BotKind<Golf> {
 }
 
 #[inline]
-pub(super) fn choose(view: &View, legal: Legal, prospects: &Prospects) -> Action {
+pub(super) fn choose(view: &View, legal: Legal, prospects: &Prospects<impl Simd>) -> Action {
     let grid = view.own_grid();
     if let Some(card) = view.held() {
         let (slot, gain) = prospects.best_slot(grid, card);
@@ -32,10 +34,10 @@ pub(super) fn choose(view: &View, legal: Legal, prospects: &Prospects) -> Action
 }
 
 /// The prospects of a seat that takes the `missed` discards for unseen, and cannot tell what was reshuffled.
-fn hazy_prospects(view: &View, missed: Counts) -> Prospects {
+fn hazy_prospects(view: &View, missed: Counts) -> Prospects<impl Simd> {
     let returned = if view.is_reshuffled() { view.draw_pool() } else { Counts::default() };
     let pool = view.face_down_pool().with(returned).with(missed);
-    Prospects::new(pool, pool)
+    Prospects::new(plain_token(), pool, pool)
 }
 
 /// Adds to `missed` each discard that is not among those `judged`, unless it is recalled.
@@ -57,7 +59,7 @@ impl Policy<Golf> for Memory {
     #[inline]
     fn act(&self, _game: &Golf, view: &View, legal: Legal, rng: &mut Rng) -> Action {
         if self.recall == 1.0 {
-            return choose(view, legal, &Prospects::of(view));
+            return choose(view, legal, &Prospects::of(plain_token(), view));
         }
         let mut missed = Counts::default();
         lapse(view, Counts::default(), self.recall, &mut missed, rng);

@@ -10,7 +10,7 @@ mod worlds;
 use cardlab_engine::Param;
 use cardlab_engine::golf::Golf;
 pub use heuristic::Heuristic;
-pub use prospects::Prospects;
+pub use prospects::{Prospects, is_distinct};
 pub use worlds::Worlds;
 
 use self::lanes::Tables;

@@ -1,6 +1,8 @@
 //! What a grid is expected to score, given the cards that may still turn up.
 
 use cardlab_engine::golf::{Card, Counts, Grid, Slot, View};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x8};
 use std::hint::select_unpredictable;
 
 /// The look of a face-down card.
@@ -36,43 +38,48 @@ pub(super) const POINTS: [i8; LOOKS] = {
 
 /// Expected scores, pairs included. The lanes repeat this arithmetic step by step, to round alike.
 #[derive(Clone, Copy, Debug)]
-pub struct Prospects {
+pub struct Prospects<S> {
+    simd: S,
     /// The expected score of a column with a face-down card, by the look of its other one.
     beside_back: ByLook,
     /// What the next card of the draw pile may be.
     draws: Counts,
 }
 
-impl Prospects {
+/// The count of each rank, and then zeros.
+#[inline(always)]
+fn copies<S: Simd>(simd: S, cards: Counts) -> f32x16<S> {
+    // Each lane masks its four bits, and a product then scales them down. Not all levels can shift by lane.
+    let masks = i32x8::from_fn(simd, |lane| 15 << (4 * lane));
+    let low = i32x8::splat(simd, cards.bits() as i32) & masks;
+    let high = i32x8::splat(simd, (cards.bits() >> 32) as i32) & masks;
+    let masked: f32x16<S> = low.combine(high).to_float();
+    // Eight of the eighth rank look like a negative number.
+    masked.abs() * f32x16::from_fn(simd, |lane| 1.0 / (1u32 << (4 * (lane % 8))) as f32)
+}
+
+impl<S: Simd> Prospects<S> {
     /// The prospects of a seat that forgets nothing.
     #[inline(always)]
-    pub fn of(view: &View) -> Self {
+    pub fn of(simd: S, view: &View) -> Self {
         let draws = Some(view.draw_pool()).filter(|_| view.pile_size() > 0);
-        Self::new(view.face_down_pool(), draws.unwrap_or(view.buried()))
+        Self::new(simd, view.face_down_pool(), draws.unwrap_or(view.buried()))
     }
 
     /// A face-down card is any of `pool`, and a drawn one any of `draws`.
     #[inline(always)]
-    pub(super) fn new(pool: Counts, draws: Counts) -> Self {
+    pub(super) fn new(simd: S, pool: Counts, draws: Counts) -> Self {
         let size = pool.len().max(1) as f32;
-        let copies = pool.to_array();
-        let mut sum = 0;
-        let mut pairs = 0;
-        for look in 0..LOOKS {
-            let points = i16::from(POINTS[look]) * i16::from(copies[look]);
-            sum += points;
-            pairs += points * (i16::from(copies[look]) - 1);
-        }
-        let mean = f32::from(sum) / size;
-        let two_backs = 2.0 * (mean - f32::from(pairs) / (size * (size - 1.0).max(1.0)));
-        let mut beside_back = [0.0; LOOKS];
-        for look in 0..LOOKS {
-            // In a pair, neither card scores.
-            let paired = 2.0 * f32::from(copies[look]) / size;
-            beside_back[look] = f32::from(POINTS[look]) * (1.0 - paired) + mean;
-        }
-        beside_back[BACK] = two_backs;
-        Self { beside_back, draws }
+        let copies = copies(simd, pool);
+        let points = f32x16::from_fn(simd, |look| POINTS[look].into());
+        let mean = (points * copies).reduce_sum() / size;
+        let pairs = (points * copies * (copies - 1.0)).reduce_sum();
+        let two_backs = 2.0 * (mean - pairs / (size * (size - 1.0).max(1.0)));
+        // In a pair, neither card scores.
+        let one_back = points * (f32x16::splat(simd, 1.0) - copies * 2.0 / size) + mean;
+        let is_back = f32x16::from_fn(simd, |look| look as f32).simd_eq(BACK as f32);
+        let beside_back = is_back.select(f32x16::splat(simd, two_backs), one_back).to_array();
+        Self { simd, beside_back, draws }
     }
 
     /// The expected score of a column with this `look`, by the rank of its other card.
@@ -115,13 +122,12 @@ impl Prospects {
 
     /// By rank, what a card gains in its best slot, or 0 if it is better discarded.
     #[inline(always)]
-    pub fn best_gains(&self, grid: Grid) -> ByLook {
-        let mut gains = [0.0; LOOKS];
+    pub fn best_gains(&self, grid: Grid) -> f32x16<S> {
+        let mut gains = f32x16::splat(self.simd, 0.0);
         for slot in Slot::ALL {
-            let now = self.column(grid, slot);
-            for (best, then) in gains.iter_mut().zip(self.beside(grid.look(slot.partner()))) {
-                *best = higher(now - then, *best);
-            }
+            let now = f32x16::splat(self.simd, self.column(grid, slot));
+            gains = gains
+                .max(now - f32x16::from_slice(self.simd, self.beside(grid.look(slot.partner()))));
         }
         gains
     }
@@ -129,20 +135,17 @@ impl Prospects {
     /// What a drawn card is expected to gain, if it is kept only where it does.
     #[inline(always)]
     pub fn gain_of_drawing(&self, grid: Grid) -> f32 {
-        let mut gains = self.best_gains(grid);
-        for (gain, copies) in gains.iter_mut().zip(self.draws.to_array()) {
-            *gain *= f32::from(copies);
-        }
+        let gains = (self.best_gains(grid) * copies(self.simd, self.draws)).to_array();
         gains[..Card::KINDS].iter().sum::<f32>() / self.draws.len().max(1) as f32
     }
+}
 
-    /// Whether `slot` is the first of its kind: two are alike if they and their partners look the same.
-    #[inline(always)]
-    pub fn is_distinct(grid: Grid, slot: Slot) -> bool {
-        let looks = |slot: Slot| grid.look(slot) * LOOKS + grid.look(slot.partner());
-        let earlier = Slot::ALL[..slot.index()].iter();
-        earlier.fold(true, |is_first, &other| is_first & (looks(other) != looks(slot)))
-    }
+/// Whether `slot` is the first of its kind: two are alike if they and their partners look the same.
+#[inline(always)]
+pub fn is_distinct(grid: Grid, slot: Slot) -> bool {
+    let looks = |slot: Slot| grid.look(slot) * LOOKS + grid.look(slot.partner());
+    let earlier = Slot::ALL[..slot.index()].iter();
+    earlier.fold(true, |is_first, &other| is_first & (looks(other) != looks(slot)))
 }
 
 /// One instruction, where `f32::max` would look out for NaN.
@@ -156,7 +159,7 @@ fn a_column_is_expected_to_score_the_mean_of_all_its_ways() {
     let cards = ["2", "2", "2", "K", "9", "9", "J", "A"].map(|rank| rank.parse::<Card>().unwrap());
     let mut pool = Counts::default();
     cards.iter().for_each(|&card| pool.add(card));
-    let prospects = Prospects::new(pool, pool);
+    let prospects = Prospects::new(crate::plain_token(), pool, pool);
     for shown in Card::all() {
         let sum: i32 = cards.iter().map(|card| card.beside(shown)).sum();
         assert!((prospects.beside_back[shown.index()] - sum as f32 / 8.0).abs() < 1e-5);

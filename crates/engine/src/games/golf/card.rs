@@ -112,6 +112,13 @@ impl Counts {
         (self.0 >> (4 * card.index())) as usize & 15
     }
 
+    /// The counts, in four bits each from the lowest rank up.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
     /// The count of each rank by its index, and then zeros to fill a vector.
     #[inline(always)]
     pub const fn to_array(self) -> [u8; 16] {

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use cardlab_bots::catching_farmers::Heuristic;
-use cardlab_bots::{Policy, Turn};
+use cardlab_bots::{Policy, Turn, dispatch, simd_level};
 use cardlab_engine::catching_farmers::{
     Card, CardSet, CatchingFarmers, Deal, Event, MAX_SEATS, State, Suit, View,
 };
@@ -233,6 +233,38 @@ fn describe_inputs(
     }
 }
 
+#[inline(always)]
+fn describe(turn: &Turn<'_, CatchingFarmers>, history: &History, out: &mut Situation<Card>) {
+    let Turn { game, view, legal, .. } = turn;
+    let in_play = view.unseen() | view.trick();
+    let first = (2 * usize::from(view.is_minus()) + usize::from(view.trick_len() == 0)) * CARDS;
+    let is_decided = game.worth(in_play | view.hand()) == 0;
+    let mut rest = distinct(*legal, in_play).bits();
+    out.fill::<8>(
+        Card::default(),
+        #[inline(always)]
+        |offers| {
+            for place in 0..RANKS {
+                let card = CardSet::from_bits(rest).lowest().unwrap_or_default();
+                offers.offer_if(
+                    (rest != 0) & (!is_decided | (place == 0)),
+                    card,
+                    first + card.index(),
+                );
+                rest &= rest.wrapping_sub(1);
+            }
+        },
+    );
+    if !out.has_choice() {
+        return;
+    }
+
+    out.inputs.fill(
+        #[inline(always)]
+        |inputs| describe_inputs(turn, history, inputs),
+    );
+}
+
 impl Features for CatchingFarmers {
     const LAYOUT: u32 = 1;
     const INPUTS: usize =
@@ -242,36 +274,9 @@ impl Features for CatchingFarmers {
 
     type History = History;
 
-    #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Card>) {
-        let Turn { game, view, legal, .. } = turn;
-        let in_play = view.unseen() | view.trick();
-        let first = (2 * usize::from(view.is_minus()) + usize::from(view.trick_len() == 0)) * CARDS;
-        let is_decided = game.worth(in_play | view.hand()) == 0;
-        let mut rest = distinct(*legal, in_play).bits();
-        out.fill::<8>(
-            Card::default(),
-            #[inline(always)]
-            |offers| {
-                for place in 0..RANKS {
-                    let card = CardSet::from_bits(rest).lowest().unwrap_or_default();
-                    offers.offer_if(
-                        (rest != 0) & (!is_decided | (place == 0)),
-                        card,
-                        first + card.index(),
-                    );
-                    rest &= rest.wrapping_sub(1);
-                }
-            },
-        );
-        if !out.has_choice() {
-            return;
-        }
-
-        out.inputs.fill(
-            #[inline(always)]
-            |inputs| describe_inputs(turn, history, inputs),
-        );
+        // The levels bring faster shifts and counts of bits too.
+        dispatch!(simd_level(), _simd => describe(turn, history, out));
     }
 
     #[inline(always)]

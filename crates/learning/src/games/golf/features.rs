@@ -2,10 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use cardlab_bots::Turn;
-use cardlab_bots::golf::Prospects;
+use cardlab_bots::golf::{Prospects, is_distinct};
+use cardlab_bots::{Turn, dispatch, simd_level};
 use cardlab_engine::golf::{Action, Card, Deal, Event, Golf, Grid, MAX_SEATS, Slot, Stage, State};
 use cardlab_engine::{Game, PerSeat, Seat};
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
 
 use crate::features::few::{FewInputs, FewOffers};
 use crate::features::standings::{
@@ -58,7 +60,7 @@ struct Offer {
 /// The best face-up slots for `card`, and then the best face-down ones. Without a card, the
 /// face-down ones by their partners' points, with a blank column first.
 #[inline(always)]
-fn offers(grid: Grid, card: Option<Card>, prospects: &Prospects) -> [Offer; OFFERS] {
+fn offers(grid: Grid, card: Option<Card>, prospects: &Prospects<impl Simd>) -> [Offer; OFFERS] {
     const LANES: usize = Slot::NUM.next_power_of_two();
     // The slots are ranked in three rows: those face up, those face down, and those that are not offered.
     const LEFT_OUT: u32 = 2;
@@ -66,7 +68,7 @@ fn offers(grid: Grid, card: Option<Card>, prospects: &Prospects) -> [Offer; OFFE
     let mut gains = [0.0; LANES];
     for slot in Slot::ALL {
         let is_down = grid.card(slot).is_none();
-        let is_offered = Prospects::is_distinct(grid, slot) & (is_down | card.is_some());
+        let is_offered = is_distinct(grid, slot) & (is_down | card.is_some());
         rows[slot.index()] = select_unpredictable(is_offered, is_down.into(), LEFT_OUT);
         gains[slot.index()] = match card {
             Some(card) => prospects.gain(grid, slot, card),
@@ -96,9 +98,9 @@ fn rounded(points: f32) -> i32 {
 }
 
 /// One decision, from the deciding seat.
-struct Outlook<'a> {
+struct Outlook<'a, S> {
     turn: &'a Turn<'a, Golf>,
-    prospects: Prospects,
+    prospects: Prospects<S>,
     grid: Grid,
     /// The card that may go into a slot.
     card: Option<Card>,
@@ -107,11 +109,11 @@ struct Outlook<'a> {
     offers: [Offer; OFFERS],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a, S: Simd> Outlook<'a, S> {
     #[inline(always)]
-    fn new(turn: &'a Turn<'a, Golf>) -> Self {
+    fn new(simd: S, turn: &'a Turn<'a, Golf>) -> Self {
         let view = &turn.view;
-        let prospects = Prospects::of(view);
+        let prospects = Prospects::of(simd, view);
         let grid = view.own_grid();
         let is_start = view.stage() == Stage::Start;
         let card = view.held().or(is_start.then(|| view.top()));
@@ -154,15 +156,20 @@ impl<'a> Outlook<'a> {
     }
 
     #[inline(always)]
+    fn describe(&self, inputs: &mut FewInputs<'_>) {
+        self.describe_offers(inputs);
+        self.describe_table(inputs);
+    }
+
+    #[inline(always)]
     fn describe_offers(&self, inputs: &mut FewInputs<'_>) {
         const BACK: usize = LOOKS - 1;
         let Turn { game, view, seat, .. } = self.turn;
         // By a card's look: what it would gain for the next seat, if it were discarded.
-        let mut gifts = self.prospects.best_gains(view.grid(seat.left(view.players())));
-        gifts[BACK] = f32::MAX;
-        let gift = |look: usize| {
-            (rounded(gifts[look]) as usize).min(GIFTS - 2) + usize::from(look == BACK)
-        };
+        let gains = self.prospects.best_gains(view.grid(seat.left(view.players())));
+        let gifts = (gains + 0.5).to_int::<i32x16<S>>().min(GIFTS as i32 - 2).to_array();
+        let gift =
+            |look: usize| select_unpredictable(look == BACK, GIFTS - 1, gifts[look] as usize);
         // By a card's look: how many more may be drawn, as if from one pack.
         let pool = view.draw_pool().to_array();
         let halves = game.pack().of(Card::default()) > 4;
@@ -251,23 +258,14 @@ impl Features for Golf {
 
     type History = ();
 
-    #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, (): &(), out: &mut Situation<Action>) {
-        let outlook = Outlook::new(turn);
-        out.fill(
-            Action::Draw,
-            #[inline(always)]
-            |offers| outlook.offer(offers),
-        );
-        if out.has_choice() {
-            out.inputs.fill(
-                #[inline(always)]
-                |inputs| {
-                    outlook.describe_offers(inputs);
-                    outlook.describe_table(inputs);
-                },
-            );
-        }
+        dispatch!(simd_level(), simd => {
+            let outlook = Outlook::new(simd, turn);
+            out.fill(Action::Draw, #[inline(always)] |offers| outlook.offer(offers));
+            if out.has_choice() {
+                out.inputs.fill(#[inline(always)] |inputs| outlook.describe(inputs));
+            }
+        });
     }
 
     /// Every card that was replaced has been shown, so a world leaves one deal.

@@ -3,15 +3,17 @@
 //! The lanes go in step one turn at a time, and draw the very cards of the plain rules.
 
 mod bots;
-mod continuation;
+
 mod memory;
 mod rounds;
+mod search;
 mod table;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 use cardlab_engine::golf::Slot;
-pub(super) use continuation::continuation;
+
 pub(super) use table::Tables;
 
 use crate::table::GAMES_AT_ONCE as LANES;

@@ -1,10 +1,11 @@
 //! The cards of 64 rounds, and what happens to them.
 
-use cardlab_engine::golf::{Card, Golf, MAX_SEATS, Slot};
+use cardlab_engine::golf::{Card, Counts, Golf, MAX_SEATS, Slot};
 use cardlab_engine::{Game, Seat, round_chance};
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
+use super::search::Search;
 use super::{BACK, Bytes, LANES};
 use crate::games::golf::prospects::POINTS;
 use crate::table::{Generators, Playout, Ticket, is_below, take_card};
@@ -142,6 +143,43 @@ impl<S: Simd> Rounds<S> {
         self.reshuffled = mask8x64::from_bitmask(self.simd, reshuffled);
     }
 
+    /// Lays out the worlds of a `search`, with the seats as the chairs.
+    #[inline(always)]
+    pub fn sample(&mut self, Search { view, places, .. }: &Search<'_>) {
+        self.pile = self.totals(view.face_down_pool());
+        let mut drawn = 0;
+        for seat in Seat::all(self.players) {
+            for slot in Slot::ALL {
+                let look = view.grid(seat).look(slot) as u8;
+                let mut card = self.splat(look);
+                self.looks[seat.index()][slot.index()] = card;
+                if look == BACK {
+                    card = take_card(&mut self.pile, u8x64::from_slice(self.simd, &places[drawn]));
+                    drawn += 1;
+                }
+                self.cards[seat.index()][slot.index()] = card;
+            }
+        }
+        if view.is_reshuffled() {
+            self.pile = self.totals(view.draw_pool());
+        }
+        self.buried = self.totals(view.buried());
+        self.top = self.splat(view.top().index() as u8);
+        self.reshuffled = mask8x64::splat(self.simd, view.is_reshuffled());
+    }
+
+    /// The running totals of `cards`, in every lane.
+    #[inline(always)]
+    fn totals(&self, cards: Counts) -> [u8x64<S>; Card::KINDS] {
+        let mut totals = [self.top; Card::KINDS];
+        let mut sum = 0;
+        for (total, count) in totals.iter_mut().zip(cards.to_array()) {
+            sum += count;
+            *total = self.splat(sum);
+        }
+        totals
+    }
+
     /// Keeps `face_down` from now on.
     #[inline(always)]
     pub fn count_cards(&mut self) {
@@ -172,13 +210,18 @@ impl<S: Simd> Rounds<S> {
         self.next = lanes.select(chance.below(self.pile[Card::KINDS - 1], lanes), self.next);
     }
 
-    /// Draws that card in `lanes`, and buries the top discard. The others get the top discard.
+    /// Counts the top discard as buried in `lanes`, where a drawn card will cover it.
     #[inline(always)]
-    pub fn draw(&mut self, lanes: mask8x64<S>) -> u8x64<S> {
+    pub fn bury(&mut self, lanes: mask8x64<S>) {
         let covered = lanes.select(self.top, self.splat(BACK));
         for (buried, rank) in self.buried.iter_mut().zip(1..=BACK) {
             *buried = is_below(covered, u8x64::splat(self.simd, rank)).select(*buried + 1, *buried);
         }
+    }
+
+    /// Draws the next card in `lanes`. The others get the top discard.
+    #[inline(always)]
+    pub fn draw(&mut self, lanes: mask8x64<S>) -> u8x64<S> {
         let place = lanes.select(self.next, self.splat(i8::MAX as u8));
         lanes.select(take_card(&mut self.pile, place), self.top)
     }

@@ -1,14 +1,16 @@
 //! The lanes against the plain rules.
 
-use cardlab_engine::golf::Golf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use cardlab_engine::golf::{Action, Golf};
 use cardlab_engine::{Actions, Game, Match, Rng, Seed};
 
-use super::continuation::InLanes;
 use super::{KNOWN_OPTIONS, Tables};
-use crate::api::{Tracker, Turn};
+use crate::api::{AnyTracker, Turn};
 use crate::golf::{Worlds, fast_paths, roster};
 use crate::roster::BotFactory;
-use crate::search::adviser::Continuation;
+use crate::search::adviser::Adviser;
 use crate::search::vectors;
 use crate::table::lanes::tests::{check_table, drawn_specs};
 
@@ -60,23 +62,23 @@ fn playouts_in_lanes_score_as_those_of_the_plain_loop() {
             let game = Golf::from_spec(spec, players).unwrap();
             let factory = BotFactory::new(&roster(), &game, &bot.parse().unwrap()).unwrap();
             let rollout = factory.rollout().unwrap();
+            let worlds = Arc::new(AnyTracker::new(Worlds));
+            let adviser = Adviser { worlds, continuation: Arc::new(rollout.clone()) };
             let mut play = Match::new(game, Seed::new(rng.bits()), |_| {});
             while let Some(turn) = Turn::of(&play) {
                 let actions = Vec::from_iter(turn.legal.iter());
-                let worlds = Vec::from_iter(
-                    (0..11).map(|_| (Worlds.sample(&game, &turn.view, &mut rng), rng)),
-                );
-                let expected = rollout.playouts(&turn, &[])(&worlds, &actions).unwrap();
-                for (name, level) in
-                    vectors::available().into_iter().filter(|(name, _)| *name != "plain")
-                {
-                    let tables = Tables::new(&game, &vec![&factory; players], level).unwrap();
-                    let lanes = InLanes { rollout: rollout.clone(), tables };
-                    assert_eq!(
-                        lanes.playouts(&turn, &[])(&worlds, &actions).unwrap(),
-                        expected,
-                        "{name} {spec}"
-                    );
+                let draws = Rng::new(rng.bits());
+                let mut after = draws;
+                let expected =
+                    adviser.appraise(&turn, &[], &actions, 11, &AtomicBool::new(false), &mut after);
+                let expected = expected.unwrap().leads;
+                let has_lanes =
+                    |(name, _): &(_, _)| *name != "plain" && !matches!(actions[0], Action::Flip(_));
+                for (name, level) in vectors::available().into_iter().filter(has_lanes) {
+                    let mut tables = Tables::new(&game, &vec![&factory; players], level).unwrap();
+                    let mut draws = draws;
+                    let leads = tables.appraise(&turn.view, &actions, 11, &mut draws).leads;
+                    assert_eq!((&leads, draws), (&expected, after), "{name} {spec}");
                 }
                 play.play(rollout.act_in(&game, play.state(), turn.seat, &mut rng), |_| {});
             }

@@ -7,7 +7,7 @@ mod past;
 
 use std::hint::select_unpredictable;
 
-use cardlab_bots::Turn;
+use cardlab_bots::{Turn, dispatch, simd_level};
 use cardlab_engine::Actions;
 use cardlab_engine::beaver_gang::{
     Action, BeaverGang, Card, Event, MAX_SEATS, Place, Slot, Stage, State, View,
@@ -269,6 +269,51 @@ fn describe_inputs(
     inputs.one_of(2 * STAGES * GAPS, (2 * race.stage() + usize::from(is_end)) * GAPS + race.widest);
 }
 
+#[inline(always)]
+fn describe(turn: &Turn<'_, BeaverGang>, history: &History, out: &mut Situation<Action>) {
+    let Turn { view, seat, .. } = turn;
+    let is_top_useless = view.stage() == Stage::Start && view.top().index() > HIGHEST_TAKE;
+    if is_top_useless || view.held() == Some(Card::DRAW_TWICE) {
+        return out.offer(Action::Draw, DRAW);
+    }
+    let display = Display::of(view, history, *seat);
+    let own = Own { display, worst: display.worst() };
+    let is_end = view.stage() == Stage::End;
+    let is_exchange = view.held() == Some(Card::EXCHANGE);
+    if !is_end && !is_exchange {
+        out.fill(
+            Action::Draw,
+            #[inline(always)]
+            |offers| own.offer(turn, offers),
+        );
+        if !out.has_choice() {
+            return;
+        }
+    }
+    let outlook = Outlook::new(turn, history, &display);
+    if is_end {
+        out.fill(
+            Action::Draw,
+            #[inline(always)]
+            |offers| outlook.offer_knock(offers),
+        );
+    } else if is_exchange {
+        out.fill(
+            Action::Draw,
+            #[inline(always)]
+            |offers| outlook.offer_exchanges(turn, &own, offers),
+        );
+    }
+    if !out.has_choice() {
+        return;
+    }
+
+    out.inputs.fill(
+        #[inline(always)]
+        |inputs| describe_inputs(turn, history, &own, &outlook, inputs),
+    );
+}
+
 impl Features for BeaverGang {
     const LAYOUT: u32 = 1;
     const INPUTS: usize = MAX_SEATS * SEAT_INPUTS
@@ -290,49 +335,9 @@ impl Features for BeaverGang {
 
     type History = History;
 
-    #[inline(always)]
     fn describe(turn: &Turn<'_, Self>, history: &History, out: &mut Situation<Action>) {
-        let Turn { view, seat, .. } = turn;
-        let is_top_useless = view.stage() == Stage::Start && view.top().index() > HIGHEST_TAKE;
-        if is_top_useless || view.held() == Some(Card::DRAW_TWICE) {
-            return out.offer(Action::Draw, DRAW);
-        }
-        let display = Display::of(view, history, *seat);
-        let own = Own { display, worst: display.worst() };
-        let is_end = view.stage() == Stage::End;
-        let is_exchange = view.held() == Some(Card::EXCHANGE);
-        if !is_end && !is_exchange {
-            out.fill(
-                Action::Draw,
-                #[inline(always)]
-                |offers| own.offer(turn, offers),
-            );
-            if !out.has_choice() {
-                return;
-            }
-        }
-        let outlook = Outlook::new(turn, history, &display);
-        if is_end {
-            out.fill(
-                Action::Draw,
-                #[inline(always)]
-                |offers| outlook.offer_knock(offers),
-            );
-        } else if is_exchange {
-            out.fill(
-                Action::Draw,
-                #[inline(always)]
-                |offers| outlook.offer_exchanges(turn, &own, offers),
-            );
-        }
-        if !out.has_choice() {
-            return;
-        }
-
-        out.inputs.fill(
-            #[inline(always)]
-            |inputs| describe_inputs(turn, history, &own, &outlook, inputs),
-        );
+        // The levels bring faster shifts and counts of bits too.
+        dispatch!(simd_level(), _simd => describe(turn, history, out));
     }
 
     #[inline(always)]
