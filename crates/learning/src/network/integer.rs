@@ -38,6 +38,8 @@ pub struct Network {
     third_bias: Vec<f32>,
     /// For each input, its largest weight in the first layer.
     reaches: Vec<u16>,
+    /// So many of the largest of those fit 16 bits.
+    safe_inputs: usize,
     /// Whether no sum after the first layer can overflow 32 bits.
     head_fits: bool,
     vector_level: Level,
@@ -121,6 +123,7 @@ impl Network {
                 .map(|at| NarrowBlock::new(layers, at))
                 .collect(),
             third_bias: layers.head().third_bias.to_vec(),
+            safe_inputs: i16::MAX as usize / usize::from(reaches.iter().copied().fold(1, u16::max)),
             reaches,
             head_fits: head_fits(layers),
             vector_level: simd_level(),
@@ -183,18 +186,29 @@ impl Network {
     fn sum_inputs<S: Simd>(&self, simd: S, queries: &[Query<'_>], levels: &mut Levels) {
         for (rows, group) in self.first.iter().zip(&mut levels.wide) {
             for (query, pairs) in queries.iter().zip(group) {
-                let (sums, reach) = kernels::add_rows(simd, rows, &self.reaches, query.inputs);
-                kernels::cut_off(simd, &sums, TOP, pairs);
-                if reach > i16::MAX as u32 {
-                    kernels::cut_off(
+                match self.sums_fit(query.inputs) {
+                    true => kernels::cut_off(
+                        simd,
+                        &kernels::add_rows(simd, rows, query.inputs),
+                        TOP,
+                        pairs,
+                    ),
+                    false => kernels::cut_off(
                         simd,
                         &self.add_rows_in_runs(simd, rows, query.inputs),
                         TOP,
                         pairs,
-                    );
+                    ),
                 }
             }
         }
+    }
+
+    /// Whether no sum of the first layer can overflow 16 bits.
+    #[inline(always)]
+    fn sums_fit(&self, inputs: &[u16]) -> bool {
+        let reaches = inputs.iter().map(|&input| usize::from(self.reaches[usize::from(input)]));
+        inputs.len() <= self.safe_inputs || reaches.sum::<usize>() <= i16::MAX as usize
     }
 
     #[inline(always)]
@@ -262,7 +276,7 @@ impl Network {
                 reach <= i16::MAX.into()
             };
             let (run, rest) = inputs.split_at(inputs.iter().take_while(fits).count());
-            let (sums, _) = kernels::add_rows(simd, rows, &self.reaches, run);
+            let sums = kernels::add_rows(simd, rows, run);
             totals.iter_mut().zip(&sums.0).for_each(|(total, &sum)| *total += i32::from(sum));
             inputs = rest;
         }

@@ -21,19 +21,13 @@ pub(super) type Weights = [Row<{ 2 * NARROW }>; WIDE / 2];
 /// The sums of a narrow block.
 pub(super) type Sums<S> = [i32x16<S>; NARROW / 16];
 
-/// The sum of the `rows` of the `inputs`, and that of their `reaches`. The first wraps unless the second
-/// fits 16 bits.
+/// The sum of the `rows` of the `inputs`. It wraps at 16 bits.
 #[inline(always)]
-pub(super) fn add_rows<S: Simd>(
-    simd: S,
-    rows: &[Row<WIDE>],
-    reaches: &[u16],
-    inputs: &[u16],
-) -> (Row<WIDE>, u32) {
+pub(super) fn add_rows<S: Simd>(simd: S, rows: &[Row<WIDE>], inputs: &[u16]) -> Row<WIDE> {
     // Only the widest vectors hold all sums in registers, so that a row is read in one go.
     match S::i16s::LEN {
-        32.. => add_rows_by::<S, 8>(simd, rows, reaches, inputs),
-        _ => add_rows_by::<S, 4>(simd, rows, reaches, inputs),
+        32.. => add_rows_by::<S, 8>(simd, rows, inputs),
+        _ => add_rows_by::<S, 4>(simd, rows, inputs),
     }
 }
 
@@ -42,12 +36,10 @@ pub(super) fn add_rows<S: Simd>(
 fn add_rows_by<S: Simd, const VECTORS: usize>(
     simd: S,
     rows: &[Row<WIDE>],
-    reaches: &[u16],
     inputs: &[u16],
-) -> (Row<WIDE>, u32) {
-    let reaches = &reaches[..rows.len()];
+) -> Row<WIDE> {
     let mut total = Row([0; WIDE]);
-    let mut reach = 0;
+
     for start in (0..WIDE).step_by(32 * VECTORS) {
         let mut sums = [i16x32::splat(simd, 0); VECTORS];
         for &input in inputs {
@@ -55,15 +47,12 @@ fn add_rows_by<S: Simd, const VECTORS: usize>(
             for (sum, weights) in sums.iter_mut().zip(row.chunks_exact(32)) {
                 *sum += i16x32::from_slice(simd, weights);
             }
-            if start == 0 {
-                reach += u32::from(reaches[usize::from(input)]);
-            }
         }
         for (sum, out) in sums.into_iter().zip(total.0[start..].chunks_exact_mut(32)) {
             sum.store_slice(out);
         }
     }
-    (total, reach)
+    total
 }
 
 /// Sets `pairs` to the `sums`, cut off at 0 and at `top`.
