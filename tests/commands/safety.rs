@@ -78,7 +78,7 @@ fn shards_of_a_learned_reply_name_it() {
     shard["body"]["tallies"]["network"]["checksum"] = (checksum ^ 1).into();
     shard["crc32"] = crc32fast::hash(shard["body"].to_string().as_bytes()).into();
     desk.write("2.json", shard.to_string());
-    desk.run("merge 1.json 2.json").fails(2, &["two different replies"]);
+    desk.run("merge 1.json 2.json").fails(2, &["two different networks"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Progress on standard error: a bar for a terminal, and lines for a file.
 
 use std::fmt::Write;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cardlab_tournament::monitor::Monitor;
@@ -12,12 +13,35 @@ use crate::{console, signals};
 /// How often a file gets a line.
 const LINE_EVERY: Duration = Duration::from_secs(20);
 
+/// Ten thousand years. The library that words a time can overflow beyond that.
+const LONGEST_WAIT: Duration = Duration::from_secs(315_576_000_000);
+
 /// The bar goes away when dropped.
 pub struct Progress {
     bar: ProgressBar,
     unit: Option<&'static str>,
-    has_started: bool,
+    rate: Rate,
     last_line: Instant,
+}
+
+/// The mean rate since the first report. A recent one would swing with each slow unit of work.
+#[derive(Clone, Default)]
+struct Rate(Arc<OnceLock<(Instant, u64)>>);
+
+impl Rate {
+    fn per_second(&self, done: u64) -> f64 {
+        self.0.get().map_or(0.0, |(start, before)| {
+            done.saturating_sub(*before) as f64 / start.elapsed().as_secs_f64().max(1e-3)
+        })
+    }
+
+    /// Such as `1,000 games, 250/s` and `3 minutes left`.
+    fn parts(&self, unit: Option<&str>, done: u64, total: u64) -> Vec<String> {
+        let rate = self.per_second(done);
+        let left = Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate).ok();
+        let left = left.map(|left| format!("{} left", HumanDuration(left.min(LONGEST_WAIT))));
+        unit.map(|unit| pace(done, unit, rate)).into_iter().chain(left).collect()
+    }
 }
 
 /// Such as `1,000 games, 250/s`.
@@ -29,16 +53,17 @@ fn pace(done: u64, unit: &str, rate: f64) -> String {
 impl Progress {
     /// It counts `unit`s, or with none shows only the time left.
     pub fn new(unit: Option<&'static str>) -> Self {
+        let rate = Rate::default();
+        let shared = rate.clone();
         let pace = move |state: &ProgressState, out: &mut dyn Write| {
-            if let Some(unit) = unit {
-                write!(out, "{}, ", pace(state.pos(), unit, state.per_sec())).ok();
-            }
+            out.write_str(&shared.parts(unit, state.pos(), state.len().unwrap_or(0)).join(", "))
+                .ok();
         };
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {pace}{eta} left")
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {pace}")
             .expect("the template is valid")
             .with_key("pace", pace);
         let bar = ProgressBar::no_length().with_style(style);
-        Self { bar, unit, has_started: false, last_line: Instant::now() }
+        Self { bar, unit, rate, last_line: Instant::now() }
     }
 
     /// What it counts.
@@ -55,10 +80,7 @@ impl Progress {
         let total = self.bar.length().unwrap_or(0).max(1);
         let mut parts =
             vec![format!("{:.0}%", (100.0 * self.done() as f64 / total as f64).floor())];
-        parts.extend(self.unit.map(|unit| pace(self.done(), unit, self.bar.per_sec())));
-        if self.bar.per_sec() > 0.0 {
-            parts.push(format!("{} left", HumanDuration(self.bar.eta())));
-        }
+        parts.extend(self.rate.parts(self.unit, self.done(), total));
         parts.join(", ")
     }
 }
@@ -77,9 +99,7 @@ impl Monitor for Progress {
         self.bar.set_length(total);
         self.bar.set_position(done);
         // Games from before a resume must not count towards the rate.
-        if !std::mem::replace(&mut self.has_started, true) {
-            self.bar.reset_eta();
-        }
+        self.rate.0.get_or_init(|| (Instant::now(), done));
     }
 
     fn is_interrupted(&mut self) -> bool {

@@ -30,7 +30,7 @@ pub use episode::{
     Batch, BatchError, Illegal, Outputs, Poll, Reward, Sandbox, Searcher, Single, Terms,
 };
 pub use features::{Features, Group, Inputs, Past, Situation};
-pub use net::{LARGE, LatestNetwork, NET, SHIPPED, Sources};
+pub use net::{Handicap, LARGE, LatestNetwork, NET, SHIPPED, Sources};
 pub use network::{Dimensions, MAX_FILE_MIB, Tables, Weights, Widths};
 pub use observer::Chooser;
 pub use reward::{Aim, RewardModel};
@@ -129,7 +129,7 @@ pub trait Networks<G: Game>: Send + Sync {
     fn kind(&self, sources: Sources, tracking: Option<Tracking<G>>) -> BotKind<G>;
 
     /// `net` with the network that `latest_network` holds when a game starts.
-    fn bot(&self, game: &G, latest_network: &LatestNetwork) -> AnyBot<G>;
+    fn bot(&self, game: &G, latest_network: &LatestNetwork, handicap: &Handicap) -> AnyBot<G>;
 
     /// Playouts in which the bot of `factory` has all seats, if it is a network.
     fn continuation(&self, factory: &BotFactory<G>) -> Option<Arc<dyn Continuation<G>>>;
@@ -163,8 +163,12 @@ impl<G: Features> Networks<G> for Encoded {
         net::kind(sources, tracking)
     }
 
-    fn bot(&self, game: &G, latest_network: &LatestNetwork) -> AnyBot<G> {
-        AnyBot::new(net::LatestNet::new(game, latest_network))
+    fn bot(&self, game: &G, latest_network: &LatestNetwork, handicap: &Handicap) -> AnyBot<G> {
+        AnyBot::new(net::Handicapped::new(
+            game,
+            net::LatestNet::new(game, latest_network),
+            handicap,
+        ))
     }
 
     fn continuation(&self, factory: &BotFactory<G>) -> Option<Arc<dyn Continuation<G>>> {

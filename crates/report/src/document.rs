@@ -46,6 +46,8 @@ impl Chapter {
 #[derive(Default)]
 pub struct Section {
     pub name: String,
+    /// Paragraphs that open it.
+    pub introduction: Vec<String>,
     /// Sentences that must not be folded away with its tables.
     pub warnings: Vec<String>,
     pub figures: Vec<Figure>,

@@ -365,6 +365,10 @@ impl Game for ScriptedGame {
         view.known.decision.into()
     }
 
+    fn verb(&self, action: Action) -> String {
+        action.verb().name.to_string()
+    }
+
     fn metrics(&self) -> Vec<Metric<Self>> {
         metrics(self.definition)
     }

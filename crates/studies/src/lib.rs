@@ -4,6 +4,7 @@
 //! Depend on the `cardlab` crate, which re-exports the supported part of this one.
 
 pub mod analyse;
+pub mod balance;
 pub mod bench;
 mod chapter;
 pub mod compare;
@@ -17,5 +18,5 @@ pub mod train;
 pub mod tune;
 
 pub use chapter::Reported;
-pub use list::{Findings, STUDIES, merge};
+pub use list::{Findings, STUDIES, listed, merge};
 pub use report::Report;

@@ -12,19 +12,18 @@ use cardlab_tournament::execute::Summary;
 use cardlab_tournament::monitor::Monitor;
 use cardlab_tournament::study::StudyKind;
 
-use crate::analyse::{Analyse, Analysis};
 use crate::chapter::{Reported, Timing};
-use crate::compare::{Compare, Comparison};
-use crate::exploit::{Exploit, Exploitation};
-use crate::league::League;
-use crate::rate::{Rate, Ratings};
-use crate::run::{Results, Run};
-use crate::train::{Train, Training};
-use crate::tune::{Tune, Tuning};
 
-/// Makes [`STUDIES`] and [`Findings`] from each study's builder, and its findings if they are its own.
+/// Makes [`STUDIES`], [`Findings`] and [`listed`] from each study's folder, its builder, and its findings if
+/// they are its own.
 macro_rules! studies {
-    ($($study:ident $(finds $findings:ident)?,)+) => {
+    ($($folder:ident::$study:ident $(finds $findings:ident)?,)+) => {
+        /// Each study's builder and findings.
+        pub mod listed {
+            $(pub use crate::$folder::{$study $(, $findings)?};)+
+        }
+        use listed::*;
+
         /// The built-in studies, in the order of `--help`.
         pub const STUDIES: &[StudyKind] = &[$(StudyKind::of::<$study>()),+];
 
@@ -60,14 +59,15 @@ macro_rules! studies {
 }
 
 studies! {
-    Run finds Results,
-    Compare finds Comparison,
-    Tune finds Tuning,
-    Rate finds Ratings,
-    League,
-    Analyse finds Analysis,
-    Exploit finds Exploitation,
-    Train finds Training,
+    run::Run finds Results,
+    compare::Compare finds Comparison,
+    tune::Tune finds Tuning,
+    rate::Rate finds Ratings,
+    league::League,
+    analyse::Analyse finds Analysis,
+    exploit::Exploit finds Exploitation,
+    train::Train finds Training,
+    balance::Balance finds Variants,
 }
 
 impl Findings {

@@ -1,7 +1,7 @@
 //! Findings as text for a terminal.
 
 use cardlab_engine::one_line;
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
 use crate::formats::{Header, as_written};
 use crate::settings::count::grouped;
@@ -25,6 +25,16 @@ pub fn columns(
             CellAlignment::Right
         });
     }
+    table.trim_fmt() + "\n"
+}
+
+/// `text` in lines that fit a terminal.
+pub fn paragraph(text: &str) -> String {
+    const WIDTH: u16 = 100;
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table.set_width(WIDTH).add_row([text]);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)));
     table.trim_fmt() + "\n"
 }
 

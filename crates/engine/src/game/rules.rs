@@ -227,6 +227,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         0
     }
 
+    /// The kind of `action`, such as `exchange`. By default it is the notation up to the first colon.
+    fn verb(&self, action: Self::Action) -> String {
+        action.to_string().split(':').next().unwrap_or_default().to_owned()
+    }
+
     /// What `--metrics` counts in this game, beside what it counts in all.
     fn metrics(&self) -> Vec<Metric<Self>> {
         Vec::new()

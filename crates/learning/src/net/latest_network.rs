@@ -36,7 +36,7 @@ impl<G: Features> LatestNet<G> {
         Self { game: game.clone(), latest_network: latest_network.clone(), net: None }
     }
 
-    fn net(&mut self) -> &mut Net<G> {
+    pub(super) fn net(&mut self) -> &mut Net<G> {
         let network = || self.latest_network.network().expect("it is trained before it plays");
         self.net.get_or_insert_with(|| Net::new(&self.game, network()))
     }

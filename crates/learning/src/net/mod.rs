@@ -2,6 +2,7 @@
 
 mod action_likelihood;
 mod belief;
+mod handicap;
 mod latest_network;
 mod search;
 mod table;
@@ -18,6 +19,8 @@ use cardlab_bots::{
     Bot, BotError, BotFactory, BotKind, Continuation, PlayOn, Tracking, Turn, options_of,
 };
 use cardlab_engine::{Actions, InputError, Param, Rng};
+pub use handicap::Handicap;
+pub(crate) use handicap::Handicapped;
 pub(crate) use latest_network::LatestNet;
 pub use latest_network::LatestNetwork;
 
@@ -27,7 +30,7 @@ pub(crate) use self::table::with_network_table;
 use crate::evaluator::{Evaluator, draw, mixed_strategy};
 use crate::features::{Features, overhear};
 use crate::network::{Dimensions, Network, Origin, Weights};
-use crate::playouts::Nobody;
+use crate::playouts::{Nobody, Others};
 use crate::reward::{Aim, RewardModel};
 
 /// Its name in specs.
@@ -173,6 +176,23 @@ impl<G: Features> Net<G> {
 
     pub fn network(&self) -> Arc<Network> {
         Arc::clone(&self.evaluator.network)
+    }
+
+    /// Its choice among the allowed candidates of the decision that it has just made, if there are any.
+    fn choose_again(
+        &mut self,
+        is_allowed: impl Fn(&G::Action) -> bool,
+        rng: &mut Rng,
+    ) -> Option<G::Action> {
+        let Evaluator { network, situation, logits, levels, .. } = &mut self.evaluator;
+        situation.actions.iter().any(&is_allowed).then_some(())?;
+        network.evaluate(&mut [situation.query(logits)], levels);
+        for (logit, _) in
+            logits.iter_mut().zip(&situation.actions).filter(|(_, action)| !is_allowed(action))
+        {
+            *logit = f32::NEG_INFINITY;
+        }
+        Some(situation.actions[Others::<G>::pick(&mut Nobody::beside(network, rng), logits)])
     }
 
     fn search<'a>(&'a mut self, turn: &'a Turn<'a, G>, samples: usize) -> Option<Search<'a, G>> {

@@ -141,6 +141,11 @@ impl Weights {
         Ok(weights)
     }
 
+    /// How the weights of a file were trained, as it says itself.
+    pub fn recipe(bytes: &[u8]) -> Result<String, InputError> {
+        Ok(TensorFile::<Label>::open(bytes)?.label.recipe)
+    }
+
     /// The sizes of its hidden layers.
     pub fn widths(&self) -> Widths {
         self.layers.widths

@@ -62,6 +62,11 @@ impl Dimensions {
         self.has_critic
     }
 
+    /// Whether weights for it can play a game of the `other` dimensions.
+    pub fn fits(&self, other: &Self) -> bool {
+        Self { rules_checksum: other.rules_checksum, ..*self } == *other
+    }
+
     /// Refuses `widths` whose file would be too large to read.
     pub fn check(&self, widths: Widths) -> Result<(), InputError> {
         let mib =

@@ -55,6 +55,7 @@ fn section(section: &Section, palette: &Palette) -> Markup {
     let tables = html! { @for each in &section.tables { h3 { (each.title) } (table(each)) } };
     html! {
         @if !section.name.is_empty() { h2 { (section.name) } }
+        @for paragraph in &section.introduction { p { (with_code(paragraph)) } }
         @for each in &section.figures { (figure(each, palette)) }
         @if !section.warnings.is_empty() { p.note { (section.warnings.join(" ")) } }
         @if let Some(summary) = &section.summary { (table(summary)) }
@@ -107,6 +108,15 @@ fn table(table: &Table) -> Markup {
                 Ok(command) => pre { code { (command) } },
                 Err(reason) => p.note { (reason) },
             }
+        }
+    }
+}
+
+/// Text in which names stand between backticks.
+fn with_code(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }

@@ -171,7 +171,7 @@ fn teacher(plan: &Plan, rules: &dyn Rules, bot: &Written) -> Result<Participant,
 }
 
 /// The stakes of a game such as poker count as they are, and not as steps towards a win.
-fn usual_aim(rules: &dyn Rules) -> Result<Aim, InputError> {
+pub(crate) fn usual_aim(rules: &dyn Rules) -> Result<Aim, InputError> {
     let trainable = rules.trainable()?;
     let is_for_stakes = rules.info().text.is_some()
         && catch_faults(|| trainable.reward_model(Aim::Win))?.is_zero_sum();

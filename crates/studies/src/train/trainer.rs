@@ -196,14 +196,19 @@ impl TrainingRun<'_> {
 
     /// Trains to the end. However that goes, the checkpoint then holds what it has learnt.
     pub fn train(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
-        let trained = self.train_and_save(monitor);
+        self.train_to(self.trainer.steps, monitor)
+    }
+
+    /// The same, but it pauses once it has made so many `steps`.
+    pub fn train_to(&mut self, steps: u64, monitor: &mut dyn Monitor) -> Result<(), Error> {
+        let trained = self.train_and_save(steps, monitor);
         if self.steps() > 0 {
             self.save().unwrap_or_else(|error| monitor.note(&error.to_string()));
         }
         trained
     }
 
-    fn train_and_save(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+    fn train_and_save(&mut self, goal: u64, monitor: &mut dyn Monitor) -> Result<(), Error> {
         let Trainer { steps, evaluation, latest_network, .. } = self.trainer;
         let mut saved = Instant::now();
         loop {
@@ -216,11 +221,11 @@ impl TrainingRun<'_> {
                 latest_network.adopt(&self.weights());
                 self.notes.curve.push(evaluation.take(self.steps(), self.threads, monitor)?);
             }
-            if self.steps() >= *steps && !self.weights().is_finite() {
+            if self.steps() >= goal && !self.weights().is_finite() {
                 return Err(Error::Failed(
                     "the training has diverged: a weight is not a number".into(),
                 ));
-            } else if self.steps() >= *steps {
+            } else if self.steps() >= goal {
                 latest_network.adopt(&self.weights());
                 return Ok(());
             }

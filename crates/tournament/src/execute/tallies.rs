@@ -65,7 +65,7 @@ impl Tallies {
             _ if self.range.is_empty() => self.network = network,
             (Some(ours), Some(theirs)) if ours != theirs => {
                 return Err(InputError::new(format!(
-                    "the games measure two different replies, {:08x} and {:08x}. To measure one in \
+                    "the games measure two different networks, {:08x} and {:08x}. To measure one in \
                      parts, keep it with --save, and give its weights to `net` in a run",
                     ours.checksum, theirs.checksum
                 )));

@@ -236,8 +236,9 @@ impl Reader {
         let has_parts = pair.value.get_ref().is_table() || pair.value.get_ref().is_array();
         if has_parts && !has_tables && !setting.clone().is_ok_and(is_list) {
             let key = excerpt(&pair.key);
-            let cause =
-                format!("`{key}` cannot be a list or a section: only a run has tables and sweeps");
+            let cause = format!(
+                "`{key}` cannot be a list or a section: only `run` and `balance` have tables and sweeps"
+            );
             return Err(self.fault(&pair.span, cause));
         }
         let unknown = |_| {

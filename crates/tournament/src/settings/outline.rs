@@ -82,6 +82,15 @@ impl Outline {
 
     /// All tables. `flags` override the file, and drop its sweeps of what they set.
     pub fn drafts(&self, flags: &Values) -> Result<Vec<Draft>, InputError> {
+        self.expand(flags, true)
+    }
+
+    /// The same for a study that seats its own bots. The drafts have none.
+    pub fn games(&self, flags: &Values) -> Result<Vec<Draft>, InputError> {
+        self.expand(flags, false)
+    }
+
+    fn expand(&self, flags: &Values, has_bots: bool) -> Result<Vec<Draft>, InputError> {
         let whole = [Section { start: self.top.start.clone(), ..Section::default() }];
         let sections = if self.sections.is_empty() { &whole[..] } else { &self.sections };
         let all_sweeps = [&self.top].into_iter().chain(sections).flat_map(|each| &each.sweeps);
@@ -112,8 +121,12 @@ impl Outline {
                 let point = sweep::point(&settings, &sweeps, &declared, index)?;
                 let missing = |key| section.start.blame(missing(key));
                 let game = point.settings.game.as_ref().ok_or_else(|| missing("game"))?;
-                let bots = point.settings.bots.as_ref().ok_or_else(|| missing("bots"))?;
-                drafts.extend(lineups(bots, &point.settings)?.into_iter().map(|bots| Draft {
+                let lineups = match &point.settings.bots {
+                    _ if !has_bots => vec![Vec::new()],
+                    Some(bots) => lineups(bots, &point.settings)?,
+                    None => return Err(missing("bots")),
+                };
+                drafts.extend(lineups.into_iter().map(|bots| Draft {
                     group,
                     game: game.clone(),
                     bots,

@@ -6,6 +6,7 @@ mod interval;
 mod luce;
 mod moments;
 mod ratio;
+mod replications;
 mod sequence;
 mod weighted;
 
@@ -18,5 +19,6 @@ pub use interval::{
 pub use luce::{Lineup, Misfit, Standing, standings};
 pub use moments::Moments;
 pub use ratio::Ratio;
+pub use replications::Replications;
 pub use sequence::BettingSequence;
 pub use weighted::weighted_mean;

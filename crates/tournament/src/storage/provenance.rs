@@ -29,6 +29,7 @@ impl Content {
                 "game,players,bot,seats,games,seed,",
                 "game,players,a,b,field,",
                 "game,players,bot,games,seed,win_rate,",
+                "game,players,measure,value,",
                 "start,tuned,",
                 SEALED,
             ],

@@ -146,6 +146,10 @@ impl Game for CatchingFarmers {
         !matches!(event, Event::Dealt { seat: holder, .. } if *holder != seat)
     }
 
+    fn verb(&self, _card: Card) -> String {
+        "play".to_owned()
+    }
+
     fn record_deal(&self, dealt: &State, _events: &[Event]) -> Deal {
         Deal { hands: dealt.hands[..self.players].to_vec() }
     }

@@ -1,0 +1,179 @@
+//! The findings in a few plain sentences.
+
+use cardlab_engine::one_line;
+use cardlab_report::document::setting;
+use cardlab_tournament::settings::count::grouped;
+
+use super::measure::Measure;
+use super::rows::{BalanceRow, VariantRows};
+
+/// Among many differences, some clear their intervals by chance. So one is put into words only if it is
+/// this many times its margin.
+const CLEAR: f64 = 1.5;
+/// Nor is a change in length of less than this share, or one in a share of less than this.
+const LEAST_CHANGE_IN_LENGTH: f64 = 0.02;
+const LEAST_CHANGE_IN_A_SHARE: f64 = 0.005;
+/// A player was still improving if its half-trained self wins clearly less than this share of par.
+const SETTLED: f64 = 0.96;
+
+/// What the base is like, how each other variant differs, and what to beware of.
+pub(super) fn sentences(variants: &[VariantRows<'_>]) -> Vec<String> {
+    let Some((base, others)) = variants.split_first().filter(|(base, _)| base.first.variant == 1)
+    else {
+        return Vec::from_iter(still_improving(variants));
+    };
+    let mut sentences = Vec::from_iter(others.iter().map(|variant| {
+        let changes = changes(base, variant);
+        let changes = if changes.is_empty() {
+            "nothing differs clearly from the base".to_owned()
+        } else {
+            list(&changes)
+        };
+        format!("With {}, {changes}.", variant.label)
+    }));
+    sentences.push(of_base(base));
+    sentences.extend(still_improving(variants));
+    sentences
+}
+
+/// How the figures were made.
+pub(super) fn method(row: &BalanceRow) -> String {
+    format!(
+        "Each variant has {} players, each from two trainings of {} steps, and {} games a table, at seed {}. \
+         The 95% intervals allow for the differences between those players.",
+        row.trainings,
+        grouped(row.steps),
+        grouped(row.games),
+        row.seed
+    )
+}
+
+fn list(parts: &[String]) -> String {
+    match parts {
+        [earlier @ .., last] if !earlier.is_empty() => {
+            format!("{}, and {last}", earlier.join(", "))
+        }
+        _ => parts.concat(),
+    }
+}
+
+fn of_base(base: &VariantRows<'_>) -> String {
+    let value = |measure: Measure| Some(measure.text(base.measures.get(&measure)?.value));
+    let par = Measure::SeatWins(0).text(base.par());
+    let facts = [
+        value(Measure::Turns).map(|turns| format!("a game takes {turns} turns")),
+        value(Measure::SeatWins(0))
+            .map(|wins| format!("the first seat wins {wins}% where par is {par}%")),
+        value(Measure::Luck).map(|luck| format!("luck is {luck} on a scale from 0 to 1")),
+    ];
+    let facts = Vec::from_iter(facts.into_iter().flatten());
+    format!(
+        "The base is {}: {}.",
+        setting(&one_line(&base.first.game), base.first.players),
+        list(&facts)
+    )
+}
+
+fn changes(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Vec<String> {
+    let mut changes = Vec::new();
+    let mut weightier = [Vec::new(), Vec::new()];
+    let mut measures = Vec::from_iter(&base.measures);
+    measures.sort_by_key(|(measure, _)| *measure);
+    for (measure, &before) in measures {
+        let Some(&after) = variant.measures.get(measure) else {
+            // A study that was stopped early lacks the last measure too.
+            if let (Measure::Without(verb), true) =
+                (measure, variant.measures.contains_key(&Measure::HalfTrained))
+            {
+                changes.push(format!("`{}` is never a choice", one_line(verb)));
+            }
+            continue;
+        };
+        let gap = after.value - before.value;
+        let is_trifle = measure.scale() > 1.0 && gap.abs() < LEAST_CHANGE_IN_A_SHARE;
+        // Win rates at tables of different sizes have different pars.
+        let is_comparable = before.players == after.players
+            || !(measure.is_win_rate() || *measure == Measure::Comebacks);
+        if !after.differs_by(CLEAR) || is_trifle || !is_comparable {
+            continue;
+        }
+        match measure {
+            Measure::Without(verb) => {
+                weightier[usize::from(gap < 0.0)].push(format!("`{}`", one_line(verb)))
+            }
+            _ => changes.extend(change(measure, before, after)),
+        }
+    }
+    for (verbs, way) in
+        weightier.iter().zip(["less", "more"]).filter(|(verbs, _)| !verbs.is_empty())
+    {
+        let ending = if verbs.len() == 1 { "s" } else { "" };
+        changes.push(format!("{} matter{ending} {way}", list(verbs).replace(", and ", " and ")));
+    }
+    changes
+}
+
+/// A clear change of `measure`, if it is one of those that are told.
+fn change(measure: &Measure, before: &BalanceRow, after: &BalanceRow) -> Option<String> {
+    let (old, new) = (measure.text(before.value), measure.text(after.value));
+    let way =
+        |up: &'static str, down: &'static str| if after.value > before.value { up } else { down };
+    let rate = |what: &str| format!("{what} {} from {old}% to {new}%", way("rise", "fall"));
+    Some(match measure {
+        Measure::Rounds if after.value().bounds == Some((after.value, after.value)) => {
+            format!("a game has {} rounds", after.value)
+        }
+        Measure::Turns if before.value > 0.0 => {
+            let growth = Some((after.value / before.value - 1.0).abs())
+                .filter(|&growth| growth >= LEAST_CHANGE_IN_LENGTH)?;
+            format!("games are {:.0}% {}", 100.0 * growth, way("longer", "shorter"))
+        }
+        Measure::RoundsAtLimit => rate("rounds that reach the turn limit"),
+        Measure::Ties => rate("ties"),
+        Measure::Comebacks => rate("comebacks"),
+        Measure::FirstSeatAdvantage if is_gone(before, after) => {
+            format!(
+                "the first seat's {} is gone",
+                if before.value > 0.0 { "advantage" } else { "disadvantage" }
+            )
+        }
+        Measure::FirstSeatAdvantage => format!(
+            "the first seat's advantage {} from {old} to {new} points",
+            way("rises", "falls")
+        ),
+        Measure::Luck => {
+            format!("luck counts for {} ({new} in place of {old})", way("more", "less"))
+        }
+        _ => return None,
+    })
+}
+
+/// Whether an advantage may now be 0, and is surely under half of what it was.
+fn is_gone(before: &BalanceRow, after: &BalanceRow) -> bool {
+    let half = before.value.abs() / 2.0;
+    after
+        .value()
+        .bounds
+        .is_some_and(|(low, high)| (-half..=0.0).contains(&low) && (0.0..=half).contains(&high))
+}
+
+fn still_improving(variants: &[VariantRows<'_>]) -> Option<String> {
+    let is_improving = |variant: &&VariantRows<'_>| {
+        let par = variant.par();
+        let half_trained = variant.measures.get(&Measure::HalfTrained);
+        half_trained.is_some_and(|row| {
+            row.value < SETTLED * par && row.value_high.is_some_and(|high| high < par)
+        })
+    };
+    let labels =
+        Vec::from_iter(variants.iter().filter(is_improving).map(|variant| variant.label.clone()));
+    let whose = match labels.len() {
+        0 => return None,
+        count if count == variants.len() => "All players".to_owned(),
+        _ => format!("The players of {}", labels.join("; ")),
+    };
+    Some(format!(
+        "{whose} were still improving when their training ended, so stronger play may change these figures. \
+         More --steps would show that."
+    ))
+}
