@@ -1,4 +1,4 @@
-"""Writes the package's study functions from the settings that the studies declare in Rust.
+"""Writes the package's study functions and its exports from the settings that the studies declare in Rust.
 
 Run it after a setting has changed, with the package built: `python crates/python/signatures.py`.
 """
@@ -46,6 +46,31 @@ from ._results import {classes}
 if TYPE_CHECKING:
     {late}
 """
+PACKAGE_START = """# Made by crates/python/signatures.py. Do not edit.
+\"""A fast, careful toolkit for research on card games with hidden information.
+
+>>> result = run(game="beaver-gang", bots=["memory", "heuristic"], players=4, games=1000)
+>>> result.rows()[0]["games"]
+1000
+\"""
+
+from . import _core, _learning, dask
+"""
+PACKAGE_MIDDLE = """
+__version__: str = _core.VERSION
+
+_learning.register()
+
+"""
+# What the package offers beside the studies and their findings.
+OFFERED = {
+    "_bots": ["BatchPolicy", "Bot", "Policy", "Searcher"],
+    "_learning": ["LAYOUT_VERSION", "env", "self_play_env", "vector_env"],
+    "_local": ["merge"],
+    "_match": ["Match"],
+}
+# Their trainings have no part that could go to another machine.
+LOCAL_ONLY = {"train", "balance"}
 LOCAL = """The studies, played in this process. An exception's `partial` has any results so far."""
 CLUSTER = """Studies on a Dask cluster. Each gives the result of the local function of its name.
 
@@ -121,6 +146,20 @@ def function(name: str, about: str, arguments: list[Keyword], returns: str, call
     return "\n".join([*lines, f") -> {returns}:", f'    """{doc}"""', f"    return {call}\n"])
 
 
+def listed(names: list[str]) -> str:
+    """The lines of a list in brackets, in the order that ruff wants."""
+    in_order = sorted(names, key=lambda name: (not name.strip('"').isupper(), name))
+    return "".join(f"    {name},\n" for name in in_order)
+
+
+def package(classes: set[str], functions: list[str]) -> str:
+    """`__init__.py`, which offers each study and its findings."""
+    offered = {**OFFERED, "_results": [*classes, "Metrics"], "_studies": [*functions, "rows"]}
+    imports = [f"from .{module} import (\n{listed(names)})\n" for module, names in offered.items()]
+    names = [f'"{name}"' for names in [*offered.values(), ["dask"]] for name in names]
+    return "".join([PACKAGE_START, *imports, PACKAGE_MIDDLE, f"__all__ = [\n{listed(names)}]\n"])
+
+
 def sources() -> dict[Path, str]:
     studies = json.loads(_core.declarations())
     local, cluster, local_classes, cluster_classes, names = [], [], set(), set(), []
@@ -134,8 +173,7 @@ def sources() -> dict[Path, str]:
             arguments = without_help(arguments, keywords(studies[0]))
         local.append(function(name, about, arguments, findings, call))
         local_classes.add(findings)
-        # A training has no part that could go to another machine.
-        if findings != "Training":
+        if name not in LOCAL_ONLY:
             shared = without_help(keywords(study), keywords(study))
             about = f"`cardlab.{name}` on the client's cluster."
             cluster.append(function(name, about, [CLIENT, *shared, *OF_CLUSTER], findings, call))
@@ -151,7 +189,7 @@ def sources() -> dict[Path, str]:
         doc=LOCAL,
         iterator="Iterator, ",
         runner="._local import play, stream_rows",
-        classes=", ".join(sorted(local_classes)),
+        classes=f"(\n{listed([*local_classes])})",
         late="import pandas as pd",
     )
     cluster_header = HEADER.format(
@@ -162,6 +200,7 @@ def sources() -> dict[Path, str]:
         late=f"from distributed import Client\n\n__all__ = {json.dumps(sorted(names))}",
     )
     return {
+        PACKAGE / "__init__.py": package(local_classes, [study["name"] for study in studies]),
         PACKAGE / "_studies.py": "\n\n".join([local_header, *local]),
         PACKAGE / "dask.py": "\n\n".join([cluster_header, *cluster]),
     }

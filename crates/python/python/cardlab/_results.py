@@ -187,6 +187,10 @@ class Training(Findings):
         return self._weights
 
 
+class Variants(Findings):
+    """What a change of the rules does, with a row for each variant and measure."""
+
+
 def restore_choices(findings: object, choices: Choices) -> None:
     """Gives a tuning the objects that its values stand for."""
     if isinstance(findings, Tuning):

@@ -1,5 +1,7 @@
 //! Moves, looks and shuffles, each with what the seats learn by it.
 
+use std::hint::select_unpredictable;
+
 use super::branches::Branches;
 use super::event::{BATCH, Batch, Happening, Pick};
 use super::round::{Fault, Round};
@@ -133,10 +135,14 @@ impl Round<'_> {
     #[inline]
     fn lift_openly(&mut self, hand: Place, card: Card) -> Result<Token, Fault> {
         let tokens = self.state.zones.at(hand);
-        let mut offset = tokens
-            .iter()
-            .position(|token| token.card == card)
-            .ok_or_else(|| self.lacks(hand, card))?;
+        // A search that stopped at the card would mispredict where.
+        let first = |found, (offset, token): (usize, &Token)| {
+            select_unpredictable(token.card == card, offset, found)
+        };
+        let mut offset = tokens.iter().enumerate().rfold(usize::MAX, first);
+        if offset == usize::MAX {
+            return Err(self.lacks(hand, card));
+        }
         let has_copies = self.definition.cards[usize::from(card)].copies > 1;
         if has_copies {
             offset = tokens

@@ -34,7 +34,10 @@ impl View {
                     .iter_mut()
                     .filter(|token| !token.is_face_up())
                     .for_each(|token| token.seen &= readers | own);
-                tokens.sort_unstable();
+                // As one number, in the same order, tokens compare without branches.
+                tokens.sort_unstable_by_key(|token| {
+                    u32::from_be_bytes([0, token.card, token.seen, token.lie as u8])
+                });
             }
         }
         let is_hidden = |counter: &crate::definition::Counter| {
