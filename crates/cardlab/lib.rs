@@ -35,11 +35,11 @@ pub use cardlab_cli::{main, main_with};
 pub use cardlab_engine::{
     ActionList, Actions, Cases, ChanceVisitor, Colour, Ending, Face, Game, GameInfo, Goal,
     IllegalAction, InputError, MAX_PLAYERS, Match, Metric, Move, Param, PerSeat, PlayedRound, Rng,
-    RoundLength, Scale, Seat, Seed, Settings, Spread, lead,
+    RoundLength, Scale, Seat, Seed, Settings, Spread, Words, lead,
 };
 pub use cardlab_learning::{Aim, Features, Group, Inputs, Past, Situation};
 pub use cardlab_report::publication::{LatexTable, Plot};
-pub use cardlab_studies::analyse::{Loss, Valuation};
+pub use cardlab_studies::analyse::{Habit, Loss, Valuation};
 pub use cardlab_studies::compare::{Cost, KindOfDecision, Verdict};
 pub use cardlab_studies::exploit::Method;
 pub use cardlab_studies::listed::*;

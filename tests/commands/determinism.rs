@@ -84,6 +84,30 @@ fn tables_of_built_in_bots_play_the_same_games_in_lanes() {
     }
 }
 
+#[test]
+fn golf_forgetful_bots_and_networks_play_together_as_they_do_alone() {
+    let desk = Desk::new();
+    for table in [
+        "golf --bots memory,heuristic,random --games 300",
+        "golf:rounds=1 --bots mc:samples=20,memory --games 8",
+        "beaver-gang --bots memory:recall=0.7,memory:recall=0.2,heuristic --games 600",
+        "catching-farmers --bots net --players 5 --games 200 --deals independent",
+        "catching-farmers --bots net,net:weights=large,memory,random --games 200",
+        "beaver-gang --bots net,heuristic --players 4 --games 200",
+        "golf:rounds=2 --bots net,memory,net --games 90",
+    ] {
+        // Games that are recorded are played one at a time, by the plain rules.
+        let alone = desk.ok(&format!("run --game {table} --rows - --record games.jsonl --restart"));
+        for level in cardlab_bots::vector_levels() {
+            let mut command = desk.command(&format!("run --game {table} --rows -"));
+            assert!(
+                Ended::of(command.env("CARDLAB_SIMD", level).spawn().unwrap()).out == alone,
+                "{table} {level}"
+            );
+        }
+    }
+}
+
 /// Each game's first seats, hands or displays, and first two cards drawn.
 fn deals(desk: &Desk, line: &str) -> Vec<Value> {
     let deal = |round: &Value| {

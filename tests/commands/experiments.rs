@@ -1,4 +1,5 @@
 use cardlab::Quiet;
+use cardlab::study::Header;
 use cardlab_studies::STUDIES;
 
 use crate::support::{Desk, as_released, records, repository, rows};
@@ -147,6 +148,14 @@ fn the_committed_experiments_run_and_draw() {
         let tables = &job.manifest().tables;
         // The results must be those of today's file and today's bots.
         for row in rows(&std::fs::read_to_string(&committed).unwrap()) {
+            if kind.usage.name == "balance" {
+                let is_planned = |table: &Header| {
+                    let checksum = row.get("rules_checksum");
+                    table.game_spec == row["game_spec"] && table.rules_checksum.as_ref() == checksum
+                };
+                assert!(tables.iter().any(is_planned), "{name}");
+                continue;
+            }
             let (tables, games, bot) = match kind.usage.name {
                 "rate" => (&tables[..], "total_games", "bot"),
                 "tune" => (&tables[1..], "max_games", "b"),

@@ -2,8 +2,10 @@
 
 mod analyse;
 mod bad_input;
+mod balance;
 mod blending;
 mod calibration;
+mod coaching;
 mod compare;
 mod determinism;
 mod exact_reply;
@@ -26,6 +28,7 @@ mod playouts;
 #[cfg(unix)]
 mod programs;
 mod rate;
+mod readers;
 mod released;
 mod replay;
 mod report;

@@ -34,7 +34,7 @@ pub use error::{IllegalAction, InputError};
 pub use fault::{abandon, catch_faults};
 pub use game::{
     ActionList, Actions, ChanceVisitor, Colour, Ending, Face, Game, GameInfo, Goal, Match, Moment,
-    Replay, RoundLength, RoundRecord, Spread, Start, WIN, conformance, cut, fixed_rounds,
+    Replay, RoundLength, RoundRecord, Spread, Start, WIN, Words, conformance, cut, fixed_rounds,
     idle_actions, is_last_round, lead, match_at, round_chance, round_title, win_shares,
 };
 pub use games::*;

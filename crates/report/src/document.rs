@@ -11,7 +11,7 @@ use crate::table::Table;
 /// One results file.
 #[derive(Default)]
 pub struct Chapter {
-    /// The study's own, if it has one.
+    /// The study's own, or one that says what it is about.
     pub title: String,
     /// The file's name without its ending, which starts the names of its plots and tables.
     pub stem: String,
@@ -23,10 +23,6 @@ pub struct Chapter {
 }
 
 impl Chapter {
-    pub fn heading(&self) -> &str {
-        if self.title.is_empty() { &self.stem } else { &self.title }
-    }
-
     /// Takes back the commands for which `obstacle` gives a reason.
     pub fn withdraw_commands(&mut self, obstacle: impl Fn(&Command) -> Option<&'static str>) {
         for section in &mut self.sections {
@@ -102,6 +98,11 @@ where
     let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     items.into_iter().for_each(|item| groups.entry(key(item)).or_default().push(item));
     groups
+}
+
+/// A study's `own` title, or if it has none the `usual` one.
+pub fn titled(own: Option<String>, usual: &str) -> String {
+    own.filter(|own| !own.is_empty()).unwrap_or_else(|| usual.to_owned())
 }
 
 pub fn in_percent(rate: Interval) -> Interval {

@@ -1,6 +1,5 @@
 //! Tables for a paper. They need `booktabs` and no other package.
 
-use crate::command::Command;
 use crate::table::{Cell, Table};
 
 /// More rows with bounds would not fit on a page.
@@ -10,9 +9,11 @@ const ROOMY_COLUMNS: usize = 6;
 
 /// A `tabular` with `rows` of `table`. What a caption should say stands above it, as a comment.
 pub(crate) fn tabular(table: &Table, rows: &[Vec<Cell>]) -> String {
-    let sentences = table.notes.iter().map(|note| escape(note));
+    let notes = table.all_notes();
+    let sentences = notes.iter().map(|note| escape(note));
     let caption = [escape(&table.title) + "."].into_iter().chain(sentences);
-    let commands = table.commands.iter().flat_map(Command::text);
+    let commands =
+        table.commands.iter().flat_map(|command| command.text().into_iter().chain(command.needs()));
     let comments = caption.chain(commands).map(|text| format!("% {text}"));
     let mut lines: Vec<String> = comments.collect();
 

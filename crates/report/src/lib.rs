@@ -9,6 +9,7 @@ pub mod command;
 pub mod document;
 pub mod draw;
 mod latex;
+mod needs;
 pub mod page;
 pub mod publication;
 pub mod sheet;

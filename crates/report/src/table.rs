@@ -4,6 +4,9 @@ use cardlab_tournament::stats::Interval;
 
 use crate::command::Command;
 
+const NO_INTERVAL: &str = "A figure without an interval has an unknown error: too few of its games differed \
+    from each other to show it. More games can give one.";
+
 #[derive(Default)]
 pub struct Table {
     pub title: String,
@@ -18,6 +21,12 @@ pub struct Table {
 }
 
 impl Table {
+    /// Its notes, and why an interval is missing, if one is.
+    pub fn all_notes(&self) -> Vec<String> {
+        let is_open = self.rows.iter().flatten().any(|cell| cell.lacks_bounds);
+        self.notes.iter().cloned().chain(is_open.then(|| NO_INTERVAL.to_owned())).collect()
+    }
+
     /// A table whose first column names its rows.
     pub fn new(title: String, header: &[&str]) -> Self {
         let header = header.iter().map(|&name| name.to_owned()).collect();
@@ -30,15 +39,17 @@ pub struct Cell {
     pub text: String,
     /// Set small, under the text.
     pub bounds: Option<[String; 2]>,
+    /// Whether it is an estimate that should have them.
+    pub lacks_bounds: bool,
 }
 
 impl Cell {
     pub fn text(text: impl ToString) -> Self {
-        Self { text: text.to_string(), bounds: None }
+        Self { text: text.to_string(), ..Self::default() }
     }
 
     pub fn interval(interval: Interval, write: fn(f64) -> String) -> Self {
         let bounds = interval.bounds.map(|(low, high)| [low, high].map(write));
-        Self { text: write(interval.estimate), bounds }
+        Self { text: write(interval.estimate), lacks_bounds: bounds.is_none(), bounds }
     }
 }

@@ -208,7 +208,7 @@ function bot(name, settings, choose) end
 
 ---Declares a metric. It is measured for each seat as a round ends, or before each action that `on` names.
 ---@param name string
----@param settings { share?: boolean, on?: string[] }
+---@param settings { about?: string, share?: boolean, on?: string[] }
 ---@param measure fun(seat: Seat, action: Action): number|boolean|nil
 ---@overload fun(name: string, measure: fun(seat: Seat): number|boolean|nil)
 function metric(name, settings, measure) end

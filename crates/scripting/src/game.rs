@@ -4,7 +4,7 @@ use std::fmt;
 
 use cardlab_engine::{
     ChanceVisitor, Colour, Ending, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng,
-    RoundLength, Seat, Settings, Spread, abandon,
+    RoundLength, Seat, Settings, Spread, Words, abandon,
 };
 
 use crate::definition::{Defined, ZoneKind, bit};
@@ -13,7 +13,7 @@ use crate::lua::with_machine;
 use crate::metrics::metrics;
 use crate::table::{
     Action, Branches, Carried, Deal, Event, Happening, Legal, Mode, Round, State, View, cards_of,
-    picture, scene,
+    picture, scene, words,
 };
 use crate::worlds::redraw;
 
@@ -367,6 +367,12 @@ impl Game for ScriptedGame {
 
     fn verb(&self, action: Action) -> String {
         action.verb().name.to_string()
+    }
+
+    fn words(&self, state: &State, action: Action) -> Words {
+        let mut happenings = Vec::new();
+        self.play_unchecked(&mut { *state }, action, |event| happenings.push(event.what));
+        words(&self.view(state, state.to_act.unwrap_or_default()), action, &happenings)
     }
 
     fn metrics(&self) -> Vec<Metric<Self>> {

@@ -5,13 +5,33 @@ use cardlab_engine::{Cases, Metric, PlayedRound, Scale, Seat, abandon};
 use crate::definition::{Defined, ScriptMetric};
 use crate::game::ScriptedGame;
 use crate::lua::with_machine;
+use crate::shipped::{SHIPPED, SHIPPED_METRICS};
 use crate::table::{Action, Mode, Round, State};
 
 pub fn metrics(definition: Defined) -> Vec<Metric<ScriptedGame>> {
     let name = |metric: &ScriptMetric| {
         (metric.name.clone(), if metric.share { Scale::Share } else { Scale::Mean })
     };
-    vec![Metric::several(definition.metrics.iter().map(name), count)]
+    let about = definition.metrics.iter().map(|metric| about(metric, &definition.source.text));
+    vec![Metric::several(definition.metrics.iter().map(name), count).defined_as(about)]
+}
+
+/// What the file with this `text` says of its `metric`, or else when it is counted.
+fn about(metric: &ScriptMetric, text: &str) -> String {
+    let shipped = SHIPPED.iter().find(|(_, shipped)| *shipped == text).map(|(game, _)| *game);
+    let known = SHIPPED_METRICS
+        .iter()
+        .find(|&&(game, name, _)| Some(game) == shipped && name == metric.name);
+    let sort = if metric.share { "A share" } else { "A mean" };
+    match known {
+        Some((.., about)) => (*about).to_owned(),
+        None if !metric.about.is_empty() => metric.about.clone(),
+        None if metric.on.is_empty() => format!("{sort} over rounds, which the rules file counts."),
+        None => format!(
+            "{sort} over its moves {}, which the rules file counts.",
+            metric.on.join(" and ")
+        ),
+    }
 }
 
 fn count(played: &PlayedRound<'_, ScriptedGame>, cases: &mut [Cases]) {

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use cardlab_engine::{MAX_PLAYERS, Seat, one_line};
+use cardlab_engine::{Seat, one_line};
 use cardlab_studies::run::Run;
 use cardlab_tournament::catalogue::{Narration, Registry, Viewer};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordFile, check_all, narrate, rules_of, search};
 use cardlab_tournament::monitor::Quiet;
-use cardlab_tournament::settings::count::{Count, INDEX, TABLE, grouped};
+use cardlab_tournament::settings::count::{INDEX, SEAT, TABLE, grouped};
 use cardlab_tournament::study::{Input, StudyKind};
 use clap::{Arg, Command};
 
@@ -18,8 +18,6 @@ use crate::flags::{
 };
 use crate::progress::Progress;
 use crate::score_sheet::score_sheet;
-
-pub const SEAT: Count = Count::new("seat", 0..=MAX_PLAYERS as u64 - 1);
 
 pub fn define() -> Command {
     let file = "A file of records, or an experiment file (.toml) to play the game again";

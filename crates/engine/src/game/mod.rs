@@ -9,6 +9,7 @@ mod replay;
 mod rules;
 mod scene;
 mod winners;
+mod words;
 
 pub use actions::{ActionList, Actions};
 pub use info::{GameInfo, Goal};
@@ -21,3 +22,4 @@ pub use rules::{
 };
 pub use scene::{Colour, Face, Spread};
 pub use winners::{WIN, lead, win_shares};
+pub use words::Words;

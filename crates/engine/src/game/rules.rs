@@ -6,7 +6,9 @@ use std::hash::Hash;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Actions, Colour, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread};
+use crate::{
+    Actions, Colour, GameInfo, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread, Words,
+};
 
 /// The rules of a game for one player count and one set of options.
 ///
@@ -230,6 +232,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The kind of `action`, such as `exchange`. By default it is the notation up to the first colon.
     fn verb(&self, action: Self::Action) -> String {
         action.to_string().split(':').next().unwrap_or_default().to_owned()
+    }
+
+    /// A legal `action` in words, for `analyse`. They must name only cards that the seat to act knows.
+    fn words(&self, _state: &Self::State, action: Self::Action) -> Words {
+        Words::new("play").detail(action, &self.verb(action))
     }
 
     /// What `--metrics` counts in this game, beside what it counts in all.

@@ -13,6 +13,8 @@ pub struct Face {
     is_unseen: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_gap: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot: Option<usize>,
 }
 
 impl Face {
@@ -34,6 +36,11 @@ impl Face {
     /// Gives its letters this colour.
     pub fn coloured(self, colour: Option<Colour>) -> Self {
         Self { colour, ..self }
+    }
+
+    /// Puts the number of its slot beside it.
+    pub fn in_slot(self, slot: usize) -> Self {
+        Self { slot: Some(slot), ..self }
     }
 
     /// Marks a card that is shown although its owner has not seen it.

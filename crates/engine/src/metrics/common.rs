@@ -10,10 +10,20 @@ const NAMES: [(&str, Scale); 5] = [
     ("comebacks", Scale::Share),
     ("winning-margin", Scale::Mean),
 ];
+const DEFINITIONS: [&str; NAMES.len()] = [
+    "The share of rounds that it won. A tie shares a win.",
+    "The legal actions that it had, for each decision.",
+    "How often in a game it took the sole lead from another seat, round by round.",
+    "The share that it won of the games in which it trailed after half the rounds.",
+    "Its points ahead of the next seat, for each game that it won or shared.",
+];
 
 /// The metrics of every game, then those of `game`, then a user's `own`.
 pub fn all_metrics<G: Game>(game: &G, own: &[Metric<G>]) -> Metrics<G> {
-    Metrics([&[Metric::several(NAMES, count)], &game.metrics()[..], own].concat())
+    Metrics(
+        [&[Metric::several(NAMES, count).defined_as(DEFINITIONS)], &game.metrics()[..], own]
+            .concat(),
+    )
 }
 
 fn count<G: Game>(round: &PlayedRound<'_, G>, cases: &mut [Cases]) {

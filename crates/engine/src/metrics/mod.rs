@@ -28,6 +28,8 @@ type Count<G> = dyn Fn(&PlayedRound<'_, G>, &mut [Cases]) + Send + Sync;
 #[derive(Clone)]
 pub struct Metric<G: Game> {
     names: Vec<(String, Scale)>,
+    /// One for each name. It may be empty.
+    definitions: Vec<String>,
     count: Arc<Count<G>>,
 }
 
@@ -71,7 +73,14 @@ impl<G: Game> Metric<G> {
                 "`{name}` must be of letters, digits and hyphens"
             );
         }
-        Self { names, count: Arc::new(count) }
+        Self { definitions: vec![String::new(); names.len()], names, count: Arc::new(count) }
+    }
+
+    /// Says for each of its names what is counted, and in which unit. A report shows that.
+    #[must_use]
+    pub fn defined_as(mut self, definitions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.definitions.iter_mut().zip(definitions).for_each(|(own, text)| *own = text.into());
+        self
     }
 }
 
@@ -85,6 +94,11 @@ impl<G: Game> Metrics<G> {
         self.0.iter().flat_map(|metric| &metric.names)
     }
 
+    /// The definition of each.
+    pub fn definitions(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flat_map(|metric| &metric.definitions)
+    }
+
     /// An empty one, with a place for each of the [`names`](Self::names).
     pub fn ledger(&self) -> Ledger {
         Ledger::new(self.names().map(|(_, scale)| *scale))
@@ -94,7 +108,7 @@ impl<G: Game> Metrics<G> {
     #[inline]
     pub fn count(&self, round: &PlayedRound<'_, G>, ledger: &mut Ledger) {
         let mut cases = &mut ledger.0[..];
-        for Metric { names, count } in &self.0 {
+        for Metric { names, count, .. } in &self.0 {
             count(round, cases.split_off_mut(..names.len()).expect("each name has its place"));
         }
     }

@@ -11,7 +11,12 @@ pub fn game_page(game: &serde_json::Value) -> String {
         style = include_str!("game.css"),
         // Only `<` can end a script early, and in JSON it stands only within strings.
         game = game.to_string().replace('<', "\\u003c"),
-        plot = include_str!("game_plot.js"),
-        script = include_str!("game.js"),
+        script = concat!(
+            include_str!("game_data.js"),
+            include_str!("game_table.js"),
+            include_str!("game_lists.js"),
+            include_str!("game_plot.js"),
+            include_str!("game.js"),
+        ),
     )
 }

@@ -19,7 +19,7 @@ pub(crate) fn page(all: &[Chapter], palette: &Palette) -> Markup {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (if let [only] = all { only.heading() } else { "cardlab results" }) }
+                title { (if let [only] = all { &only.title } else { "cardlab results" }) }
             }
             body {
                 @if all.len() > 1 { (contents(all)) }
@@ -29,11 +29,21 @@ pub(crate) fn page(all: &[Chapter], palette: &Palette) -> Markup {
     }
 }
 
+/// Chapters that share a title are told apart by their files.
+fn heading(chapter: &Chapter, all: &[Chapter]) -> String {
+    let is_shared = all.iter().filter(|other| other.title == chapter.title).count() > 1;
+    if is_shared {
+        format!("{} (from {})", chapter.title, chapter.stem)
+    } else {
+        chapter.title.clone()
+    }
+}
+
 fn contents(all: &[Chapter]) -> Markup {
     html! {
         nav.cardlab { ol {
             @for (index, chapter) in all.iter().enumerate() {
-                li { a href={ "#part-" (index + 1) } { (chapter.heading()) } }
+                li { a href={ "#part-" (index + 1) } { (heading(chapter, all)) } }
             }
         } }
     }
@@ -44,7 +54,7 @@ pub(crate) fn chapters(all: &[Chapter], palette: &Palette) -> Markup {
         style { (PreEscaped(include_str!("results.css"))) }
         div.cardlab {
             @for (index, chapter) in all.iter().enumerate() {
-                h1 id={ "part-" (index + 1) } { (chapter.heading()) }
+                h1 id={ "part-" (index + 1) } { (heading(chapter, all)) }
                 @for each in &chapter.sections { (section(each, palette)) }
             }
         }
@@ -89,7 +99,7 @@ fn figure(figure: &Figure, palette: &Palette) -> Markup {
 
 fn table(table: &Table) -> Markup {
     html! {
-        div.scroll { table {
+        div.scroll { div { div.more aria-hidden="true" { "This table scrolls sideways →" } table {
             tr {
                 @for (column, name) in table.header.iter().enumerate() {
                     th.number[column >= table.names] { (breakable(name, &[':', '='])) }
@@ -101,11 +111,14 @@ fn table(table: &Table) -> Markup {
                     @for cell in &row[table.names..] { (number(cell)) }
                 }
             }
-        } }
-        p.note { (table.notes.join(" ")) }
+        } } }
+        p.note { (table.all_notes().join(" ")) }
         @for command in &table.commands {
             @match command.text() {
-                Ok(command) => pre { code { (command) } },
+                Ok(text) => {
+                    pre { code { (text) } }
+                    @if let Some(needs) = command.needs() { p.note.needs { (with_code(&needs)) } }
+                },
                 Err(reason) => p.note { (reason) },
             }
         }

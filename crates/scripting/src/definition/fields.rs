@@ -52,6 +52,8 @@ pub struct ScriptBot {
 pub struct ScriptMetric {
     pub name: String,
     #[serde(default)]
+    pub about: String,
+    #[serde(default)]
     pub share: bool,
     /// The verbs before which it is counted. Without any, it is counted at the end of a round.
     #[serde(default)]

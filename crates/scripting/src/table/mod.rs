@@ -12,6 +12,7 @@ mod reading;
 mod round;
 mod state;
 mod view;
+mod words;
 mod zones;
 
 pub use action::{Action, Legal};
@@ -23,4 +24,5 @@ pub use picture::{cards_of, picture, scene};
 pub use round::{Fault, Mode, Round};
 pub use state::{Carried, Lie, NOTED_SETS, RECENT, SALTS, Sets, State, Token};
 pub use view::View;
+pub use words::words;
 pub use zones::{Vacancy, Zones};

@@ -131,7 +131,9 @@ fn spread(state: &State, place: Place) -> Option<Spread> {
         ZoneKind::Slots => {
             let columns = zone.rows.iter().map(Vec::len).max().unwrap_or(1);
             let cell = |row: &Vec<u8>, column| {
-                row.get(column).map_or(Face::gap(), |&slot: &u8| face(&tokens[usize::from(slot)]))
+                row.get(column).map_or(Face::gap(), |&slot: &u8| {
+                    face(&tokens[usize::from(slot)]).in_slot(slot.into())
+                })
             };
             let faces =
                 zone.rows.iter().flat_map(|row| (0..columns).map(|column| cell(row, column)));

@@ -7,6 +7,8 @@ use cardlab_tournament::formats::{Header, Manifest, RESULTS_FORMAT, Valued};
 use cardlab_tournament::stats::Interval;
 
 use super::basis::Basis;
+use super::habits::{Habit, REFERENCES};
+use super::losses::ALL;
 use super::rows::{LossRow, ValueRow};
 use super::subject::{BotGames, Subject};
 
@@ -30,6 +32,10 @@ pub struct Valuation {
     pub kind: String,
     /// Each legal action, best first, with the seat's expected lead in the round and a 95% interval.
     pub values: Vec<(String, Interval)>,
+    /// Each of those actions in words, such as "replace the 2 in slot 0 with the drawn 7".
+    pub words: Vec<String>,
+    /// What each gains over the played one, in the worlds of the values.
+    pub(super) gains: Vec<Interval>,
     /// The action that was played, unless the record stops here.
     pub played: Option<String>,
     /// An action that seems better than that by more than noise, if there is one.
@@ -59,10 +65,16 @@ pub struct Analysis {
     pub decisions: Vec<Valuation>,
     /// A bot's losses by kind of decision, and last over all; none for one game.
     pub losses: Vec<Loss>,
+    /// That bot's costliest habits.
+    pub habits: Vec<Habit>,
+    /// What `net`, `memory` and `heuristic` would lose a game in that bot's positions, where the game has them.
+    pub scale: Vec<(String, Interval)>,
     /// The games behind it.
     pub games: u64,
     /// The worlds for each decision.
     pub samples: usize,
+    /// The names of those who played against that bot.
+    pub(super) opponents: Vec<String>,
     pub(super) table: Header,
     pub(super) basis: Basis,
     pub(super) subject: Option<Arc<Subject>>,
@@ -71,8 +83,20 @@ pub struct Analysis {
 
 impl From<Valued> for Valuation {
     fn from(valued: Valued) -> Self {
-        let Valued { table, index, round, number, seat, bot, kind, values, played, regret } =
-            valued;
+        let Valued {
+            table,
+            index,
+            round,
+            number,
+            seat,
+            bot,
+            kind,
+            values,
+            words,
+            gains,
+            played,
+            regret,
+        } = valued;
         Self {
             table,
             index,
@@ -82,6 +106,8 @@ impl From<Valued> for Valuation {
             bot,
             kind,
             values: values.into_iter().map(|(action, value)| (action, value.into())).collect(),
+            words,
+            gains: gains.into_iter().map(Interval::from).collect(),
             played,
             loss: regret.as_ref().map(|regret| regret.loss.into()),
             better: regret.map(|regret| regret.better),
@@ -99,6 +125,9 @@ impl Analysis {
         Self {
             decisions: valued.into_iter().map(Valuation::from).collect(),
             losses: Vec::new(),
+            habits: Vec::new(),
+            scale: Vec::new(),
+            opponents: Vec::new(),
             games: 1,
             samples,
             table: manifest.tables[0].clone(),
@@ -120,16 +149,18 @@ impl Analysis {
 
     pub(super) fn value_rows(&self) -> Vec<ValueRow> {
         let rows = self.decisions.iter().flat_map(|decision| {
-            decision.values.iter().map(|(action, value)| self.value_row(decision, action, value))
+            (0..decision.values.len()).map(|place| self.value_row(decision, place))
         });
         rows.collect()
     }
 
-    fn value_row(&self, decision: &Valuation, action: &str, value: &Interval) -> ValueRow {
-        let is_played = decision.played.as_deref() == Some(action);
+    fn value_row(&self, decision: &Valuation, place: usize) -> ValueRow {
+        let (action, value) = &decision.values[place];
+        let is_played = decision.played.as_ref() == Some(action);
         let loss = decision.loss.filter(|_| is_played);
         ValueRow {
-            action: action.to_owned(),
+            action: action.clone(),
+            words: decision.words.get(place).cloned().unwrap_or_default(),
             value: value.estimate,
             value_low: value.low(),
             value_high: value.high(),
@@ -165,7 +196,23 @@ impl Analysis {
         source: &BotGames,
         Loss { kind, decisions, agreement, loss }: &Loss,
     ) -> LossRow {
+        let reference = |bot: &str| {
+            self.scale.iter().find(|each| each.0 == bot && kind == ALL).map(|each| each.1)
+        };
+        let [net, memory, heuristic] = REFERENCES.map(reference);
         LossRow {
+            seat: source.seat,
+            opponents: self.opponents.join(", "),
+            net_loss: net.map(|loss| loss.estimate),
+            net_loss_low: net.and_then(|loss| loss.low()),
+            net_loss_high: net.and_then(|loss| loss.high()),
+            memory_loss: memory.map(|loss| loss.estimate),
+            memory_loss_low: memory.and_then(|loss| loss.low()),
+            memory_loss_high: memory.and_then(|loss| loss.high()),
+            heuristic_loss: heuristic.map(|loss| loss.estimate),
+            heuristic_loss_low: heuristic.and_then(|loss| loss.low()),
+            heuristic_loss_high: heuristic.and_then(|loss| loss.high()),
+
             kind: kind.clone(),
             decisions: *decisions,
             agreement: agreement.map(|share| share.estimate),

@@ -13,7 +13,12 @@ use cardlab_tournament::text::{percent, points, signed_points, warnings};
 
 use super::analysis::Analysis;
 use super::rows::{LossRow, ValueRow};
+use super::text::{LOSSES, SCALE};
+use super::verdict::NEGATIVE_LOSS;
 use crate::chapter::{Reported, Timing};
+
+const VALUE: &str =
+    "A value is the seat's expected lead over the others' mean in this round, in points.";
 
 impl Reported for Analysis {
     fn chapter(&self) -> Chapter {
@@ -40,8 +45,7 @@ fn of_losses(rows: &[LossRow]) -> Chapter {
             row.players,
             &row.bot,
             &row.records,
-            row.table,
-            row.index,
+            (row.table, row.index, row.seat),
             &row.adviser,
             row.samples,
             row.seed,
@@ -52,7 +56,19 @@ fn of_losses(rows: &[LossRow]) -> Chapter {
         let title = format!("{} in {}", first.bot, setting(&first.game, first.players));
         Section::of((index < MAX_PLOTS).then(|| loss_figure(&title, rows)), loss_table(title, rows))
     };
-    Chapter { sections: studies.values().enumerate().map(section).collect(), ..Chapter::default() }
+    Chapter {
+        title: "Where does a bot lose points?".to_owned(),
+        sections: studies.values().enumerate().map(section).collect(),
+        ..Chapter::default()
+    }
+}
+
+fn played(row: &LossRow) -> String {
+    let games = grouped(row.games);
+    match row.opponents.as_str() {
+        "" => format!("It is from {games} of its games in {}.", row.records),
+        opponents => format!("It is from {games} of its games, against {opponents}."),
+    }
 }
 
 fn loss_figure(title: &str, rows: &[&LossRow]) -> Figure {
@@ -66,8 +82,9 @@ fn loss_figure(title: &str, rows: &[&LossRow]) -> Figure {
         measure: "loss (points of lead a game)".to_owned(),
         rows: rows.iter().copied().map(whisker).take(MAX_ROWS).collect(),
     };
-    let reading = "What it loses in each kind of decision, with 95% intervals.";
-    Figure::new(title, reading, Chart::Whiskers(chart))
+    let reading =
+        format!("What it loses in each kind of decision, with 95% intervals. {}", played(rows[0]));
+    Figure::new(title, &reading, Chart::Whiskers(chart))
 }
 
 fn loss_table(title: String, rows: &[&LossRow]) -> Table {
@@ -82,14 +99,22 @@ fn loss_table(title: String, rows: &[&LossRow]) -> Table {
         ]
     };
     let first = rows[0];
-    let games = format!("{} games. Losses are in points of lead a game.", grouped(first.games));
+    let scale = Vec::from_iter(rows.iter().flat_map(|row| row.scale()));
+    let is_negative = rows
+        .iter()
+        .map(|row| row.loss)
+        .chain(scale.iter().map(|each| each.1.estimate))
+        .any(|loss| loss < 0.0);
+    let scale =
+        Vec::from_iter(scale.iter().map(|(bot, loss)| format!("{bot} {}", points(loss.estimate))));
+    let mut notes = vec![played(first), LOSSES.to_owned()];
+    notes.extend(is_negative.then(|| NEGATIVE_LOSS.to_owned()));
+    notes.extend((!scale.is_empty()).then(|| format!("{SCALE}: {}.", scale.join(", "))));
+    notes.extend([assumption(&first.adviser), SMALL_FIGURES.to_owned()]);
+    notes.extend(warnings(Some(first.rounds_at_limit), &[&first.caveat]));
     Table {
         rows: rows.iter().map(line).collect(),
-        notes: [
-            vec![games, assumption(&first.adviser), SMALL_FIGURES.to_owned()],
-            warnings(Some(first.rounds_at_limit), &[&first.caveat]),
-        ]
-        .concat(),
+        notes,
         commands: vec![command(rows[0])],
         ..Table::new(title, &["kind", "decisions", "agreement", "loss"])
     }
@@ -114,7 +139,11 @@ fn of_values(rows: &[ValueRow]) -> Chapter {
         tables: decisions.values().map(|rows| value_table(rows)).collect(),
         ..Section::default()
     };
-    Chapter { sections: vec![section], ..Chapter::default() }
+    Chapter {
+        title: "What is each move worth?".to_owned(),
+        sections: vec![section],
+        ..Chapter::default()
+    }
 }
 
 fn place(ValueRow { game, index, round, number, seat, .. }: &ValueRow) -> String {
@@ -136,32 +165,38 @@ fn value_figure(rows: &[&ValueRow]) -> Figure {
         measure: "expected lead in the round (points)".to_owned(),
         rows: rows.iter().copied().map(whisker).take(MAX_ROWS).collect(),
     };
-    let reading = "The value of each action, with 95% intervals.";
-    Figure::new(&place(rows[0]), reading, Chart::Whiskers(chart))
+    let reading =
+        format!("The value of each action, with 95% intervals. {}", assumption(&rows[0].adviser));
+    Figure::new(&place(rows[0]), &reading, Chart::Whiskers(chart))
 }
 
 fn value_table(rows: &[&ValueRow]) -> Table {
     let line = |each: &&ValueRow| {
-        vec![Cell::text(action(each)), Cell::interval(each.value(), signed_points)]
+        vec![
+            Cell::text(action(each)),
+            Cell::text(&each.words),
+            Cell::interval(each.value(), signed_points),
+        ]
     };
     let first = rows[0];
     Table {
         rows: rows.iter().map(line).collect(),
         notes: [
-            vec![assumption(&first.adviser), SMALL_FIGURES.to_owned()],
+            vec![VALUE.to_owned(), assumption(&first.adviser), SMALL_FIGURES.to_owned()],
             warnings(Some(first.rounds_at_limit), &[&first.caveat]),
         ]
         .concat(),
-        ..Table::new(place(first), &["action", "value"])
+        names: 2,
+        ..Table::new(place(first), &["action", "in words", "value"])
     }
 }
 
 fn command(row: &LossRow) -> Command {
     Command::new("analyse")
-        .argument(&row.records)
-        .flag("bot", &row.bot)
+        .records(&row.records, &row.game_spec, &row.bot)
         .option("table", row.table)
         .option("index", row.index)
+        .option("seat", row.seat)
         .flag("games", row.games)
         .flag("adviser", &row.adviser)
         .flag("samples", row.samples)

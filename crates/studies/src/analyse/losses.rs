@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use cardlab_engine::InputError;
-use cardlab_tournament::catalogue::Review;
+use cardlab_engine::{InputError, Seat, one_line};
+use cardlab_tournament::catalogue::{Decision, Participant, Review};
 use cardlab_tournament::error::Error;
 use cardlab_tournament::execute::{Segment, Summary, Tallies, Tally, Task, TaskOutput, Work};
-use cardlab_tournament::formats::{MILLIONTHS, Manifest, Position, Sample, Wanted};
+use cardlab_tournament::formats::{MILLIONTHS, Manifest, Position, Sample, Valued, Wanted};
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::Ratio;
 use cardlab_tournament::tables::Plan;
@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::{Analysis, Loss};
 use super::basis::Basis;
+use super::habits::{self, BlockSums};
 use super::subject::BotGames;
 use super::valuer::{MAX_MOVES, Valuer, worlds};
 
@@ -35,6 +36,9 @@ pub(super) struct Losses {
     /// A shard holds none.
     #[serde(skip)]
     sample: Option<Sample>,
+    /// The bots that give a scale, with their names. A shard holds none.
+    #[serde(skip)]
+    references: Vec<(&'static str, Participant)>,
 }
 
 /// The sums of one kind of decision in one block.
@@ -62,11 +66,13 @@ impl Losses {
         plan: &Plan,
         file: &Path,
         wanted: &Wanted<'_>,
+        seat: Option<u64>,
         sample: Sample,
         samples: usize,
     ) -> Result<Self, InputError> {
         let mut checksum = crc32fast::Hasher::new();
         let mut basis = Basis::default();
+        let mut is_seated = seat.is_none();
         for line in sample.blocks.iter().flatten() {
             let (position, review) = review(plan, line)?;
             if review.decisions().len() > MAX_MOVES {
@@ -78,6 +84,10 @@ impl Losses {
             }
             basis.add(plan.tables[0].rules.as_ref(), &position, review.as_ref());
             checksum.update(line);
+            is_seated |= seat.is_some_and(|seat| position.bot(seat as usize) == wanted.bot);
+        }
+        if let Some(seat) = seat.filter(|_| !is_seated) {
+            return Err(InputError::new(format!("`{}` never has seat {seat}", wanted.bot)));
         }
         let kinds = plan.tables[0].rules.info().decisions.iter().chain([&ALL]);
         Ok(Self {
@@ -86,6 +96,7 @@ impl Losses {
                 records: file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
                 table: wanted.table,
                 index: wanted.index,
+                seat,
                 population: sample.population,
             },
             blocks: sample.blocks.len() as u64,
@@ -94,41 +105,84 @@ impl Losses {
             kinds: kinds.map(ToString::to_string).collect(),
             basis,
             sample: Some(sample),
+            references: habits::references(plan.tables[0].rules.as_ref()),
         })
     }
 
     fn add_block(&self, plan: &Plan, unit: u64, tally: &mut Tally) -> Result<(), Error> {
         let block = &self.sample.as_ref().expect("a job has its games").blocks[unit as usize];
         let mut sums = vec![Sums::default(); self.kinds.len()];
+        let mut breakdown = BlockSums::default();
         let mut seats = 0;
         for (game, line) in (0..).zip(block) {
             let (position, review) = review(plan, line)?;
-            let is_own = |seat: usize| position.bot(seat) == self.source.bot;
-            seats += (0..position.players()).filter(|&seat| is_own(seat)).count() as i64;
             let seed = worlds(plan).child(0).child(unit).child(game);
             let review = review.as_ref();
             let valuer = Valuer { plan, position: &position, review, samples: self.samples, seed };
-            for decision in review.decisions() {
-                if !is_own(decision.seat.index()) || decision.legal.len() < 2 || decision.is_idle {
-                    continue;
-                }
-                let valued = valuer.value(&decision)?;
-                for kind in [decision.kind, self.kinds.len() - 1] {
-                    sums[kind].decisions += 1;
-                    sums[kind].agreed += i64::from(valued.regret.is_none());
-                    sums[kind].loss += valued.loss();
-                }
-                if valued.regret.is_some() {
-                    tally.nominate(&valued);
-                }
+            let is_own = |seat: &Seat| {
+                position.bot(seat.index()) == self.source.bot
+                    && self.source.seat.is_none_or(|wanted| wanted == seat.index() as u64)
+            };
+            for seat in Seat::all(position.players()).filter(is_own) {
+                seats += 1;
+                let others = (0..position.players()).filter(|&other| other != seat.index());
+                let names = others
+                    .map(|other| one_line(position.bot(other)))
+                    .filter(|name| !name.is_empty());
+                tally.breakdown.get_or_insert_default().opponents.extend(names);
+                self.add_seat(&valuer, seat, &mut sums, &mut breakdown, tally)?;
             }
         }
+        breakdown.finish(seats, tally.breakdown.get_or_insert_default());
         for (ratios, sums) in tally.ratios.chunks_exact_mut(2).zip(sums) {
             ratios[0].add(sums.loss, seats);
             ratios[1].add(sums.agreed, sums.decisions);
         }
         tally.cells[0].score.add(block.len() as i64, 0);
         tally.units += 1;
+        Ok(())
+    }
+
+    fn add_seat(
+        &self,
+        valuer: &Valuer<'_>,
+        seat: Seat,
+        sums: &mut [Sums],
+        breakdown: &mut BlockSums,
+        tally: &mut Tally,
+    ) -> Result<(), Error> {
+        let review = valuer.review;
+        // The seeds of worlds start at child 1, for round 1.
+        let seed = valuer.seed.child(0).child(seat.index() as u64);
+        let choices =
+            self.references.iter().map(|(_, bot)| review.choices(bot, seat, &mut seed.rng()));
+        let choices = choices.collect::<Result<Vec<_>, _>>()?;
+        let counts = |each: &Decision| each.seat == seat && each.legal.len() > 1 && !each.is_idle;
+        for decision in review.decisions().into_iter().filter(counts) {
+            let choice = |choices: &Vec<Option<usize>>| {
+                choices[decision.frame].expect("a bot's action is legal")
+            };
+            let (valued, losses) =
+                valuer.value(&decision, &Vec::from_iter(choices.iter().map(choice)))?;
+            for kind in [decision.kind, self.kinds.len() - 1] {
+                sums[kind].decisions += 1;
+                sums[kind].agreed += i64::from(valued.regret.is_none());
+                sums[kind].loss += valued.loss();
+            }
+            for ((name, _), loss) in self.references.iter().zip(losses) {
+                breakdown.add_reference(name, loss);
+            }
+            let better = valued.regret.as_ref().map(|regret| &regret.better);
+            let better = decision.legal.iter().position(|action| Some(action) == better);
+            if let Some(actions) = decision.played.zip(better) {
+                let [played, better] =
+                    <[_; 2]>::from(actions).map(|action| review.words(&decision, action).general);
+                breakdown.add_habit(&valued.kind, &played, &better, valued.loss());
+            }
+            if valued.is_mistake() {
+                tally.nominate(&valued);
+            }
+        }
         Ok(())
     }
 }
@@ -161,9 +215,17 @@ impl Work for Losses {
             })
         };
         let mut costliest = tally.costliest.clone();
+        costliest.retain(Valued::is_mistake);
+        // Habits and a scale from only some of the games would not fit the losses.
+        let seats = tally.ratios.first().map_or(0, Ratio::count);
+        let breakdown =
+            tally.breakdown.as_deref().filter(|breakdown| breakdown.references.count() == seats);
         costliest.sort_by_key(|each| std::cmp::Reverse(each.loss()));
         Box::new(Analysis {
             losses: self.kinds.iter().zip(tally.ratios.chunks_exact(2)).filter_map(loss).collect(),
+            habits: breakdown.map(habits::costliest).unwrap_or_default(),
+            scale: breakdown.map(habits::scale).unwrap_or_default(),
+            opponents: breakdown.iter().flat_map(|breakdown| breakdown.opponents.clone()).collect(),
             games: tally.cells[0].score.sum() as u64,
             source: Some(self.source.clone()),
             ..Analysis::new(manifest, self.samples, &self.basis, costliest)

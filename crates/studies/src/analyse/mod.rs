@@ -3,6 +3,7 @@
 mod analysis;
 mod basis;
 mod chapter;
+mod habits;
 mod losses;
 mod moves;
 mod page;
@@ -11,6 +12,7 @@ mod subject;
 mod summary;
 mod text;
 mod valuer;
+mod verdict;
 
 use std::path::Path;
 
@@ -18,7 +20,7 @@ use cardlab_engine::{InputError, Seed};
 use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::execute::{Work, restore};
 use cardlab_tournament::formats::{Position, RecordFile, Sample, Wanted};
-use cardlab_tournament::settings::count::{Count, INDEX, TABLE};
+use cardlab_tournament::settings::count::{Count, INDEX, SEAT, TABLE};
 use cardlab_tournament::settings::{BotSpec, Draft, TableSettings, Text, Written};
 use cardlab_tournament::study::{Input, Job, Request, Study, Usage};
 use cardlab_tournament::tables::{Plan, Purpose};
@@ -26,6 +28,7 @@ use cardlab_tournament::{execution_settings, study, table_settings};
 use serde_json::Value;
 
 pub use self::analysis::{Analysis, Loss, Valuation};
+pub use self::habits::Habit;
 use self::losses::Losses;
 use self::moves::{Moves, Scope};
 use self::summary::is_page;
@@ -53,7 +56,10 @@ study! {
         round: u64 in ROUND,
         /// Only the move with this number in its round, from 1.
         move_number as "move": u64 in MOVE,
-        /// Add up the losses of the bot that has this name in the records.
+        /// Only the moves of this seat, from 0.
+        seat: u64 in SEAT,
+        /// Add up the losses and habits of the player that has this name in the records. In games saved by
+        /// `play`, you are `you`.
         bot: Text,
         /// How many of that bot's games to sample, rounded up to whole blocks.
         games: u64 in SAMPLED_GAMES = "200",
@@ -88,6 +94,7 @@ impl Study for Analyse {
             "cardlab analyse games.jsonl --index 17 --round 3 --move 9",
             "cardlab analyse games.jsonl --index 17 --out game.html",
             "cardlab analyse games.jsonl --bot memory --out losses.csv",
+            "cardlab analyse saved.jsonl --bot you",
             "cardlab analyse position.json",
         ],
         ..Usage::new(
@@ -126,7 +133,7 @@ impl Options {
         let position =
             Position::find(&mut RecordFile::open(path)?, self.table, self.index, request.monitor)?;
         let plan = self.plan(&request, path, &position)?;
-        let scope = Scope { round: self.round, number: self.move_number, is_page };
+        let scope = Scope { round: self.round, number: self.move_number, seat: self.seat, is_page };
         let place = format!("{}, game {}", path.display(), position.index);
         let moves = Moves::new(&plan, position, scope, self.samples);
         Ok(request.job(plan, moves.map_err(|error| error.within(place))?))
@@ -144,7 +151,8 @@ impl Options {
             plan.notes.push(format!("unfinished games are left out: {}", sample.unfinished));
         }
         let samples = self.samples.map_or(SAMPLES_FOR_MANY, |samples| samples as usize);
-        let losses = Losses::new(&plan, path, &wanted, sample, samples).map_err(place)?;
+        let losses =
+            Losses::new(&plan, path, &wanted, self.seat, sample, samples).map_err(place)?;
         Ok(request.job(plan, losses))
     }
 
@@ -165,6 +173,12 @@ impl Options {
         let mut plan = request.plan(Purpose::Analyse)?;
         let rules = plan.rules(request.catalogue(), &draft, true);
         let rules = rules.map_err(|error| error.within(path.display()))?;
+        let last = position.players() as u64 - 1;
+        if let Some(seat) = self.seat.filter(|&seat| seat > last) {
+            return Err(InputError::new(format!(
+                "there is no seat {seat}: the seats are 0 to {last}"
+            )));
+        }
         draft.bots =
             vec![self.adviser.clone().unwrap_or_else(|| Written::new(rules.usual_adviser()))];
         let participants = plan.participants(rules.as_ref(), &draft)?;

@@ -21,6 +21,7 @@ use super::valuer::{HINT_SAMPLES, MAX_MOVES, SAMPLES_FOR_MANY, Valuer, worlds};
 pub(super) struct Scope {
     pub round: Option<u64>,
     pub number: Option<u64>,
+    pub seat: Option<u64>,
     pub is_page: bool,
 }
 
@@ -29,6 +30,8 @@ pub(crate) struct Moves {
     checksum: u32,
     round: Option<u64>,
     number: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seat: Option<u64>,
     decisions: u64,
     samples: usize,
     #[serde(flatten)]
@@ -57,10 +60,17 @@ impl Moves {
             checksum: crc32fast::hash(&serde_json::to_vec(&position).expect("it is plain data")),
             round: scope.round,
             number: scope.number,
+            seat: scope.seat,
             decisions: decisions.len() as u64,
             samples: samples.map_or(usual, |samples| samples as usize),
             basis,
-            subject: Some(Arc::new(Subject { position, review, decisions, fits_a_page })),
+            subject: Some(Arc::new(Subject {
+                position,
+                review,
+                rules: table.rules.info().rules,
+                decisions,
+                fits_a_page,
+            })),
         })
     }
 }
@@ -70,6 +80,8 @@ impl Scope {
         let fault = |cause: String| Err(InputError::new(cause));
         let Some(last) = decisions.last().cloned() else { return fault("it has no move".into()) };
         let is_open = last.played.is_none();
+        let is_wanted =
+            |each: &Decision| self.seat.is_none_or(|seat| seat == each.seat.index() as u64);
         let too_long = || {
             let limit = grouped(MAX_MOVES as u64);
             fault(format!(
@@ -80,7 +92,7 @@ impl Scope {
             return too_long();
         }
         let round = match (self.round, self.number) {
-            (None, None) if is_open && !self.is_page => return Ok(vec![last]),
+            (None, None) if is_open && !self.is_page && is_wanted(&last) => return Ok(vec![last]),
             (None, Some(_)) if is_open || last.round == 1 => Some(last.round),
             (None, Some(_)) => {
                 return fault("--move counts within a round, so it needs --round".into());
@@ -98,10 +110,16 @@ impl Scope {
             None => decisions
                 .retain(|each| (each.legal.len() > 1 && !each.is_idle) || each.played.is_none()),
         }
-        match self.number {
+        let first_seat = decisions.first().map(|first| first.seat);
+        decisions.retain(is_wanted);
+        match (self.number, first_seat, self.seat) {
             _ if !decisions.is_empty() => Ok(decisions),
-            Some(number) => fault(format!("there is no move {number}: the round has {moves}")),
-            None => fault("no seat had a choice".into()),
+            (Some(number), Some(seat), _) => fault(format!("move {number} is that of seat {seat}")),
+            (Some(number), None, _) => {
+                fault(format!("there is no move {number}: the round has {moves}"))
+            }
+            (None, _, Some(seat)) => fault(format!("seat {seat} had no choice")),
+            (None, _, None) => fault("no seat had a choice".into()),
         }
     }
 }
@@ -126,7 +144,9 @@ impl Work for Moves {
             seed: worlds(plan),
         };
         let decisions = piece.units.clone().map(|unit| &subject.decisions[unit as usize]);
-        let valued = decisions.map(|each| valuer.value(each)).collect::<Result<Vec<_>, _>>()?;
+        let valued = decisions
+            .map(|each| valuer.value(each, &[]).map(|(valued, _)| valued))
+            .collect::<Result<Vec<_>, _>>()?;
         Ok(Tally { units: valued.len() as u64, valued, ..Tally::default() }.into())
     }
 

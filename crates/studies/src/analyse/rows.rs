@@ -8,6 +8,8 @@ use cardlab_tournament::stats::Interval;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::habits::REFERENCES;
+
 /// A row of `analyse`, for one action of one decision.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,6 +45,7 @@ pub struct ValueRow {
     pub read_as: String,
     pub rounds_at_limit: u64,
     pub caveat: String,
+    pub words: String,
 }
 
 impl CsvRow for ValueRow {}
@@ -78,6 +81,17 @@ pub struct LossRow {
     pub read_as: String,
     pub rounds_at_limit: u64,
     pub caveat: String,
+    pub seat: Option<u64>,
+    pub opponents: String,
+    pub net_loss: Option<f64>,
+    pub net_loss_low: Option<f64>,
+    pub net_loss_high: Option<f64>,
+    pub memory_loss: Option<f64>,
+    pub memory_loss_low: Option<f64>,
+    pub memory_loss_high: Option<f64>,
+    pub heuristic_loss: Option<f64>,
+    pub heuristic_loss_low: Option<f64>,
+    pub heuristic_loss_high: Option<f64>,
 }
 
 impl CsvRow for LossRow {}
@@ -101,6 +115,18 @@ impl ValueRow {
 impl LossRow {
     pub fn loss(&self) -> Interval {
         interval(self.loss, self.loss_low, self.loss_high)
+    }
+
+    /// What other bots would lose in the same positions, with their names.
+    pub fn scale(&self) -> impl Iterator<Item = (&'static str, Interval)> {
+        let losses = [
+            self.net_loss.map(|loss| interval(loss, self.net_loss_low, self.net_loss_high)),
+            self.memory_loss
+                .map(|loss| interval(loss, self.memory_loss_low, self.memory_loss_high)),
+            self.heuristic_loss
+                .map(|loss| interval(loss, self.heuristic_loss_low, self.heuristic_loss_high)),
+        ];
+        REFERENCES.into_iter().zip(losses).filter_map(|(bot, loss)| Some((bot, loss?)))
     }
 
     /// The checked rows of a file.

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Subject {
     pub position: Position,
     pub review: Box<dyn Review>,
+    /// The game's rules in words.
+    pub rules: &'static str,
     pub decisions: Vec<Decision>,
     pub fits_a_page: bool,
 }
@@ -28,6 +30,8 @@ pub(super) struct BotGames {
     pub records: String,
     pub table: Option<u64>,
     pub index: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u64>,
     /// How many there are.
     pub population: u64,
 }

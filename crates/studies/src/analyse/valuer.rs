@@ -1,6 +1,7 @@
 //! Values one decision, and what the move that was played gave away.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::atomic::Ordering;
 
 use cardlab_bots::Appraisal;
@@ -53,7 +54,12 @@ fn challenger(appraisal: &Appraisal, played: usize) -> Option<(usize, i64)> {
 }
 
 impl Valuer<'_> {
-    pub fn value(&self, decision: &Decision) -> Result<Valued, Error> {
+    /// Returns too what each of `others`, which are places among the legal actions, would have lost.
+    pub fn value(
+        &self,
+        decision: &Decision,
+        others: &[usize],
+    ) -> Result<(Valued, Vec<i64>), Error> {
         let Decision { round, number, seat, kind, legal, played, .. } = decision;
         let all: Vec<usize> = (0..legal.len()).collect();
         let first = self.appraise(decision, &all, 0)?;
@@ -62,16 +68,18 @@ impl Valuer<'_> {
         let mut ranking = all;
         ranking.sort_by_key(|&action| (Reverse(values[action].estimate), Some(action) != *played));
 
-        let loss = |(better, promise): (usize, i64), played: usize| {
-            // The best of noisy values is too high, so fresh worlds say what it really gains.
-            let second = self.appraise(decision, &[better, played], 1)?;
-            let loss = self.mean(&gains(&second, 0, 1), &second);
-            Ok::<_, Error>(Regret { better: legal[better].clone(), promise, loss })
-        };
-        let regret = played.and_then(|played| Some(loss(challenger(&first, played)?, played)));
+        let mut regrets = HashMap::new();
+        for &action in played.iter().chain(others) {
+            if let Entry::Vacant(entry) = regrets.entry(action) {
+                entry.insert(self.regret(decision, &first, action)?);
+            }
+        }
+        let loss =
+            |action| regrets[action].as_ref().map_or(0, |regret: &Regret| regret.loss.estimate);
+        let gain = |&action: &usize| Some(self.mean(&gains(&first, action, (*played)?), &first));
         let kinds = self.plan.tables[0].rules.info().decisions;
         let unknown = || Error::Failed(format!("the game has no kind of decision {kind}"));
-        Ok(Valued {
+        let valued = Valued {
             table: self.position.table(),
             index: self.position.index,
             round: *round,
@@ -81,8 +89,28 @@ impl Valuer<'_> {
             kind: kinds.get(*kind).ok_or_else(unknown)?.to_string(),
             values: ranking.iter().map(|&action| (legal[action].clone(), values[action])).collect(),
             played: played.map(|played| legal[played].clone()),
-            regret: regret.transpose()?,
-        })
+            words: ranking
+                .iter()
+                .map(|&action| self.review.words(decision, action).particular)
+                .collect(),
+            gains: ranking.iter().filter_map(gain).collect(),
+            regret: played.and_then(|played| regrets[&played].clone()),
+        };
+        Ok((valued, others.iter().map(loss).collect()))
+    }
+
+    /// What `played` gives away, if the `first` worlds find a better action.
+    fn regret(
+        &self,
+        decision: &Decision,
+        first: &Appraisal,
+        played: usize,
+    ) -> Result<Option<Regret>, Error> {
+        let Some((better, promise)) = challenger(first, played) else { return Ok(None) };
+        // The best of noisy values is too high, so fresh worlds say what it really gains.
+        let second = self.appraise(decision, &[better, played], 1)?;
+        let loss = self.mean(&gains(&second, 0, 1), &second);
+        Ok(Some(Regret { better: decision.legal[better].clone(), promise, loss }))
     }
 
     fn appraise(

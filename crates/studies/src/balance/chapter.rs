@@ -92,6 +92,7 @@ fn table(group: Group, measures: &[Measure], variants: &[VariantRows<'_>]) -> Ta
     let row = |measure: &Measure| {
         let cell = |interval: Interval| Cell {
             text: measure.text(interval.estimate),
+            lacks_bounds: interval.bounds.is_none(),
             bounds: interval
                 .bounds
                 .filter(|(low, high)| low < high)

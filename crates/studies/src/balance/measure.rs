@@ -104,7 +104,7 @@ impl Measure {
     /// Its name, with the unit in which it is shown.
     pub fn heading(&self) -> String {
         match self {
-            Self::FirstSeatAdvantage => format!("{self} (points)"),
+            Self::FirstSeatAdvantage => format!("{self} (% points)"),
             _ if self.is_share() => format!("{self} (%)"),
             _ => self.to_string(),
         }
@@ -113,7 +113,8 @@ impl Measure {
     /// A value or a difference in that unit.
     pub fn text(&self, value: f64) -> String {
         let decimals = match self {
-            Self::LeadChanges | Self::SeatScore(_) => 3,
+            Self::LeadChanges => 3,
+            Self::SeatScore(_) if value.abs() < 1.0 => 3,
             Self::Rounds | Self::Luck => 2,
             _ => 1,
         };

@@ -43,7 +43,7 @@ study! {
         /// The numbers of seats. It is 4, or the nearest that a game allows, unless it is given.
         players: PlayerCounts,
         /// The size of each training. For a rough answer in about a minute, give 200k, with 2k games.
-        steps: u64 in STEPS = "5M",
+        steps: u64 in STEPS = "4M",
         /// How many players are trained for each variant. More make the intervals narrower.
         trainings: usize in TRAININGS = "4",
         /// Keep the weights in this folder. Those that are there already are not trained again.

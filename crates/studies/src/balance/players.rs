@@ -20,6 +20,8 @@ use cardlab_tournament::tables::{Plan, Purpose};
 use super::{Options, Variant};
 use crate::train::{Trainer, usual_aim};
 
+const ROUGH_STEPS: u64 = 200_000;
+const ROUGH_ANSWER: &str = ". For a rough answer in about a minute, add --steps 200k --games 2k";
 /// The ending of the folder beside `out` that holds the weights until the study ends.
 const WORKING_FOLDER: &str = ".players";
 /// How the names of all its files start.
@@ -111,9 +113,9 @@ impl Players {
             self.stages.iter().zip(&kept).filter(|(stage, kept)| stage.steps > 0 && kept.is_none());
         if let Some((stage, _)) = left.clone().next() {
             let games = grouped(job.weight(0..job.units()));
+            let advice = if stage.steps > ROUGH_STEPS { ROUGH_ANSWER } else { "" };
             monitor.note(&format!(
-                "{} trainings of {} steps come first, and then {games} games. For a rough answer in about a \
-                 minute, add --steps 200k --games 2k",
+                "{} trainings of {} steps come first, and then {games} games{advice}",
                 left.count(),
                 grouped(stage.steps)
             ));

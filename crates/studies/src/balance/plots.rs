@@ -120,7 +120,7 @@ pub(super) fn curves(variants: &[VariantRows<'_>]) -> Option<(String, Vec<Figure
         has_points.then(|| {
             Figure::new(
                 "",
-                &format!("{meaning} The bands are 95% intervals."),
+                &format!("{meaning} Each variant is played by its own trained network. The bands are 95% intervals."),
                 Chart::Curves(chart),
             )
         })

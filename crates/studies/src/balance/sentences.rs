@@ -39,8 +39,8 @@ pub(super) fn sentences(variants: &[VariantRows<'_>]) -> Vec<String> {
 /// How the figures were made.
 pub(super) fn method(row: &BalanceRow) -> String {
     format!(
-        "Each variant has {} players, each from two trainings of {} steps, and {} games a table, at seed {}. \
-         The 95% intervals allow for the differences between those players.",
+        "Each variant has {} trained networks, each from two trainings of {} steps, and {} games a table, at seed {}. \
+         The 95% intervals allow for the differences between those networks.",
         row.trainings,
         grouped(row.steps),
         grouped(row.games),

@@ -199,7 +199,7 @@ fn notes(rows: &[CompareRow]) -> Vec<String> {
 }
 
 fn command(row: &CompareRow) -> Command {
-    with_question(Command::new("compare").argument(&row.a_spec).argument(&row.b_spec), row)
+    with_question(Command::new("compare").bot(&row.a_spec).bot(&row.b_spec), row)
         .flag(if row.is_sequential() { "max-games" } else { "games" }, row.max_games)
         .seed(row.seed)
 }

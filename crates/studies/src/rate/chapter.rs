@@ -3,7 +3,7 @@
 use cardlab_engine::{InputError, one_line, split_list};
 use cardlab_report::command::Command;
 use cardlab_report::document::{
-    Chapter, Figure, MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, Section, setting,
+    Chapter, Figure, MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, Section, setting, titled,
 };
 use cardlab_report::draw::{Chart, Whisker, Whiskers};
 use cardlab_report::sheet::Sheet;
@@ -34,7 +34,10 @@ fn chapter(studies: &[Vec<RateRow>], tells_fit: bool) -> Chapter {
         Section::of((index < MAX_PLOTS).then(|| figure(study)), table(study, tells_fit))
     };
     Chapter {
-        title: studies.first().map(|study| one_line(&study[0].title)).unwrap_or_default(),
+        title: titled(
+            studies.first().map(|study| one_line(&study[0].title)),
+            "How strong is each bot?",
+        ),
         sections: studies.iter().enumerate().map(section).collect(),
         gaps: studies.iter().copied().filter_map(why_incomplete).collect(),
         ..Chapter::default()
@@ -65,7 +68,10 @@ fn figure(study: &[RateRow]) -> Figure {
         measure: "rating (Elo)".to_owned(),
         rows: study.iter().take(MAX_ROWS).map(whisker).collect(),
     };
-    let mut reading = format!("Ratings with 95% intervals, where {} is at 0.", zero(study));
+    let mut reading = format!(
+        "Ratings with 95% intervals, where {} is at 0. These bots played each other at mixed tables.",
+        zero(study)
+    );
     if study.iter().any(|rating| rating.elo().bounds.is_none()) {
         reading += " One without is only a guess.";
     }
@@ -78,7 +84,7 @@ fn cells(row: &RateRow) -> Vec<Cell> {
     vec![
         Cell::text(&row.bot),
         Cell::interval(row.elo(), elo),
-        Cell { text: row.rank.to_string(), bounds: Some(ranks) },
+        Cell { bounds: Some(ranks), ..Cell::text(row.rank) },
         Cell::interval(row.win_rate(), percent),
         Cell::text(grouped(row.games)),
     ]

@@ -2,7 +2,7 @@
 
 use cardlab_engine::InputError;
 use cardlab_report::command::Command;
-use cardlab_report::document::{Chapter, SMALL_FIGURES, Section, setting};
+use cardlab_report::document::{Chapter, SMALL_FIGURES, Section, setting, titled};
 use cardlab_report::sheet::Sheet;
 use cardlab_report::table::{Cell, Table};
 use cardlab_tournament::settings::count::grouped;
@@ -43,7 +43,8 @@ fn chapter(families: &[Family], timings: &[Timing]) -> Chapter {
     let mut chapter = Chapter::default();
     for family in families {
         if chapter.sections.is_empty() {
-            chapter.title = family.fill(&family.tables[0].title);
+            chapter.title =
+                titled(Some(family.fill(&family.tables[0].title)), "Who wins how often?");
         }
         let mut section = Section {
             name: family.fill(&family.name),
@@ -106,9 +107,6 @@ fn table(board: &Scoreboard) -> Table {
         point => format!("{setting} ({point})"),
     };
     let mut notes = vec![terms(board), SMALL_FIGURES.to_owned()];
-    if board.rows.iter().any(|row| row.mean_score.bounds.is_none()) {
-        notes.push("Where there is none, too few blocks differed.".to_owned());
-    }
     notes.extend(board.why_incomplete());
     notes.extend(warnings(board.rounds_at_limit, &[&board.caveat]));
     let by = board.terms.by.to_string();

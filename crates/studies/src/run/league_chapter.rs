@@ -42,7 +42,9 @@ pub fn figure(subject: &str, league: &Ranking) -> Figure {
         cells,
     };
     let order = if league.why_unrated().is_none() { ", best bot first" } else { "" };
-    let reading = format!("Win rates in %{order}. Blue is above par, and orange below.");
+    let reading = format!(
+        "Win rates in % of one seat of each row's bot, against the column's in all others{order}. Blue is above par, and orange below."
+    );
     Figure::new(subject, &reading, Chart::HeatMap(map))
 }
 

@@ -22,6 +22,8 @@ pub struct MetricValue {
     pub value: Option<Interval>,
     /// The number of cases.
     pub count: u64,
+    /// What it counts, in which unit.
+    pub definition: String,
     scale: Scale,
     id: BotId,
 }
@@ -52,6 +54,8 @@ impl Results {
                         } else {
                             ratio.count()
                         },
+                        definition:
+                            header.metric_definitions.get(place).cloned().unwrap_or_default(),
                         scale: *scale,
                         id: id.clone(),
                     }));
@@ -80,6 +84,7 @@ pub(super) fn metric_rows(results: &Results) -> Vec<MetricRow> {
             value_high: each.value.and_then(|value| value.high()),
             count: each.count,
             scale: each.scale,
+            definition: each.definition,
             game: header.game.clone(),
             players: header.players() as u64,
             games: results.games(each.table - 1),

@@ -1,19 +1,21 @@
 //! The chapter of `--metrics`: a plot for each metric, and the figures of each table.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use cardlab_engine::{InputError, Scale};
+use cardlab_engine::{InputError, Scale, Spec, is_rules_file, one_line};
 use cardlab_report::command::Command;
 use cardlab_report::document::{
     Chapter, Figure, MAX_PLOTS, MAX_ROWS, SMALL_FIGURES, Section, gather, in_percent, interval,
-    setting,
+    setting, titled,
 };
 use cardlab_report::draw::{Chart, Whisker, Whiskers};
 use cardlab_report::sheet::{Line, Sheet};
 use cardlab_report::table::{Cell, Table};
+use cardlab_tournament::catalogue::{Catalogue, Registry};
 use cardlab_tournament::settings::count::grouped;
 use cardlab_tournament::stats::Interval;
 use cardlab_tournament::text::{percent, points, warnings};
+use indexmap::IndexMap;
 
 use super::metrics::metric_rows;
 use super::results::Results;
@@ -84,27 +86,75 @@ fn chapter(rows: &[MetricRow]) -> Chapter {
         gather(rows, |row| (&row.game, (&row.game_spec, &row.rules_checksum), row.players));
     let sections = settings.iter().enumerate().map(|(index, ((game, _, players), rows))| {
         let name = setting(game, players);
-        let tables = gather(rows.iter().copied(), |each| (each.table, &each.lineup, each.seed));
+        let tables: Tables<'_> = gather(rows.iter().copied(), place);
         let metrics = gather(rows.iter().copied(), |each| &each.metric);
-        let figures = metrics.values().filter_map(|rows| figure(&name, rows, tables.len() > 1));
+        let definitions = definitions(rows);
+        let figures = metrics
+            .iter()
+            .filter_map(|(metric, rows)| figure(&name, rows, &definitions[metric], &tables));
         Section {
             figures: figures.take(if index < MAX_SETTINGS { MAX_PLOTS } else { 0 }).collect(),
-            tables: tables.values().map(|rows| table(&name, rows)).collect(),
+            tables: tables.values().map(|rows| table(&name, rows, &definitions)).collect(),
             name,
             ..Section::default()
         }
     });
-    let title = rows.first().map(|first| first.title.clone()).unwrap_or_default();
+    let title = titled(rows.first().map(|first| first.title.clone()), "How does each bot play?");
     Chapter { title, sections: sections.collect(), ..Chapter::default() }
 }
 
-fn figure(setting: &str, rows: &[&MetricRow], has_tables: bool) -> Option<Figure> {
+/// What tells the tables of one game apart.
+type Place<'a> = (u64, &'a String, u64);
+type Tables<'a> = IndexMap<Place<'a>, Vec<&'a MetricRow>>;
+
+fn place(row: &MetricRow) -> Place<'_> {
+    (row.table, &row.lineup, row.seed)
+}
+
+/// The definition of each metric in the `rows` of one game. A file without them gets the built-in ones.
+fn definitions<'a>(rows: &[&'a MetricRow]) -> HashMap<&'a String, String> {
+    let first = rows[0];
+    let game = first.game_spec.parse::<Spec>().ok().filter(|game| !is_rules_file(game.name()));
+    let rules = game.filter(|_| first.definition.is_empty()).and_then(|game| {
+        Catalogue(&Registry::new()).rules(game.name(), first.players as usize).ok()
+    });
+    let built_in: HashMap<_, _> = rules
+        .iter()
+        .flat_map(|rules| {
+            rules.metrics().into_iter().map(|(name, _)| name).zip(rules.metric_definitions())
+        })
+        .collect();
+    let define = |row: &&'a MetricRow| {
+        let own = Some(&row.definition).filter(|own| !own.is_empty());
+        let sort = if row.scale == Scale::Share { "A share" } else { "A mean" };
+        let usual = || format!("{sort} of cases that its author has not described.");
+        (&row.metric, own.or(built_in.get(&row.metric)).map_or_else(usual, |text| one_line(text)))
+    };
+    rows.iter().map(define).collect()
+}
+
+/// The bots at `table`, but for `own`.
+fn others(table: &[&MetricRow], own: &str) -> String {
+    let bots = gather(table.iter().filter(|row| row.bot != own), |row| row.bot.as_str());
+    if bots.is_empty() { "itself".to_owned() } else { Vec::from_iter(bots.into_keys()).join(", ") }
+}
+
+fn figure(
+    setting: &str,
+    rows: &[&MetricRow],
+    definition: &str,
+    tables: &Tables<'_>,
+) -> Option<Figure> {
     let whisker = |row: &MetricRow| {
         Some(Whisker {
-            name: if has_tables {
-                format!("{}, table {}", row.bot, row.table)
-            } else {
-                row.bot.clone()
+            name: match tables.len() {
+                1 => row.bot.clone(),
+                _ => format!(
+                    "{} against {} (table {})",
+                    row.bot,
+                    others(&tables[&place(row)], &row.bot),
+                    row.table
+                ),
             },
             bot: row.bot.clone(),
             interval: estimate(row)
@@ -116,13 +166,17 @@ fn figure(setting: &str, rows: &[&MetricRow], has_tables: bool) -> Option<Figure
     let metric = &rows[0].metric;
     let measure =
         if rows[0].scale == Scale::Share { format!("{metric} (%)") } else { metric.clone() };
-    let reading = format!("The metric {metric}, with 95% intervals.");
+    let lineup = match tables.len() {
+        1 => format!(" Who played: {}, at one table.", others(&tables[0], "")),
+        _ => String::new(),
+    };
+    let reading = format!("{metric}: {definition} The bars are 95% intervals.{lineup}");
     let chart =
         Some(Whiskers { measure, rows: whiskers }).filter(|chart| !chart.rows.is_empty())?;
     Some(Figure::new(setting, &reading, Chart::Whiskers(chart)))
 }
 
-fn table(setting: &str, rows: &[&MetricRow]) -> Table {
+fn table(setting: &str, rows: &[&MetricRow], definitions: &HashMap<&String, String>) -> Table {
     let bots = gather(rows.iter().copied(), |each| each.bot.as_str());
     let line = |(metric, rows): (&String, Vec<&MetricRow>)| {
         let cell = |bot: &&str| match rows.iter().find(|each| each.bot == *bot) {
@@ -135,11 +189,20 @@ fn table(setting: &str, rows: &[&MetricRow]) -> Table {
         [Cell::text(metric)].into_iter().chain(bots.keys().map(cell)).collect()
     };
     let first = rows[0];
+    let metrics = gather(rows.iter().copied(), |each| &each.metric);
+    let defined =
+        metrics.keys().map(|metric| format!("{metric}: {}", definitions[metric])).collect();
+    let has_no_case = rows.iter().any(|row| row.value.is_none());
     let header: Vec<&str> = ["metric"].into_iter().chain(bots.keys().copied()).collect();
     Table {
-        rows: gather(rows.iter().copied(), |each| &each.metric).into_iter().map(line).collect(),
+        rows: metrics.into_iter().map(line).collect(),
         notes: [
             vec![format!("{} games.", grouped(first.games)), SMALL_FIGURES.to_owned()],
+            has_no_case
+                .then(|| "A metric has no case if what it counts never happened.".to_owned())
+                .into_iter()
+                .collect(),
+            defined,
             warnings(Some(first.rounds_at_limit), &[&first.caveat]),
         ]
         .concat(),

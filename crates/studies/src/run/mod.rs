@@ -4,6 +4,7 @@ mod blocks;
 mod chapter;
 mod family;
 mod league_chapter;
+mod lineups;
 mod metrics;
 mod metrics_chapter;
 mod ranking;

@@ -112,6 +112,7 @@ pub struct MetricRow {
     pub format: u64,
     pub rounds_at_limit: u64,
     pub caveat: String,
+    pub definition: String,
     /// The columns of a sweep.
     #[serde(flatten, skip_deserializing)]
     pub others: IndexMap<String, String>,

@@ -8,6 +8,7 @@ use cardlab_tournament::text::percent;
 use indexmap::IndexMap;
 
 use super::family::{Family, fill};
+use super::lineups::{against, bot_name, who_played};
 use super::scoreboard::{Scoreboard, Standing};
 use crate::chapter::Timing;
 
@@ -92,11 +93,6 @@ pub fn figures(family: &Family) -> Vec<Figure> {
     figures
 }
 
-/// What a caption calls the bot of a sweep, which may sweep the whole bot.
-fn hero_name(hero: &str, tables: &[&Scoreboard]) -> String {
-    Some(fill(hero, tables)).filter(|name| name != "…").unwrap_or_else(|| "each bot".to_owned())
-}
-
 /// A sentence, if a plot has no room for all `count` of its `parts`.
 fn cut_short(count: usize, limit: usize, parts: &str) -> String {
     match count > limit {
@@ -115,11 +111,16 @@ fn intervals(family: &Family, key: Option<&str>) -> Vec<Figure> {
                 Some(value) if value != row.name => format!("{value}: {}", row.name),
                 _ => row.name.clone(),
             };
+            let name = name + &fill(&against(row, table, &tables), &[table]);
             Whisker { name, bot: row.name.clone(), interval, par }
         };
         let mut add = |reading: &str, measure: &str, rows: Vec<Whisker>| {
             let chart = Chart::Whiskers(Whiskers { measure: measure.to_owned(), rows });
-            figures.push(Figure::new(&subject, &format!("{reading}{rest}"), chart));
+            figures.push(Figure::new(
+                &subject,
+                &format!("{reading} {}{rest}", who_played(&tables)),
+                chart,
+            ));
         };
         let rates = rows().take(MAX_ROWS).map(|(table, row)| {
             whisker(table, row, in_percent(row.win_rate), Some(100.0 * table.par()))
@@ -144,16 +145,19 @@ fn curves(family: &Family, x: &str, hero: Option<&str>, lines: Option<&str>) -> 
     let draw = |(subject, tables): (String, Vec<&Scoreboard>)| {
         let rows = tables.iter().flat_map(|&table| table.rows.iter().map(move |row| (table, row)));
         let rows = rows.filter(|(_, row)| hero.is_none_or(|hero| row.series == hero));
-        let name = |(table, row): &(&Scoreboard, &Standing)| match lines {
-            Some(key) if table.value(key).parse::<f64>().is_ok() => table.point(&[key]),
-            Some(key) => table.value(key).to_owned(),
-            None => row.series.clone(),
+        let name = |(table, row): &(&Scoreboard, &Standing)| {
+            let own = match lines {
+                Some(key) if table.value(key).parse::<f64>().is_ok() => table.point(&[key]),
+                Some(key) => table.value(key).to_owned(),
+                None => row.series.clone(),
+            };
+            own + &against(row, table, &tables)
         };
         let point = |(table, row): &(&Scoreboard, &Standing)| -> (f64, Interval) {
             (at(table), in_percent(row.win_rate.map(|rate| rate - zero(table))))
         };
         let curve = |(name, points): &(String, Vec<(&Scoreboard, &Standing)>)| Curve {
-            name: fill(name, &tables),
+            name: fill(name, &Vec::from_iter(points.iter().map(|&(table, _)| table))),
             points: points.iter().map(point).collect(),
         };
         let all = Vec::from_iter(gather(rows, |each| name(&each)));
@@ -164,10 +168,11 @@ fn curves(family: &Family, x: &str, hero: Option<&str>, lines: Option<&str>) -> 
             curves: all.iter().take(MAX_CURVES).map(curve).collect(),
             par: tables.iter().map(par).collect(),
         };
-        let whose = lines.and(hero).map(|hero| format!(" of {}", hero_name(hero, &tables)));
+        let whose = lines.and(hero).map(|hero| format!(" of {}", bot_name(hero, &tables)));
         let reading = format!(
-            "Win rates{} against {x}, with 95% bands. The grey line is par.{}",
+            "Win rates{} by {x}, with 95% bands. The grey line is par. {}{}",
             whose.unwrap_or_default(),
+            who_played(&tables),
             cut_short(all.len(), MAX_CURVES, "curves")
         );
         Figure::new(&subject, &reading, Chart::Curves(chart))
@@ -208,8 +213,11 @@ fn grids(family: &Family, hero: &str, [down, across]: [&str; 2]) -> Vec<Figure> 
             columns: columns.clone(),
             scale,
         };
-        let hero = hero_name(hero, &tables);
-        let reading = format!("The win rate of {hero}, in %. Blue is above par, and orange below.");
+        let hero = bot_name(hero, &tables);
+        let reading = format!(
+            "The win rate of {hero}, in %. Blue is above par, and orange below. {}",
+            who_played(&tables)
+        );
         Figure::new(&subject, &reading, Chart::HeatMap(map))
     };
     facets(family, &[down, across]).into_iter().map(draw).collect()
@@ -257,7 +265,9 @@ pub fn against_time(family: &Family, timings: &[Timing]) -> Option<Figure> {
         curves: curves.collect(),
         par,
     };
-    let reading =
-        "Win rates against the time a move on one thread, with 95% bands. The grey line is par.";
-    Some(Figure::new(&subject(family, &tables, &first.keys()), reading, Chart::Curves(chart)))
+    let reading = format!(
+        "Win rates by the time a move on one thread, with 95% bands. The grey line is par. {}",
+        who_played(&tables)
+    );
+    Some(Figure::new(&subject(family, &tables, &first.keys()), &reading, Chart::Curves(chart)))
 }

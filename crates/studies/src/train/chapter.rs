@@ -55,7 +55,11 @@ fn chapter(rows: &[CurveRow]) -> Chapter {
     };
     let figures = curves.values().take(MAX_PLOTS).map(|stages| figure(stages));
     let section = Section { figures: figures.collect(), ..Section::of(None, table) };
-    Chapter { sections: vec![section], ..Chapter::default() }
+    Chapter {
+        title: "How did the training go?".to_owned(),
+        sections: vec![section],
+        ..Chapter::default()
+    }
 }
 
 fn figure(stages: &[&CurveRow]) -> Figure {
@@ -69,7 +73,7 @@ fn figure(stages: &[&CurveRow]) -> Figure {
         curves: vec![Curve { name: "the learner".to_owned(), points }],
     };
     let reading = format!(
-        "Win rate against {field}, with a 95% band. The grey line is par. Training: {recipe}."
+        "The win rate of the learner in one seat against {field}, with a 95% band. The grey line is par. Training: {recipe}."
     );
     Figure::new(&setting(game, players), &reading, Chart::Curves(chart))
 }

@@ -2,7 +2,7 @@
 
 use cardlab_engine::{InputError, LabelledSpec, one_line, split_list};
 use cardlab_report::command::Command;
-use cardlab_report::document::{Chapter, MAX_PLOTS, Section};
+use cardlab_report::document::{Chapter, MAX_PLOTS, Section, titled};
 use cardlab_report::sheet::Sheet;
 use cardlab_report::table::{Cell, Table};
 use cardlab_tournament::settings::count::grouped;
@@ -40,7 +40,7 @@ fn chapter(tunings: &[TuneRow]) -> Chapter {
     };
     let first = tunings.first().and_then(|first| first.comparison.as_ref());
     Chapter {
-        title: first.map(|first| one_line(&first.title)).unwrap_or_default(),
+        title: titled(first.map(|first| one_line(&first.title)), "Which parameters play best?"),
         sections: tunings.iter().enumerate().map(section).collect(),
         ..Chapter::default()
     }
@@ -72,7 +72,7 @@ fn search(row: &TuneRow) -> Table {
 }
 
 fn command(tuning: &TuneRow, row: &CompareRow) -> Command {
-    with_question(Command::new("tune").argument(&row.b_spec).flag("vary", &tuning.vary), row)
+    with_question(Command::new("tune").bot(&row.b_spec).flag("vary", &tuning.vary), row)
         .flag("games", tuning.budget)
         .flag("confirm", row.max_games)
         .seed(row.seed)

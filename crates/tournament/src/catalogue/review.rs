@@ -2,10 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
-use cardlab_bots::{Adviser, Appraisal, BotError, turn_at};
+use cardlab_bots::{Adviser, Appraisal, Bot, BotError, turn_at};
 use cardlab_engine::{
-    Actions, Game, Moment, PerSeat, Rng, Seat, Spread, idle_actions, is_last_round,
+    Actions, Game, InputError, Moment, PerSeat, Rng, Seat, Spread, Words, idle_actions,
+    is_last_round,
 };
+
+use super::participant::Participant;
 
 /// One decision of a reviewed game.
 #[derive(Clone, Debug)]
@@ -40,12 +43,16 @@ pub enum Sight {
 pub struct Frame {
     /// Its round, from 1.
     pub round: usize,
+    /// The name of the round's phase, if the game has several.
+    pub phase: Option<&'static str>,
     /// The actions of the round so far.
     pub moves: usize,
     /// Who decides next, unless the round is over.
     pub to_act: Option<Seat>,
     /// The totals of all rounds that are over.
     pub totals: PerSeat<i32>,
+    /// What the round has scored, if it is over.
+    pub scores: Option<PerSeat<i32>>,
     /// What has just happened, each with whether each seat is told it, and last an onlooker.
     pub events: Vec<(String, Vec<bool>)>,
     /// What each seat knows, and last all cards.
@@ -63,6 +70,15 @@ pub trait Review: Send + Sync {
     fn decisions(&self) -> Vec<Decision>;
     /// Every frame, in order.
     fn frames(&self) -> Vec<Frame>;
+    /// The legal action with this place, in words.
+    fn words(&self, decision: &Decision, action: usize) -> Words;
+    /// For each frame in which `seat` decides, the place of the legal action that `bot` would play there.
+    fn choices(
+        &self,
+        bot: &Participant,
+        seat: Seat,
+        rng: &mut Rng,
+    ) -> Result<Vec<Option<usize>>, InputError>;
     /// Plays on the legal `actions` with these places, from what the deciding seat has seen.
     fn appraise(
         &self,
@@ -154,6 +170,7 @@ impl<G: Game> Review for GameReview<G> {
 
     fn frames(&self) -> Vec<Frame> {
         let players = self.game.players();
+        let phases = self.game.info().phases;
         let viewers = Seat::all(players).map(Some).chain([None]);
         let tell = |event: &G::Event| {
             let seats = Seat::all(players).map(|seat| G::sees(seat, event));
@@ -162,13 +179,43 @@ impl<G: Game> Review for GameReview<G> {
         };
         let frame = |moment: &Moment<G>| Frame {
             round: moment.round + 1,
+            phase: (phases.len() > 1).then(|| phases[self.game.phase(moment.round)]),
             moves: moment.moves,
+            scores: self
+                .game
+                .to_act(&moment.state)
+                .is_none()
+                .then(|| self.game.scores(&moment.state)),
             to_act: self.game.to_act(&moment.state),
             totals: self.totals_at(moment),
             events: moment.events.iter().filter_map(tell).collect(),
             sights: viewers.clone().map(|viewer| self.sight(&moment.state, viewer)).collect(),
         };
         self.moments.iter().map(frame).collect()
+    }
+
+    fn words(&self, decision: &Decision, action: usize) -> Words {
+        let state = &self.moments[decision.frame].state;
+        self.game.words(state, self.game.legal(state).get(action))
+    }
+
+    fn choices(
+        &self,
+        bot: &Participant,
+        seat: Seat,
+        rng: &mut Rng,
+    ) -> Result<Vec<Option<usize>>, InputError> {
+        let mut bot = bot.factory::<G>().bot()?;
+        let choose = |Moment { round, standings, state, events, .. }: &Moment<G>| {
+            events.iter().filter(|event| G::sees(seat, event)).for_each(|event| bot.observe(event));
+            let turn =
+                turn_at(&self.game, state, *round, *standings).filter(|turn| turn.seat == seat);
+            let Some(turn) = turn else { return Ok(None) };
+            let choice =
+                bot.choose(&turn, rng).map_err(|error| InputError::new(error.to_string()))?;
+            Ok(turn.legal.iter().position(|action| action == choice))
+        };
+        self.moments.iter().map(choose).collect()
     }
 
     fn appraise(

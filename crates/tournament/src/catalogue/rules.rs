@@ -43,6 +43,8 @@ pub trait Rules: BotSource + Advice + Solvers + Environments + Any + Send + Sync
     fn colour(&self, word: &str) -> Option<Colour>;
     /// The name and the scale of each metric.
     fn metrics(&self) -> Vec<(String, Scale)>;
+    /// What each of those means.
+    fn metric_definitions(&self) -> Vec<String>;
     /// What counts the metrics at a table.
     fn meter(&self) -> Meter;
 
@@ -96,6 +98,10 @@ impl<G: Game> Rules for GameRules<G> {
 
     fn metrics(&self) -> Vec<(String, Scale)> {
         self.metrics.names().cloned().collect()
+    }
+
+    fn metric_definitions(&self) -> Vec<String> {
+        self.metrics.definitions().cloned().collect()
     }
 
     fn meter(&self) -> Meter {

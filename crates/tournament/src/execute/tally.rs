@@ -3,7 +3,7 @@
 use cardlab_bots::Outcome;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{Lines, Valued};
+use crate::formats::{Breakdown, Lines, Valued};
 use crate::stats::{Histogram, Moments, Ratio};
 
 /// How many of its costliest moves an analysis lists.
@@ -59,6 +59,9 @@ pub struct Tally {
     /// The decisions of many games that seem to cost most.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub costliest: Vec<Valued>,
+    /// What explains the losses of those games. A shard may hold none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Box<Breakdown>>,
 }
 
 impl Tally {
@@ -112,6 +115,9 @@ impl Tally {
             .iter_mut()
             .zip(&other.histograms)
             .for_each(|(ours, theirs)| ours.merge(theirs));
+        if let Some(breakdown) = &other.breakdown {
+            self.breakdown.get_or_insert_default().merge(breakdown);
+        }
         self.valued.extend_from_slice(&other.valued);
         other.costliest.iter().for_each(|each| self.nominate(each));
     }

@@ -44,6 +44,9 @@ pub struct Header {
     /// The metrics that are counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<(String, Scale)>,
+    /// What each of those means. They decide no game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub metric_definitions: Vec<String>,
     /// Sentences on why its bots' results may mislead. They decide no game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<String>,
@@ -189,12 +192,15 @@ impl Manifest {
                 other.programs, self.programs
             ));
         }
-        let without_caveats = |manifest: &Self| {
+        let without_prose = |manifest: &Self| {
             let mut manifest = manifest.clone();
-            manifest.tables.iter_mut().for_each(|table| table.caveats.clear());
+            for table in &mut manifest.tables {
+                table.caveats.clear();
+                table.metric_definitions.clear();
+            }
             manifest
         };
-        (without_caveats(self) != without_caveats(other))
+        (without_prose(self) != without_prose(other))
             .then(|| "its title, or its tables' names or sweeps, differ".to_owned())
     }
 }

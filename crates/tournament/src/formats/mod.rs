@@ -13,7 +13,7 @@ pub use records::{
     rules_of, search,
 };
 pub use streams::{Encoder, Lines, Streams, rows_header};
-pub use valuation::{MILLIONTHS, Points, Regret, Valued};
+pub use valuation::{Breakdown, MILLIONTHS, Points, Regret, Valued};
 
 pub use self::csv::{
     Csv, CsvRow, DECIMALS, RESULTS_FORMAT, SWEEP_PREFIX, as_written, unguard_cell,

@@ -32,6 +32,7 @@ pub const THREADS: Count = Count::new("number of threads", 1..=1024);
 /// The seats of a table.
 pub const PLAYERS: Count = Count::new("number of players", 1..=MAX_PLAYERS as u64);
 /// The number of a game at its table.
+pub const SEAT: Count = Count::new("seat", 0..=MAX_PLAYERS as u64 - 1);
 pub const INDEX: Count = Count::new("game's number", 0..=MAX_GAMES - 1);
 /// The number of a table.
 pub const TABLE: Count = Count::new("table's number", 1..=MAX_GAMES);

@@ -3,6 +3,7 @@
 mod first_sequences;
 mod histogram;
 mod interval;
+mod keyed;
 mod luce;
 mod moments;
 mod ratio;
@@ -16,6 +17,7 @@ pub use interval::{
     ALPHA, BlockMean, Interval, blocks_for_power, bounded_student, student, student_forecast,
     wilson,
 };
+pub use keyed::KeyedRatios;
 pub use luce::{Lineup, Misfit, Standing, standings};
 pub use moments::Moments;
 pub use ratio::Ratio;

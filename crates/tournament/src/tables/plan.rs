@@ -210,6 +210,7 @@ impl Plan {
     pub fn count_metrics(&mut self) {
         for (header, table) in self.manifest.tables.iter_mut().zip(&self.tables) {
             header.metrics = table.rules.metrics();
+            header.metric_definitions = table.rules.metric_definitions();
         }
     }
 
@@ -373,6 +374,7 @@ fn header(
         by: settings.by.unwrap_or_default(),
         swept: draft.swept.clone(),
         metrics: Vec::new(),
+        metric_definitions: Vec::new(),
         caveats: caveats.into_iter().collect(),
     };
     header.blocks = settings.games().div_ceil(header.block_size());

@@ -14,12 +14,12 @@ use cardlab_tournament::error::{Error, refusal};
 use cardlab_tournament::formats::{GameRecord, RecordLog, narrate};
 use cardlab_tournament::monitor::Quiet;
 use cardlab_tournament::settings::count::PLAYERS;
+use cardlab_tournament::settings::count::SEAT;
 use cardlab_tournament::storage::{is_standard_output, keep_apart};
 use cardlab_tournament::study::{Job, PERSON, StudyKind, person};
 use clap::{Arg, Command};
 
 use self::terminal::{Scene, Terminal};
-use super::replay::SEAT;
 use crate::console;
 use crate::flags::{
     Call, flag, number, output, path, switch, {self},

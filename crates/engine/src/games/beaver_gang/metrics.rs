@@ -12,11 +12,20 @@ const NAMES: [(&str, Scale); 7] = [
     ("uses-peek", Scale::Share),
     ("uses-draw-twice", Scale::Share),
 ];
+const DEFINITIONS: [&str; NAMES.len()] = [
+    "The share of rounds in which it chose to knock.",
+    "The share of its knocks after which it won the round.",
+    "The true sum of its cards when it knocked, in points, with a special card as 5.",
+    "The share of its turns in which it took the top discard, and did not draw.",
+    "The share that it used of the exchange cards that it drew.",
+    "The share that it used of the peek cards that it drew.",
+    "The share that it used of the draw-twice cards that it drew.",
+];
 /// The mean of the pack's numbers, one of which replaces a special.
 const SPECIAL_WORTH: u8 = 5;
 
 pub(super) fn metrics() -> Vec<Metric<BeaverGang>> {
-    vec![Metric::several(NAMES, count)]
+    vec![Metric::several(NAMES, count).defined_as(DEFINITIONS)]
 }
 
 /// The cards of one kind that a seat has held and discarded. All numbers are one kind.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, RoundLength, Seat, Settings,
-    Spread,
+    Spread, Words,
 };
 
 /// A round's chance: the displays as dealt, and every card then taken from the draw pile.
@@ -247,6 +247,10 @@ impl Game for BeaverGang {
 
     fn metrics(&self) -> Vec<Metric<Self>> {
         metrics::metrics()
+    }
+
+    fn words(&self, state: &State, action: Action) -> Words {
+        scene::words(&self.view(state, self.to_act(state).unwrap_or_default()), action)
     }
 
     fn scene(&self, view: &View, truth: Option<&State>) -> Vec<Spread> {

@@ -18,7 +18,12 @@ pub(super) fn metrics() -> Vec<Metric<CatchingFarmers>> {
         let jacks = JACKS.map(|jack| (format!("takes-{jack}-{phase}"), Scale::Share));
         jacks.into_iter().chain([(format!("tricks-{phase}"), Scale::Mean)])
     });
-    vec![Metric::several(names, count)]
+    let definitions = CatchingFarmers::INFO.phases.iter().flat_map(|phase| {
+        let jacks =
+            JACKS.map(|jack| format!("The share of {phase} rounds in which it took {jack}."));
+        jacks.into_iter().chain([format!("The tricks that it took in a {phase} round.")])
+    });
+    vec![Metric::several(names, count).defined_as(definitions)]
 }
 
 fn count(round: &PlayedRound<'_, CatchingFarmers>, cases: &mut [Cases]) {

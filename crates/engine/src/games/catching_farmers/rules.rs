@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::options::{CatchingFarmers, MAX_SEATS, options};
 use super::{Card, CardSet, Event, State, View, metrics, picture, scene};
 use crate::{
-    Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread,
+    Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, Seat, Settings, Spread, Words,
 };
 
 /// A round's chance: the hands as dealt.
@@ -205,6 +205,10 @@ impl Game for CatchingFarmers {
 
     fn metrics(&self) -> Vec<Metric<Self>> {
         metrics::metrics()
+    }
+
+    fn words(&self, state: &State, action: Card) -> Words {
+        scene::words(&self.view(state, self.to_act(state).unwrap_or_default()), action)
     }
 
     fn scene(&self, view: &View, truth: Option<&State>) -> Vec<Spread> {

@@ -1,7 +1,7 @@
-//! The table, for a page.
+//! The table and the moves, as `analyse` shows them.
 
-use super::{Card, CardSet, State, Suit, View};
-use crate::{Colour, Face, Seat, Spread};
+use super::{Card, CardSet, Rank, State, Suit, View};
+use crate::{Colour, Face, Seat, Spread, Words};
 
 /// With the letters of the notation, so that a move is easily found.
 fn face(card: Card) -> Face {
@@ -19,8 +19,9 @@ pub(super) fn scene(view: &View, truth: Option<&State>) -> Vec<Spread> {
     // A full trick stays on the table until the next lead.
     let trick = view.cards_played().chunks(players).last().unwrap_or_default();
     let plays = view.plays().skip(view.cards_played().len() - trick.len());
-    let mut spreads: Vec<Spread> =
-        plays.map(|(seat, card)| Spread::new(format!("seat {seat}"), [face(card)])).collect();
+    let sign = if view.is_minus() { "minus" } else { "plus" };
+    let mut spreads = vec![Spread::new(format!("Jacks count {sign}"), [])];
+    spreads.extend(plays.map(|(seat, card)| Spread::new(format!("seat {seat}"), [face(card)])));
     for seat in Seat::all(players) {
         let own = (seat == view.seat()).then(|| view.hand());
         let hand = truth.map(|state| state.hand(seat)).or(own);
@@ -29,4 +30,20 @@ pub(super) fn scene(view: &View, truth: Option<&State>) -> Vec<Spread> {
         spreads.push(Spread::new(label, faces).before(seat));
     }
     spreads
+}
+
+pub(super) fn words(view: &View, card: Card) -> Words {
+    let sort = match card.rank() {
+        Rank::Ten => "a 10",
+        Rank::Jack => "a Jack",
+        _ => "a Queen, King or Ace",
+    };
+    match view.best().filter(|_| view.trick_len() > 0) {
+        None => Words::new("lead").detail(card, sort),
+        Some((_, best)) if best.suit() != card.suit() => Words::new("discard").detail(card, sort),
+        Some((_, best)) => {
+            let side = if view.winners().contains(card) { "over" } else { "under" };
+            Words::new("play").detail(card, sort).then(side).detail(best, "the best card")
+        }
+    }
 }

@@ -10,9 +10,16 @@ const NAMES: [(&str, Scale); 5] = [
     ("close-score", Scale::Mean),
     ("takes", Scale::Share),
 ];
+const DEFINITIONS: [&str; NAMES.len()] = [
+    "Its columns with a pair, at the end of a round.",
+    "The share of rounds that it closed, by being first with all cards face up.",
+    "The share that it won of the rounds that it closed.",
+    "Its points in a round that it closed.",
+    "The share of its turns in which it took the top discard, and did not draw.",
+];
 
 pub(super) fn metrics() -> Vec<Metric<Golf>> {
-    vec![Metric::several(NAMES, count)]
+    vec![Metric::several(NAMES, count).defined_as(DEFINITIONS)]
 }
 
 fn count(round: &PlayedRound<'_, Golf>, cases: &mut [Cases]) {

@@ -1,7 +1,7 @@
 //! The game for people: in words at a terminal, and drawn on a page.
 
-use super::{Card, Counts, Slot, Stage, State, View};
-use crate::{Colour, Face, Seat, Spread};
+use super::{Action, Card, Counts, Slot, Stage, State, View};
+use crate::{Colour, Face, Seat, Spread, Words};
 
 pub(super) const RULES: &str = "\
 Each seat has a grid of six face-down cards: slots 0 1 2 over 3 4 5. It first turns two up, with flip:S.
@@ -60,10 +60,24 @@ pub(super) fn scene(view: &View, truth: Option<&State>) -> Vec<Spread> {
             let shown = view.grid(owner).card(slot);
             face(truth.map(|state| state.grid(owner)[slot.index()]).or(shown))
                 .unseen_if(shown.is_none())
+                .in_slot(slot.index())
         });
         let label = if view.closer() == Some(owner) { "has closed" } else { "" };
         Spread::new(label, faces).before(owner).in_rows_of(Slot::UPPER.len())
     });
     let middle = middle.into_iter().flatten().map(|(label, card)| Spread::new(label, [face(card)]));
     middle.chain(grids).collect()
+}
+
+pub(super) fn words(view: &View, action: Action) -> Words {
+    let own = |verb, slot| Words::new(verb).slot(None, slot, view.own_grid().card(slot));
+    match action {
+        Action::Take(slot) => {
+            own("replace", slot).then("with the discarded").card(Some(view.top()))
+        }
+        Action::Draw => Words::new("draw a card"),
+        Action::Keep(slot) => own("replace", slot).then("with the drawn").card(view.held()),
+        Action::Discard => Words::new("discard the drawn").card(view.held()),
+        Action::Flip(slot) => own("turn up", slot),
+    }
 }

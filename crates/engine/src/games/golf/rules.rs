@@ -9,7 +9,7 @@ use super::options::{Golf, MAX_SEATS, options};
 use super::{Action, Card, Counts, Event, Legal, Slot, Stage, State, View, metrics, picture};
 use crate::{
     Colour, Game, GameInfo, Goal, InputError, Metric, PerSeat, Rng, RoundLength, Seat, Settings,
-    Spread,
+    Spread, Words,
 };
 
 /// A round's chance: the grids as dealt, and every card then taken from the draw pile.
@@ -214,6 +214,10 @@ impl Game for Golf {
 
     fn metrics(&self) -> Vec<Metric<Self>> {
         metrics::metrics()
+    }
+
+    fn words(&self, state: &State, action: Action) -> Words {
+        picture::words(&self.view(state, self.to_act(state).unwrap_or_default()), action)
     }
 
     fn scene(&self, view: &View, truth: Option<&State>) -> Vec<Spread> {
