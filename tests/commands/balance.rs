@@ -28,7 +28,7 @@ end)
     )
 }
 
-const CHANCE: &str = r#"score(seat, hands[seat], "points")"#;
+const CHANCE: &str = r#"turn_up(hands[seat]) score(seat, hands[seat], "points")"#;
 const SKILL: &str = "score(seat, number)";
 
 fn study(rules: &str, flags: &str) -> Vec<Row> {
@@ -51,7 +51,7 @@ fn a_game_of_pure_chance_is_all_luck() {
     assert_covers(&rows, "1", "luck", 1.0, 0.15);
     assert_covers(&rows, "1", "careless-100", 0.5, 0.1);
     assert_covers(&rows, "1", "seat-0-wins", 0.5, 0.1);
-    assert_covers(&rows, "1", "turns", 2.0, 0.0);
+    assert_eq!(rows[1]["measure"].clone() + " " + &rows[1]["value"], "turns 2.000000");
 }
 
 #[test]
@@ -140,6 +140,14 @@ fn a_stopped_study_resumes_and_kept_weights_are_not_trained_again() {
     assert!(resumed.err.contains("3 trainings"), "{}", resumed.err);
     assert_eq!(desk.read("own.csv"), whole.out);
     assert!(!desk.path("own.csv.players").exists());
+}
+
+#[test]
+fn a_length_that_never_varies_is_compared_too() {
+    let text = Desk::new().ok(
+        "balance --game goofspiel:cards=4,goofspiel:cards=5 --steps 1k --games 200 --trainings 2",
+    );
+    assert!(text.contains("games are 25% longer"), "{text}");
 }
 
 #[test]

@@ -52,10 +52,10 @@ fn a_rules_file_gets_words_without_code() {
         ("hearts:rounds=1", &["pass QS", "play "]),
     ] {
         desk.ok(&format!(
-            "run --game {game} --bots random --players 4 --games 4 --record games.jsonl --restart"
+            "run --game {game} --bots random --players 4 --games 4 --deals independent --record games.jsonl"
         ));
         let mut words = String::new();
-        for index in 0..2 {
+        for index in 0..4 {
             let csv = desk.ok(&format!(
                 "analyse games.jsonl --index {index} --samples 1 --adviser random --out -"
             ));
@@ -83,7 +83,7 @@ fn a_seat_gets_the_values_that_it_has_in_the_whole_game() {
 #[test]
 fn a_player_gets_its_habits_and_a_scale() {
     let desk = Desk::new();
-    let bots = "--bots net,memory,heuristic,timid=memory:knock=0:lead=40";
+    let bots = "--bots net,memory,heuristic,timid=memory:knock=0:lead=20";
     desk.ok(&format!("run --game beaver-gang:rounds=4 {bots} --games 60 --record games.jsonl"));
     // A bot that is its own reference loses exactly as much there.
     for (place, bot) in ["net", "memory", "heuristic"].into_iter().enumerate() {

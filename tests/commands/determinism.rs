@@ -97,7 +97,7 @@ fn golf_forgetful_bots_and_networks_play_together_as_they_do_alone() {
         "golf:rounds=2 --bots net,memory,net --games 90",
     ] {
         // Games that are recorded are played one at a time, by the plain rules.
-        let alone = desk.ok(&format!("run --game {table} --rows - --record games.jsonl --restart"));
+        let alone = desk.ok(&format!("run --game {table} --rows - --record games.jsonl"));
         for level in cardlab_bots::vector_levels() {
             let mut command = desk.command(&format!("run --game {table} --rows -"));
             assert!(

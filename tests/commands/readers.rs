@@ -24,7 +24,10 @@ fn every_command_works_in_an_empty_folder_or_names_what_it_needs() {
         ),
         ("exploit --game kuhn-poker --bot random --out".into(), None),
         ("balance --game kuhn-poker --steps 2k --games 40 --trainings 2 --out".into(), None),
-        ("run --game own.lua --bots random --games 8 --out".into(), Some("the rules file own.lua")),
+        (
+            "run --game own.lua --bots random,random --games 8 --out".into(),
+            Some("the rules file own.lua"),
+        ),
         (
             "compare net:weights=own.safetensors random --game kuhn-poker --games 40 --out".into(),
             Some("the weights own.safetensors"),
@@ -104,6 +107,6 @@ fn every_built_in_metric_is_defined_where_it_is_shown() {
         desk.ok("rules kuhn-poker")
             .replace("{ share = true,", "{ about = 'Its <bluffs>.', share = true,"),
     );
-    desk.ok("run --game own.lua --bots random --games 40 --metrics own.csv");
+    desk.ok("run --game own.lua --bots random,random --games 40 --metrics own.csv");
     assert!(desk.ok("report own.csv --out -").contains("bluffs: Its &lt;bluffs&gt;."));
 }

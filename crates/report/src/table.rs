@@ -4,8 +4,8 @@ use cardlab_tournament::stats::Interval;
 
 use crate::command::Command;
 
-const NO_INTERVAL: &str = "A figure without an interval has an unknown error: too few of its games differed \
-    from each other to show it. More games can give one.";
+const NO_INTERVAL: &str = "A figure has no interval if all or nearly all of its games gave the same \
+    result. Then either it never varies, or more games are needed to show by how much.";
 
 #[derive(Default)]
 pub struct Table {

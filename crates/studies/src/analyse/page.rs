@@ -48,7 +48,7 @@ fn page(analysis: &Analysis, subject: &Subject) -> String {
         "rounds": (!analysis.table.ends_on_totals).then(|| analysis.table.rounds()),
         "isOver": review.totals().is_some(),
         "players": Vec::from_iter(players),
-        "assumption": analysis.assumption(),
+        "assumption": format!("{} {}", analysis.assumption(), analysis.warnings()),
         "negativeLoss": NEGATIVE_LOSS,
         "frames": frames,
         "spreads": Vec::from_iter(spreads),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cardlab_engine::one_line;
 use cardlab_tournament::settings::count::grouped;
-use cardlab_tournament::text::{cells, columns, paragraph, percent, points, warnings};
+use cardlab_tournament::text::{cells, columns, paragraph, percent, points, warning_lines};
 
 use super::analysis::{Analysis, Valuation};
 use super::habits::Habit;
@@ -27,14 +27,16 @@ impl Analysis {
     pub(super) fn assumption(&self) -> String {
         let play =
             if self.basis.read_as.is_empty() { "" } else { ", and with how the others played" };
-        let assumption = format!(
+        format!(
             "All seats are taken to play on as `{}`, in {} worlds that agree with what the \
              deciding seat has seen{play}. A world is one way in which the hidden cards could lie.",
             one_line(&self.adviser().name),
             grouped(self.samples as u64)
-        );
-        let warnings = warnings(self.basis.rounds_at_limit, &self.table.caveats);
-        [vec![assumption], warnings].concat().join("\n")
+        )
+    }
+
+    pub(super) fn warnings(&self) -> String {
+        warning_lines(self.basis.rounds_at_limit, &self.table.caveats)
     }
 
     fn write_decision(&self, f: &mut fmt::Formatter<'_>, decision: &Valuation) -> fmt::Result {
@@ -161,6 +163,6 @@ impl fmt::Display for Analysis {
             (None, [decision]) => self.write_decision(f, decision)?,
             (None, _) => self.write_game(f)?,
         }
-        writeln!(f, "{}", self.assumption())
+        write!(f, "{}{}", paragraph(&self.assumption()), self.warnings())
     }
 }

@@ -22,8 +22,8 @@ use crate::train::{Trainer, usual_aim};
 
 const ROUGH_STEPS: u64 = 200_000;
 const ROUGH_ANSWER: &str = ". For a rough answer in about a minute, add --steps 200k --games 2k";
-/// The ending of the folder beside `out` that holds the weights until the study ends.
-const WORKING_FOLDER: &str = ".players";
+/// The extension of the folder beside `out` that holds the weights until the study ends.
+const WORKING_FOLDER: &str = "players";
 /// How the names of all its files start.
 const PREFIX: &str = "variant-";
 
@@ -256,8 +256,16 @@ fn remove_working_folder(folder: &Path) {
 
 impl Procedure for Players {
     fn run(&self, job: &Job, monitor: &mut dyn Monitor) -> Completion {
-        let working =
-            checkpoint_path(job.execution(), WORKING_FOLDER)?.filter(|_| self.save.is_none());
+        let checkpoint =
+            checkpoint_path(job.execution(), CHECKPOINT)?.filter(|_| self.save.is_none());
+        let working = checkpoint.map(|path| path.with_extension(WORKING_FOLDER));
+        if let Some(path) = working.as_deref().filter(|path| path.is_symlink() || path.is_file()) {
+            let path = path.display();
+            return Err(refusal(format!(
+                "{path} is a link or no folder, and cardlab needs that name: move it"
+            ))
+            .into());
+        }
         match (working.as_deref().filter(|folder| folder.exists()), job.execution().start) {
             (Some(folder), None) => return Err(Start::undecided(folder).into()),
             (Some(folder), Some(Start::Restart)) => remove_working_folder(folder),

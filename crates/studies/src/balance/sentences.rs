@@ -13,6 +13,7 @@ const CLEAR: f64 = 1.5;
 /// Nor is a change in length of less than this share, or one in a share of less than this.
 const LEAST_CHANGE_IN_LENGTH: f64 = 0.02;
 const LEAST_CHANGE_IN_A_SHARE: f64 = 0.005;
+const MANY_GAMES: u64 = 100;
 /// A player was still improving if its half-trained self wins clearly less than this share of par.
 const SETTLED: f64 = 0.96;
 
@@ -94,7 +95,9 @@ fn changes(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Vec<String> {
         // Win rates at tables of different sizes have different pars.
         let is_comparable = before.players == after.players
             || !(measure.is_win_rate() || *measure == Measure::Comebacks);
-        if !after.differs_by(CLEAR) || is_trifle || !is_comparable {
+        let is_clear = after.differs_by(CLEAR)
+            || *measure == Measure::Turns && differs_from_constant(before, after);
+        if !is_clear || is_trifle || !is_comparable {
             continue;
         }
         match measure {
@@ -111,6 +114,16 @@ fn changes(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Vec<String> {
         changes.push(format!("{} matter{ending} {way}", list(verbs).replace(", and ", " and ")));
     }
     changes
+}
+
+/// A measure that is the same in many games has no interval. Whether it is so in one of two rows, and the
+/// other lies apart from it.
+fn differs_from_constant(before: &BalanceRow, after: &BalanceRow) -> bool {
+    let [old, new] = [before, after].map(|row| row.value().bounds);
+    let is_constant = old.and(new).is_none() && before.games.min(after.games) >= MANY_GAMES;
+    let (old_low, old_high) = old.unwrap_or((before.value, before.value));
+    let (new_low, new_high) = new.unwrap_or((after.value, after.value));
+    is_constant && (old_high < new_low || new_high < old_low)
 }
 
 /// A clear change of `measure`, if it is one of those that are told.
