@@ -1,7 +1,7 @@
 """Measures what a comparison costs: python3 results/comparing.py [stopping] [playouts]
 
-`stopping` gives the median games to a verdict, and how often one is false. `playouts` gives how many
-times the variance falls, and the time a game on one thread.
+`stopping` gives the median games to a verdict, and how often one is false. `playouts` gives how
+many times the variance falls, and the time a game on one thread.
 """
 
 import csv

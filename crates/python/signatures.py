@@ -1,4 +1,4 @@
-"""Writes the package's study functions and its exports from the settings that the studies declare in Rust.
+"""Writes the package's study functions and exports, from the settings that Rust declares.
 
 Run it after a setting has changed, with the package built: `python crates/python/signatures.py`.
 """
@@ -71,6 +71,7 @@ OFFERED = {
 }
 # Their trainings have no part that could go to another machine.
 LOCAL_ONLY = {"train", "balance"}
+SEVERAL_GAMES = {"train", "balance"}
 LOCAL = """The studies, played in this process. An exception's `partial` has any results so far."""
 CLUSTER = """Studies on a Dask cluster. Each gives the result of the local function of its name.
 
@@ -119,6 +120,9 @@ def keyword(setting: dict[str, Any]) -> Keyword:
 
 def keywords(study: dict[str, Any]) -> list[Keyword]:
     settings = [keyword(setting) for setting in study["settings"]]
+    if study["name"] in SEVERAL_GAMES:
+        games = {"annotation": "Path | Iterable[Path]"}
+        settings = [each._replace(**games) if each.name == "game" else each for each in settings]
     first = [each for each in settings if each.name in study["positional"]]
     named = [each for each in settings if each not in first]
     file = {"none": [], "records": [RECORDS]}.get(study["input"], [EXPERIMENT])

@@ -40,6 +40,10 @@ def mistakes_in(rows):
     return sorted(mistakes, key=lambda row: -float(row["loss"]))
 
 
+def shown(page):
+    return page.evaluate("location.hash")
+
+
 def address(row):
     return f"#round={row['round']}&move={row['move']}"
 
@@ -117,9 +121,9 @@ def test_a_game_is_stepped_through(visit, tmp_path, game, known, width):
     page.locator("#course circle").last.click()
     (mistake,) = [m for m in mistakes if place() == f"Round {m['round']} of 2, move {m['move']}"]
     own = [row for row in rows if all(row[key] == mistake[key] for key in ("round", "move"))]
-    shown = page.locator("#values code").all_inner_texts()
-    assert sorted(shown) == sorted(row["action"] for row in own)
-    assert shown[:2] == [mistake["better"], mistake["action"]]
+    listed = page.locator("#values code").all_inner_texts()
+    assert sorted(listed) == sorted(row["action"] for row in own)
+    assert listed[:2] == [mistake["better"], mistake["action"]]
     assert page.inner_text("tr.played code") == mistake["action"]
     assert page.inner_text("tr.better code") == mistake["better"]
     gain = page.locator("tr.better td").nth(1).inner_text()
@@ -160,7 +164,7 @@ def test_a_seats_view_comes_back_as_it_was(visit, beavers, come_back):
     page.click("#round")
     page.click("#next")
     before = page.inner_text("body")
-    assert page.url.endswith("#round=2&move=2&seat=2")
+    assert shown(page) == "#round=2&move=2&seat=2"
     if come_back == "go_back":
         page.goto("about:blank")
     getattr(page, come_back)()
@@ -190,13 +194,13 @@ def test_mistakes_are_listed_and_sized_by_cost(visit, golf):
     cost = sum(float(row["loss"]) for row in mistakes if row["seat"] == "0")
     assert page.locator("#totals td").nth(3).inner_text() == f"{cost:.2f}"
     page.click("#worst")
-    assert page.url.endswith(address(mistakes[0]))
+    assert shown(page) == address(mistakes[0])
     page.locator("#mistakes a").nth(1).click()
     page.wait_for_selector(f"#place:text('move {mistakes[1]['move']}')")
     page.keyboard.press("End")
     page.click("#previous-mistake")
     last = max(mistakes, key=lambda row: (int(row["round"]), int(row["move"])))
-    assert page.url.endswith(address(last))
+    assert shown(page) == address(last)
 
 
 def test_each_dot_opens_its_move_on_a_phone(visit, golf):
@@ -204,10 +208,13 @@ def test_each_dot_opens_its_move_on_a_phone(visit, golf):
     mistakes = mistakes_in(rows)
     page = visit(path, 390)
     assert len(mistakes) > 50
-    for row, dot in zip(mistakes, page.locator("#course circle").all(), strict=True):
+    opened = set()
+    for dot in page.locator("#course circle").all():
         box = dot.bounding_box()
         page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.wait_for_url(f"**/game.html{address(row)}", timeout=2000)
+        assert dot.text_content().startswith(page.inner_text("#place").replace(" of 9", "") + ":")
+        opened.add(shown(page))
+    assert opened == {address(row) for row in mistakes}
 
 
 def test_a_phone_shows_the_verdict_and_keeps_still(visit, beavers):
@@ -238,10 +245,10 @@ def test_a_phone_shows_the_verdict_and_keeps_still(visit, beavers):
 def test_the_keyboard_steps_and_keeps_its_focus(visit, golf):
     page = visit(golf[0], 1200)
     page.keyboard.press("Space")
-    assert page.url.endswith("#round=1&move=2")
+    assert shown(page) == "#round=1&move=2"
     page.focus("#back")
     page.keyboard.press("Space")
-    assert page.url.endswith("#round=1&move=1")
+    assert shown(page) == "#round=1&move=1"
     assert page.get_attribute("#back", "aria-disabled") == "true"
     stops = []
     for _ in range(12):

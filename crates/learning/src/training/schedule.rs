@@ -23,6 +23,9 @@ const FEWEST_CHOICES: f32 = 3.0;
 /// The weight of the critic's squared error.
 const CRITIC_COEFFICIENT: f32 = 0.5;
 
+/// The barrier of a training that keeps exploring.
+const EXPLORING_BARRIER: Falling = Falling { start: 0.003, last: 0.3 };
+
 /// What a user may set. `None` stands for the default.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Hyperparameters {
@@ -32,6 +35,10 @@ pub struct Hyperparameters {
     /// The entropy coefficient at the start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entropy: Option<f64>,
+    /// Whether a training by critic keeps every action a little likely. Else a short one can give up an
+    /// action for good, such as the knock that would end its rounds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_exploring: bool,
 }
 
 /// A coefficient that falls with the square of what is left of the training.
@@ -124,6 +131,9 @@ impl Schedule {
             method.entropy.start *= FINE_TUNING_ENTROPY;
         }
         method.learning_rate = given.learning_rate.map_or(method.learning_rate, |rate| rate as f32);
+        if given.keeps_exploring && method.is_entropy_shared && method.pull.is_none() {
+            method.barrier = EXPLORING_BARRIER;
+        }
         method.is_entropy_shared &= given.entropy.is_none();
         method.entropy.start = given.entropy.map_or(method.entropy.start, |entropy| entropy as f32);
         Self { method, steps }
@@ -159,4 +169,14 @@ impl Schedule {
             critic_coefficient: CRITIC_COEFFICIENT,
         }
     }
+}
+
+#[test]
+fn only_a_training_by_critic_gets_a_barrier_for_exploring() {
+    let barrier = |method, keeps_exploring| {
+        let given = Hyperparameters { keeps_exploring, ..Hyperparameters::default() };
+        Schedule::new(method, given, 1000, true).objective(0, 10.0).barrier
+    };
+    assert_eq!([barrier(Method::CRITIC, true), barrier(Method::CRITIC, false)], [0.003, 0.0]);
+    assert_eq!([barrier(Method::EQUILIBRIUM, true), barrier(Method::PLAYOUTS, true)], [0.02, 0.0]);
 }

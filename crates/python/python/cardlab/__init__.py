@@ -1,3 +1,4 @@
+# Made by crates/python/signatures.py. Do not edit.
 """A fast, careful toolkit for research on card games with hidden information.
 
 >>> result = run(game="beaver-gang", bots=["memory", "heuristic"], players=4, games=1000)
@@ -6,12 +7,47 @@
 """
 
 from . import _core, _learning, dask
-from ._bots import BatchPolicy, Bot, Policy, Searcher
-from ._learning import LAYOUT_VERSION, env, self_play_env, vector_env
-from ._local import merge
-from ._match import Match
-from ._results import Analysis, Comparison, Exploitation, Metrics, Ratings, Result, Training, Tuning
-from ._studies import analyse, compare, exploit, league, rate, rows, run, train, tune
+from ._bots import (
+    BatchPolicy,
+    Bot,
+    Policy,
+    Searcher,
+)
+from ._learning import (
+    LAYOUT_VERSION,
+    env,
+    self_play_env,
+    vector_env,
+)
+from ._local import (
+    merge,
+)
+from ._match import (
+    Match,
+)
+from ._results import (
+    Analysis,
+    Comparison,
+    Exploitation,
+    Metrics,
+    Ratings,
+    Result,
+    Training,
+    Tuning,
+    Variants,
+)
+from ._studies import (
+    analyse,
+    balance,
+    compare,
+    exploit,
+    league,
+    rate,
+    rows,
+    run,
+    train,
+    tune,
+)
 
 __version__: str = _core.VERSION
 
@@ -32,7 +68,9 @@ __all__ = [
     "Searcher",
     "Training",
     "Tuning",
+    "Variants",
     "analyse",
+    "balance",
     "compare",
     "dask",
     "env",

@@ -110,6 +110,8 @@ def _flags(settings: Mapping[str, Any], python_bots: PythonBots) -> list[tuple[s
             flags.append((key, python_bots.specs(value)))
         elif key == "game" and isinstance(value, os.PathLike):
             flags.append((key, game_spec(value)))
+        elif key == "game" and isinstance(value, Iterable) and not isinstance(value, str):
+            flags.append((key, ",".join(map(game_spec, value))))
         elif key == "exec" and isinstance(value, Mapping):
             flags += [(key, f"{name}={command}") for name, command in value.items()]
         elif key == "players" and isinstance(value, Iterable) and not isinstance(value, str):

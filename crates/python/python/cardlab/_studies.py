@@ -10,7 +10,16 @@ from ._bots import Player
 from ._local import play, stream_rows
 from ._parameters import Vary
 from ._requests import Count, Path
-from ._results import Analysis, Comparison, Exploitation, Ratings, Result, Training, Tuning
+from ._results import (
+    Analysis,
+    Comparison,
+    Exploitation,
+    Ratings,
+    Result,
+    Training,
+    Tuning,
+    Variants,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,10 +110,12 @@ def compare(
     field: Player | Iterable[Player] | None = None,
     games: Count | None = None,
     max_games: Count | None = None,
+    plan: float | None = None,
     on: Literal["wins", "lead"] | None = None,
     above: float | None = None,
     margin: float | None = None,
     alpha: float | None = None,
+    playouts: Count | None = None,
     title: str | None = None,
     threads: Count | None = None,
     out: Path | None = None,
@@ -127,10 +138,12 @@ def compare(
         b: The second bot.
         players: The number of seats. It is 4, or the nearest that the game allows, unless it is
             given.
-        field: The other seats' bots. The last fills the table.
+        field: The other seats' bots. The last fills the table. Without any, they are B.
         games: Play exactly so many games with each bot, for an estimate to publish. Without it, the
             comparison goes on until its verdict.
         max_games: Give up after so many games with each bot. The default is 1M.
+        plan: Play only a short pilot, and say how many games and how much time it takes to show a
+            difference of this size, with and without playouts. 0.02 is two percentage points.
         on: What decides: the share of games won, or the lead, which is the points ahead of the
             other seats' mean. The default is wins.
         above: Ask whether the difference is more than this, which may be negative: 0.005 is half a
@@ -138,6 +151,8 @@ def compare(
         margin: The largest difference that counts as equivalent. Unless it is given, that is 0.005
             in win rate, or 0.1 points of lead.
         alpha: The chance of a false verdict. The default is 0.05.
+        playouts: Play only A's games, and value each move in which B would differ by so many pairs
+            of playouts. That takes much of the luck out, so it needs fewer games. The default is 0.
     """
     return cast(Comparison, play("compare", locals()))
 
@@ -158,6 +173,7 @@ def tune(
     above: float | None = None,
     margin: float | None = None,
     alpha: float | None = None,
+    playouts: Count | None = None,
     title: str | None = None,
     threads: Count | None = None,
     out: Path | None = None,
@@ -192,6 +208,9 @@ def tune(
         margin: The largest difference that counts as equivalent. Unless it is given, that is 0.005
             in win rate, or 0.1 points of lead.
         alpha: The chance of a false verdict. The default is 0.05.
+        playouts: Value each move in which a candidate differs from the best guess so far by so many
+            pairs of playouts. That takes much of the luck out, so it needs fewer games. The default
+            is 0.
     """
     return cast(Tuning, play("tune", locals()))
 
@@ -286,6 +305,7 @@ def analyse(
     table: Count | None = None,
     round: Count | None = None,
     move: Count | None = None,
+    seat: Count | None = None,
     bot: str | None = None,
     games: Count | None = None,
     adviser: Player | None = None,
@@ -308,7 +328,9 @@ def analyse(
         table: Only games of the table with this number, from 1.
         round: Only the round with this number, from 1.
         move: Only the move with this number in its round, from 1.
-        bot: Add up the losses of the bot that has this name in the records.
+        seat: Only the moves of this seat, from 0.
+        bot: Add up the losses and habits of the player that has this name in the records. In games
+            saved by `play`, you are `you`.
         games: How many of that bot's games to sample, rounded up to whole blocks. The default is
             200.
         adviser: How all seats are taken to play on: as `net` or as a rule-based bot. Unless it is
@@ -373,6 +395,7 @@ def train(
     players: int | str | Iterable[int] | None = None,
     field: Player | Iterable[Player] | None = None,
     among: Player | Iterable[Player] | None = None,
+    teacher: Player | None = None,
     start: Path | None = None,
     aim: Literal["win", "points"] | None = None,
     steps: Count | None = None,
@@ -402,20 +425,59 @@ def train(
         field: Seat one learner with these bots, of which the last fills the table. Without any, the
             learner has all seats.
         among: Draw one of these bots for each game, to fill the other seats. `self` is the learner.
-        start: Start from this file of weights, or with `net` from the shipped ones.
+        teacher: Seat this bot in the learner's place, and learn to choose as it does.
+        start: Start from this file of weights, or with `net` or `large` from shipped ones.
         aim: What the learner plays for. It is the win, but points in a rules file whose rounds sum
             to zero, as poker's do.
         steps: The learner's decisions, forced ones not counted. They are 40M, but 60M in a rules
             file, and 100M in one for two players.
         layers: The units of the two hidden layers. They are 256,64, or those of the weights that it
-            starts from.
-        learning_rate: The highest learning rate. The default suits every shipped game.
-        entropy: The entropy coefficient at the start. More explores longer. The default suits every
-            shipped game.
+            starts from, which can grow.
+        learning_rate: The highest learning rate. It is 0.0015, but 0.002 in self-play of two seats
+            that may mix. With `from` it is half that.
+        entropy: The entropy coefficient at the start. More explores longer. The default depends on
+            the game.
         log: Write the learning curve to this file as a CSV, for `report`.
         out: Write the weights to this file, and keep a checkpoint beside it meanwhile.
     """
     return cast(Training, play("train", locals()))
+
+
+def balance(
+    file: Path | None = None,
+    *,
+    game: Path | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    players: int | str | Iterable[int] | None = None,
+    steps: Count | None = None,
+    trainings: Count | None = None,
+    save: Path | None = None,
+    title: str | None = None,
+    threads: Count | None = None,
+    out: Path | None = None,
+    resume: bool | None = None,
+    restart: bool | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    progress: bool | None = None,
+) -> Variants:
+    """Show what a change of the rules does to length, fairness and luck.
+
+    The keywords that are not listed here are as for `run`.
+
+    Args:
+        game: The games, with commas between. Each with each number of seats is a variant, and the
+            first is the base.
+        games: The games of each table, shared among the trainings. The default is 10k.
+        players: The numbers of seats. It is 4, or the nearest that a game allows, unless it is
+            given.
+        steps: The size of each training. For a rough answer in about a minute, give 200k, with 2k
+            games. The default is 4M.
+        trainings: How many players are trained for each variant. More make the intervals narrower.
+            The default is 4.
+        save: Keep the weights in this folder. Those that are there already are not trained again.
+    """
+    return cast(Variants, play("balance", locals()))
 
 
 def rows(

@@ -11,7 +11,7 @@ function drawTotals(known) {
     const own = known.filter(({ toAct, decision }) => decision && toAct === seat);
     if (own.length === 0) continue;
     const mistakes = own.filter(isMistake);
-    isNegative ||= lossOf(own) < 0;
+    isNegative ||= lossOf(own.filter((frame) => !isMistake(frame))) < 0;
     addRow(table, "td", [game.players[seat], own.length, mistakes.length, lossOf(mistakes).toFixed(2), lossOf(own).toFixed(2)]);
   }
   byId("negative-loss").textContent = isNegative ? game.negativeLoss : "";

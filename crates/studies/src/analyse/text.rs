@@ -76,7 +76,7 @@ impl Analysis {
             "A move is a mistake if the whole 95% interval of what it lost is above 0. The loss is that of all \
              choices, in points of lead. `--bot NAME` adds up one player's losses over all games in the file.",
         ))?;
-        write_negative(f, totals.iter().map(|total| total.loss))
+        write_negative(f, totals.iter().map(|total| total.loss - total.cost_of_mistakes))
     }
 
     fn write_losses(&self, f: &mut fmt::Formatter<'_>, source: &BotGames) -> fmt::Result {

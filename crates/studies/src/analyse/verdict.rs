@@ -9,7 +9,7 @@ use cardlab_tournament::study::PERSON;
 use super::analysis::Valuation;
 
 pub(super) const NEGATIVE_LOSS: &str = "A loss below 0 is chance: a move that looked better in the \
-    first worlds did worse in fresh ones.";
+    first worlds did worse in fresh ones. Such losses count in the sums too.";
 
 /// One legal action, as a table of them shows it.
 pub(super) struct Choice<'a> {

@@ -195,7 +195,10 @@ impl Stage {
             aim: usual_aim(self.plan.tables[0].rules.as_ref())?,
             steps: self.steps,
             widths: Widths::default(),
-            hyperparameters: Hyperparameters::default(),
+            hyperparameters: Hyperparameters {
+                keeps_exploring: true,
+                ..Hyperparameters::default()
+            },
             start: start.map(|file| self.parse(file)).transpose()?,
             evaluation: None,
         };

@@ -13,6 +13,7 @@ const CLEAR: f64 = 1.5;
 /// Nor is a change in length of less than this share, or one in a share of less than this.
 const LEAST_CHANGE_IN_LENGTH: f64 = 0.02;
 const LEAST_CHANGE_IN_A_SHARE: f64 = 0.005;
+const OFTEN_AT_LIMIT: f64 = 0.05;
 const MANY_GAMES: u64 = 100;
 /// A player was still improving if its half-trained self wins clearly less than this share of par.
 const SETTLED: f64 = 0.96;
@@ -33,6 +34,7 @@ pub(super) fn sentences(variants: &[VariantRows<'_>]) -> Vec<String> {
         format!("With {}, {changes}.", variant.label)
     }));
     sentences.push(of_base(base));
+    sentences.extend(variants.iter().filter_map(stalling));
     sentences.extend(still_improving(variants));
     sentences
 }
@@ -168,6 +170,17 @@ fn is_gone(before: &BalanceRow, after: &BalanceRow) -> bool {
         .value()
         .bounds
         .is_some_and(|(low, high)| (-half..=0.0).contains(&low) && (0.0..=half).contains(&high))
+}
+
+fn stalling(variant: &VariantRows<'_>) -> Option<String> {
+    let row =
+        variant.measures.get(&Measure::RoundsAtLimit).filter(|row| row.value > OFTEN_AT_LIMIT)?;
+    Some(format!(
+        "With {}, {}% of the rounds reach the turn limit. Either the rules give no reason to end a round, or \
+         some players have not learned to.",
+        variant.label,
+        Measure::RoundsAtLimit.text(row.value)
+    ))
 }
 
 fn still_improving(variants: &[VariantRows<'_>]) -> Option<String> {

@@ -196,7 +196,7 @@ impl Options {
         } else if entropy.is_some_and(|entropy| !(0.0..=10.0).contains(&entropy)) {
             return Err(InputError::new("the entropy coefficient must be from 0 to 10"));
         }
-        Ok(Hyperparameters { learning_rate, entropy })
+        Ok(Hyperparameters { learning_rate, entropy, keeps_exploring: false })
     }
 
     /// A table for each game, player count and kind of opponents.

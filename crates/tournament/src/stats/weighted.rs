@@ -31,17 +31,22 @@ pub fn weighted_mean(
 
     let mut sorted: Vec<_> = pairs().collect();
     sorted.sort_by(|a, b| a.0.total_cmp(b.0));
-    let alike = sorted.chunk_by(|a, b| a.0 == b.0);
+    let alike = sorted.chunk_by(|a, b| are_alike(*a.0, *b.0));
     let usual = alike.map(|run| run.iter().map(|(_, share)| share).sum()).fold(0.0, f64::max);
     let are_few = (1.0 - usual) * worlds < ENOUGH.into();
     let missed = if are_few { missed_share(whole_worlds, ALPHA) } else { 0.0 };
     Interval::around(mean, t_quantile(ALPHA, whole_worlds - 1) * error + missed * reach)
 }
 
+/// Leads have thirds and fifths in them, so equal ones can differ by rounding.
+fn are_alike(one: f64, other: f64) -> bool {
+    (one - other).abs() < 1e-9
+}
+
 /// How many values of a Markov chain are worth one independent value: the initial positive sequence
 /// estimator of Geyer (1992), and at least 1.
 fn autocorrelation_time(values: &[f64], mean: f64) -> f64 {
-    if values.iter().all(|&value| value == values[0]) {
+    if values.iter().all(|&value| are_alike(value, values[0])) {
         return 1.0;
     }
     let covariance = |lag: usize| -> f64 {
@@ -74,4 +79,16 @@ fn light_worlds_do_not_vouch_for_heavy_ones() {
     // With equal weights it is Student's: the error is 28.98 / 10, and t(99) is 1.984.
     let (low, high) = weighted_mean(&values, &[1.0; 100], false, 10.0).bounds.unwrap();
     assert!((high - low - 2.0 * 1.984 * 2.898).abs() < 0.02);
+}
+
+#[test]
+fn rounding_is_no_spread() {
+    let gain = |world: u32| (f64::from(world) / 3.0 + 20.0 / 3.0) - f64::from(world) / 3.0;
+    let gains = Vec::from_iter((0..64).map(gain));
+    assert!(gains.iter().any(|&other| other != gains[0]));
+    for are_correlated in [false, true] {
+        let low =
+            |values: &[f64]| weighted_mean(values, &[1.0; 64], are_correlated, 20.0).low().unwrap();
+        assert!((low(&gains) - low(&[gains[0]; 64])).abs() < 1e-6 && low(&gains) < 6.0);
+    }
 }
