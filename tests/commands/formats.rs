@@ -44,10 +44,14 @@ fn stored_files_open() {
     assert_holds(&desk.read("results.csv"), &desk.ok("merge shard-1.json shard-2.json --out -"));
     assert!(desk.ok("replay games.jsonl --check").contains("all records"));
     assert!(desk.ok("report results.csv bench.csv --out -").contains("<img"));
-    assert_holds(
-        &desk.read("compare.csv"),
-        &desk.ok("compare heuristic random --game beaver-gang --field random --out -"),
-    );
+    assert!(desk.ok("report compare.csv --out -").contains("heuristic compared with random"));
+    // It stopped by an earlier rule, so the same games need a fixed size now.
+    let stored = &rows(&desk.read("compare.csv"))[0];
+    let compare = "compare heuristic random --game beaver-gang --field random";
+    let again = &rows(&desk.ok(&format!("{compare} --games {} --out -", stored["games"])))[0];
+    for column in ["blocks", "win_rate_difference", "score_difference", "verdict"] {
+        assert_eq!(stored[column], again[column]);
+    }
 
     let run = "run --game beaver-gang --bots heuristic,random --games 400k";
     assert!(desk.run(&format!("{run} --out long.csv --resume")).err.contains("going on after"));

@@ -336,5 +336,6 @@ fn every_other_study_plays_it() {
     assert!(loss("keeper") == 0.0 && loss("random") > 3.0);
     let rounds = records(&desk.read("games.jsonl"))[0]["rounds"].as_array().unwrap().len();
     let page = analyse.play(&registry).unwrap().page().unwrap();
-    assert!(page.contains(&format!(r#""rounds":null,"lastRound":{rounds},"#)));
+    assert!(page.contains(r#""rounds":null,"isOver":true,"#));
+    assert!(page.contains(&format!(r#"{{"round":{rounds},"#)));
 }

@@ -25,6 +25,8 @@ pub struct BettingSequence {
     count: u64,
     mean: f64,
     reach: f64,
+    /// What that was before any observation.
+    first_reach: f64,
 }
 
 impl BettingSequence {
@@ -36,6 +38,7 @@ impl BettingSequence {
         let points = Vec::from_iter(histogram.points().into_iter().map(scaled));
         Self {
             reach: points.iter().map(|(value, _)| value.abs()).fold(reach, f64::max),
+            first_reach: reach,
             mean: histogram.sum() as f64 / count as f64 / unit,
             count,
             points,
@@ -48,9 +51,25 @@ impl BettingSequence {
 
     /// Its interval after `count` observations like those so far.
     pub fn forecast(&self, count: u64, alpha: f64) -> Interval {
+        let shorter = (count < self.count).then(|| self.as_seen_in(count));
+        let seen = shorter.as_ref().unwrap_or(self);
         let bounds =
-            || (self.lower_bound(1.0, count, alpha), -self.lower_bound(-1.0, count, alpha));
+            || (seen.lower_bound(1.0, count, alpha), -seen.lower_bound(-1.0, count, alpha));
         Interval::new(self.mean, (self.count > 0 && self.reach > 0.0).then(bounds))
+    }
+
+    /// Fewer observations seldom have the largest ones. This has the median reach of so many.
+    fn as_seen_in(&self, count: u64) -> Self {
+        let mut points = self.points.clone();
+        points.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        let mut missed = 1.0 - libm::pow(0.5, 1.0 / count as f64);
+        let largest = points.iter().find(|(_, share)| {
+            missed -= share;
+            missed < 0.0
+        });
+        let reach = largest.map_or(self.reach, |(value, _)| value.abs().max(self.first_reach));
+        points.iter_mut().for_each(|(value, _)| *value = value.clamp(-reach, reach));
+        Self { points, reach, ..*self }
     }
 
     /// Whether all observations are the same, and not 0.

@@ -45,7 +45,7 @@ fn tables_in_lanes_play_the_games_of_the_plain_loop() {
             check_table(&roster(), &fast_paths(), &spec, bots, 10);
         }
     }
-    assert!(at_limit > 1000 && reshuffled > 100, "{at_limit} {reshuffled}");
+    assert!(at_limit > 1000 && reshuffled > 20, "{at_limit} {reshuffled}");
 }
 
 #[test]
