@@ -2,7 +2,7 @@
 
 use cardlab::{Balance, Registry};
 
-use crate::support::{Desk, Row, after, first_command, number, rows};
+use crate::support::{Desk, Row, after, first_command, number, repository, rows};
 
 const QUICK: &str = "--steps 20k --games 4k --trainings 3";
 
@@ -164,4 +164,9 @@ fn a_swept_option_gets_curves() {
 fn a_stored_study_is_reported() {
     let page = Desk::new().with("tests/fixtures/format-1-balance").ok("report balance.csv --out -");
     assert!(page.contains("With specials=0/7/5, <code>exchange</code> is never a choice."));
+    let page = Desk::new().ok(&format!(
+        "report {}/results/balance-catching-farmers.csv --out -",
+        repository().display()
+    ));
+    assert!(page.contains("seat 4 wins 16.2% where par is 20.0%"));
 }

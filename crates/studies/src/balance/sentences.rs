@@ -27,7 +27,7 @@ pub(super) fn sentences(variants: &[VariantRows<'_>]) -> Vec<String> {
     let mut sentences = Vec::from_iter(others.iter().map(|variant| {
         let changes = changes(base, variant);
         let changes = if changes.is_empty() {
-            "nothing differs clearly from the base".to_owned()
+            "length, fairness and luck do not differ clearly from the base".to_owned()
         } else {
             list(&changes)
         };
@@ -109,6 +109,7 @@ fn changes(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Vec<String> {
             _ => changes.extend(change(measure, before, after)),
         }
     }
+    changes.extend(unfair_seat(base, variant));
     for (verbs, way) in
         weightier.iter().zip(["less", "more"]).filter(|(verbs, _)| !verbs.is_empty())
     {
@@ -116,6 +117,28 @@ fn changes(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Vec<String> {
         changes.push(format!("{} matter{ending} {way}", list(verbs).replace(", and ", " and ")));
     }
     changes
+}
+
+/// The seat after the first that is furthest from par, if it is clearly so, and twice as far as in the base.
+fn unfair_seat(base: &VariantRows<'_>, variant: &VariantRows<'_>) -> Option<String> {
+    let gap = |variant: &VariantRows<'_>, seat| {
+        variant.measures.get(&Measure::SeatWins(seat)).map_or(0.0, |row| row.value - variant.par())
+    };
+    // Of two seats, the second only mirrors the first.
+    let seats = (1..variant.first.players).filter(|_| variant.first.players > 2);
+    let seat = seats.max_by(|&a, &b| gap(variant, a).abs().total_cmp(&gap(variant, b).abs()))?;
+    let measure = Measure::SeatWins(seat);
+    let row = variant.measures.get(&measure)?;
+    let (low, high) = row.value().bounds?;
+    let least =
+        [CLEAR * (high - low) / 2.0, 2.0 * gap(base, seat).abs(), 2.0 * LEAST_CHANGE_IN_A_SHARE];
+    least.iter().all(|&least| gap(variant, seat).abs() > least).then(|| {
+        format!(
+            "seat {seat} wins {}% where par is {}%",
+            measure.text(row.value),
+            measure.text(variant.par())
+        )
+    })
 }
 
 /// A measure that is the same in many games has no interval. Whether it is so in one of two rows, and the
