@@ -43,8 +43,10 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply sto
         continue
     fi
     if [[ $name == speed ]]; then
-        $cardlab bench --game catching-farmers,beaver-gang --bots net,net:weights=large,expert --threads 1 \
-            --seconds 12 --out results/speed/net.csv
+        for game in catching-farmers beaver-gang; do
+            $cardlab bench --game $game --bots net,net:weights=large,expert --threads 1 --seconds 12 --out -
+        done | awk 'NR == 1 || !/^game,/' >results/speed/net.csv.part
+        mv results/speed/net.csv.part results/speed/net.csv
         $cardlab bench --out results/speed/bench.csv
         for level in avx512 avx2 neon plain; do
             # A level that this CPU lacks is refused as bad input.

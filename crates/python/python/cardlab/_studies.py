@@ -390,7 +390,7 @@ def exploit(
 
 def train(
     *,
-    game: Path | None = None,
+    game: Path | Iterable[Path] | None = None,
     seed: Count | None = None,
     players: int | str | Iterable[int] | None = None,
     field: Player | Iterable[Player] | None = None,
@@ -446,7 +446,7 @@ def train(
 def balance(
     file: Path | None = None,
     *,
-    game: Path | None = None,
+    game: Path | Iterable[Path] | None = None,
     games: Count | None = None,
     seed: Count | None = None,
     players: int | str | Iterable[int] | None = None,
