@@ -7,7 +7,7 @@ use cardlab_bots::Turn;
 use cardlab_engine::{Rng, Seat};
 
 use crate::features::{Features, Situation};
-use crate::network::{Levels, Network};
+use crate::network::Network;
 use crate::playouts::Pending;
 use crate::reward::softmax;
 
@@ -17,7 +17,6 @@ pub(crate) struct Evaluator<G: Features> {
     pub situation: Situation<G::Action>,
     /// A logit for each candidate of the situation.
     pub logits: Vec<f32>,
-    pub levels: Levels,
     /// The working space of its playouts.
     pub pending: Pending<G::Action>,
 }
@@ -65,7 +64,6 @@ impl<G: Features> Evaluator<G> {
             network,
             situation: Situation::default(),
             logits: Vec::new(),
-            levels: Levels::default(),
             pending: Default::default(),
         }
     }
@@ -77,9 +75,7 @@ impl<G: Features> Evaluator<G> {
         situation.read(turn, history);
         self.logits.clear();
         match situation.has_choice() {
-            true => {
-                self.network.evaluate(&mut [situation.query(&mut self.logits)], &mut self.levels)
-            }
+            true => self.network.evaluate(&mut [situation.query(&mut self.logits)]),
             false => self.logits.push(0.0),
         }
         situation.actions[highest(&self.logits)]

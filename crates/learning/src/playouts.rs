@@ -154,7 +154,7 @@ impl<G: Features> Evaluator<G> {
             }
             let mut queries =
                 self.pending.each_mut().map(|(situation, logits)| situation.query(logits));
-            self.network.evaluate(&mut queries[..size], &mut self.levels);
+            self.network.evaluate(&mut queries[..size]);
             for (&index, (situation, logits)) in group[..size].iter().zip(&mut self.pending) {
                 let playout = &mut playouts[index];
                 playout.action = Some(situation.actions[playout.others.pick(logits)]);

@@ -184,9 +184,9 @@ impl<G: Features> Net<G> {
         is_allowed: impl Fn(&G::Action) -> bool,
         rng: &mut Rng,
     ) -> Option<G::Action> {
-        let Evaluator { network, situation, logits, levels, .. } = &mut self.evaluator;
+        let Evaluator { network, situation, logits, .. } = &mut self.evaluator;
         situation.actions.iter().any(&is_allowed).then_some(())?;
-        network.evaluate(&mut [situation.query(logits)], levels);
+        network.evaluate(&mut [situation.query(logits)]);
         for (logit, _) in
             logits.iter_mut().zip(&situation.actions).filter(|(_, action)| !is_allowed(action))
         {

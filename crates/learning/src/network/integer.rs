@@ -1,5 +1,7 @@
 //! The network in integers, whose sums are the same in any order, and so on every CPU.
 
+use std::cell::RefCell;
+
 use cardlab_bots::{dispatch, simd_level};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x32, i32x16};
@@ -21,9 +23,13 @@ pub(crate) struct Query<'a> {
     pub logits: &'a mut Vec<f32>,
 }
 
+thread_local! {
+    /// All bots of a thread share it, since a batch of games has thousands of them.
+    static LEVELS: RefCell<Levels> = const { RefCell::new(Levels { wide: Vec::new(), narrow: Vec::new() }) };
+}
+
 /// The hidden layers' levels, by block and then by decision. It is kept to spare allocations.
-#[derive(Default)]
-pub(crate) struct Levels {
+struct Levels {
     wide: Vec<[Pairs; GROUP]>,
     narrow: Vec<[Row<NARROW>; GROUP]>,
 }
@@ -131,7 +137,11 @@ impl Network {
     }
 
     /// Sets the logits of up to a [`GROUP`] of `queries`.
-    pub(crate) fn evaluate(&self, queries: &mut [Query<'_>], levels: &mut Levels) {
+    pub(crate) fn evaluate(&self, queries: &mut [Query<'_>]) {
+        LEVELS.with_borrow_mut(|levels| self.evaluate_in(queries, levels));
+    }
+
+    fn evaluate_in(&self, queries: &mut [Query<'_>], levels: &mut Levels) {
         if !self.head_fits {
             return queries.iter_mut().for_each(|query| self.evaluate_in_64_bits(query));
         }
@@ -150,10 +160,7 @@ impl Network {
     #[cfg(test)]
     pub(crate) fn logits(&self, inputs: &[u16], candidates: &Candidates) -> Vec<f32> {
         let mut logits = Vec::new();
-        self.evaluate(
-            &mut [Query { inputs, candidates, logits: &mut logits }],
-            &mut Levels::default(),
-        );
+        self.evaluate(&mut [Query { inputs, candidates, logits: &mut logits }]);
         logits
     }
 
@@ -312,7 +319,7 @@ fn groups_of_any_size_and_large_sums_are_exact_at_any_width_and_level() {
                 let mut fast = vec![Vec::new(); size];
                 let query = |(first, logits)| Query { inputs: &all[first..], candidates, logits };
                 let mut queries = Vec::from_iter(fast.iter_mut().enumerate().map(query));
-                network.evaluate(&mut queries, &mut Levels::default());
+                network.evaluate(&mut queries);
                 for Query { inputs, logits, .. } in queries {
                     let mut exact = Vec::new();
                     network.evaluate_in_64_bits(&mut Query {

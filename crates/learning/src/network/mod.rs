@@ -8,7 +8,7 @@ mod tensors;
 
 pub use file::{MAX_FILE_MIB, Origin, Tables, Weights};
 pub use integer::Network;
-pub(crate) use integer::{Levels, Query};
+pub(crate) use integer::Query;
 pub(crate) use kernels::GROUP;
 pub use layers::Widths;
 pub(crate) use layers::{CEILING, Head, Layers, WIDE_STEP};

@@ -10,7 +10,7 @@ use super::experience::{Lesson, Recorder, Sample};
 use super::listener::Listener;
 use crate::evaluator::draw;
 use crate::features::{Features, Situation};
-use crate::network::{Levels, Network};
+use crate::network::Network;
 use crate::reward::{RewardModel, RoundReward, softmax};
 
 /// How far an advantage trusts the round's later course, and not the critic's next value.
@@ -33,7 +33,6 @@ pub(crate) struct CriticLearner<G: Features> {
     recorder: Recorder,
     situation: Situation<G::Action>,
     logits: Vec<f32>,
-    levels: Levels,
     sitting: Option<Sitting<G>>,
 }
 
@@ -43,7 +42,6 @@ impl<G: Features> CriticLearner<G> {
             recorder: recorder.clone(),
             situation: Situation::default(),
             logits: Vec::new(),
-            levels: Levels::default(),
             sitting: None,
         }
     }
@@ -69,7 +67,7 @@ impl<G: Features> Player<G> for CriticLearner<G> {
     }
 
     fn act(&mut self, play: &Match<G>, log: &[G::Event]) -> Result<G::Action, BotError> {
-        let Self { situation, logits, levels, .. } = self;
+        let Self { situation, logits, .. } = self;
         let sitting = self.sitting.as_mut().expect("the game has started");
         sitting.listener.catch_up(play.game(), log);
         let turn = Turn::of(play).ok_or_else(|| BotError::new("the round is over"))?;
@@ -79,7 +77,7 @@ impl<G: Features> Player<G> for CriticLearner<G> {
         }
         let (_, critic_output) = turn.game.sizes();
         situation.candidates.own.push(critic_output as u16);
-        sitting.network.evaluate(&mut [situation.query(logits)], levels);
+        sitting.network.evaluate(&mut [situation.query(logits)]);
         let value = logits.pop().expect("the critic has a logit");
         softmax(logits);
         let candidate = draw(logits, &mut sitting.rng);

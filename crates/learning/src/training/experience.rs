@@ -6,7 +6,7 @@ use cardlab_engine::PerSeat;
 
 use super::cases::Cases;
 use crate::features::Situation;
-use crate::network::{Levels, Network};
+use crate::network::Network;
 use crate::reward::{RewardModel, softmax};
 
 /// The policy that a learner is pulled towards, and how strongly.
@@ -60,7 +60,6 @@ pub(super) struct Experience {
     pub lessons: Vec<Lesson>,
     /// For each logit of the cases, an estimate of its candidate's worth, up to a constant.
     pub gains: Vec<f32>,
-    levels: Levels,
 }
 
 impl Experience {
@@ -81,7 +80,7 @@ impl Experience {
             self.game_setup.as_ref().and_then(|setup| setup.reference.as_ref())
         {
             let mut logits = Vec::new();
-            network.evaluate(&mut [situation.query(&mut logits)], &mut self.levels);
+            network.evaluate(&mut [situation.query(&mut logits)]);
             softmax(&mut logits[..actions.len()]);
             let pull = |probability: &f32| coefficient * libm::logf(probability.max(1e-10));
             self.gains.extend(logits[..actions.len()].iter().map(pull));
