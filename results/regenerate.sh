@@ -15,7 +15,15 @@ reply() {
     $cardlab exploit --game "$1" --bot "$2" --method learn "${@:3}" --out -
 }
 
-for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply stopping playouts speed}; do
+# Writes results/speed/NAME.csv from `bench` on one thread, in each of some games, with any further flags.
+bench() {
+    for game in $2; do
+        $cardlab bench --game "$game" --threads 1 "${@:3}" --out -
+    done | awk 'NR == 1 || !/^game,/' >"results/speed/$1.csv.part"
+    mv "results/speed/$1.csv.part" "results/speed/$1.csv"
+}
+
+for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply stopping playouts speed levels}; do
     if [[ $name == first ]]; then
         $cardlab run --game catching-farmers --bots mc,memory,heuristic,random --games 1000000 \
             --out results/first.csv --restart
@@ -43,17 +51,17 @@ for name in ${@:-$(basename -s .toml experiments/*.toml) first exploit reply sto
         continue
     fi
     if [[ $name == speed ]]; then
-        for game in catching-farmers beaver-gang; do
-            $cardlab bench --game $game --bots net,net:weights=large,expert --threads 1 --seconds 12 --out -
-        done | awk 'NR == 1 || !/^game,/' >results/speed/net.csv.part
-        mv results/speed/net.csv.part results/speed/net.csv
+        bench net "catching-farmers beaver-gang" --bots net,net:weights=large,expert --seconds 12
         $cardlab bench --out results/speed/bench.csv
+        continue
+    fi
+    if [[ $name == levels ]]; then
         for level in avx512 avx2 neon plain; do
             # A level that this CPU lacks is refused as bad input.
-            CARDLAB_SIMD=$level $cardlab bench --bots random,heuristic,mc --threads 1 --seconds 10 \
-                --out "results/speed/$level.csv" || (($? == 2))
+            CARDLAB_SIMD=$level $cardlab run --game golf --bots random,random --games 2 >/dev/null || continue
+            CARDLAB_SIMD=$level bench $level "catching-farmers beaver-gang golf" --bots heuristic --seconds 4
         done
-        continue
+continue
     fi
     $cardlab run "experiments/$name.toml" --out "results/$name.csv" --restart >/dev/null
     files=("results/$name.csv")
