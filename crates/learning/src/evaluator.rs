@@ -17,8 +17,8 @@ pub(crate) struct Evaluator<G: Features> {
     pub situation: Situation<G::Action>,
     /// A logit for each candidate of the situation.
     pub logits: Vec<f32>,
-    /// The working space of its playouts.
-    pub pending: Pending<G::Action>,
+    /// The working space of its playouts. Most bots play none, and a batch of games has thousands of bots.
+    pub pending: Option<Box<Pending<G::Action>>>,
 }
 
 /// Makes `turn` the decision of `seat` in `world`, in the same round.
@@ -60,12 +60,7 @@ pub(crate) fn draw(chances: &[f32], rng: &mut Rng) -> usize {
 
 impl<G: Features> Evaluator<G> {
     pub fn new(network: Arc<Network>) -> Self {
-        Self {
-            network,
-            situation: Situation::default(),
-            logits: Vec::new(),
-            pending: Default::default(),
-        }
+        Self { network, situation: Situation::default(), logits: Vec::new(), pending: None }
     }
 
     /// Lists and rates the candidates of `turn`, and returns the best.

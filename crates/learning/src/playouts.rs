@@ -135,6 +135,7 @@ impl<G: Features> Evaluator<G> {
         &mut self,
         playouts: &mut [Playout<'_, G, O>],
     ) -> Result<(), BotError> {
+        let pending = &mut **self.pending.get_or_insert_default();
         let mut unbegun = 0..playouts.len();
         // The playouts that have the pending decisions.
         let mut group = [0; GROUP];
@@ -147,15 +148,14 @@ impl<G: Features> Evaluator<G> {
                 && let Some(index) = candidates.next()
             {
                 group[size] = index;
-                size += usize::from(playouts[index].advance(&mut self.pending[size].0)?);
+                size += usize::from(playouts[index].advance(&mut pending[size].0)?);
             }
             if size == 0 {
                 return Ok(());
             }
-            let mut queries =
-                self.pending.each_mut().map(|(situation, logits)| situation.query(logits));
+            let mut queries = pending.each_mut().map(|(situation, logits)| situation.query(logits));
             self.network.evaluate(&mut queries[..size]);
-            for (&index, (situation, logits)) in group[..size].iter().zip(&mut self.pending) {
+            for (&index, (situation, logits)) in group[..size].iter().zip(&mut *pending) {
                 let playout = &mut playouts[index];
                 playout.action = Some(situation.actions[playout.others.pick(logits)]);
             }
